@@ -1,0 +1,1 @@
+"""Reads logs and documents into turns."""

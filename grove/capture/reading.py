@@ -1,0 +1,57 @@
+"""What reading a file yields, whatever its format."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, Literal
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """What a log says about where a conversation ran."""
+
+    project: str | None = None  # named outright, as plain logs can
+    folder: str | None = None  # the conversation's first working directory
+    remote: str | None = None  # the git remote, as written
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    """A turn as read: redacted and valid Unicode, but not yet given a project."""
+
+    id: str  # the same on every reading of the same message, from any path
+    conversation: str
+    role: Literal["human", "agent", "tool"]
+    speaker: str
+    text: str
+    at: datetime | None  # None only if the file gives no time at all
+    line: int
+    origin: Origin
+    folder: str | None = None  # the working directory at this message
+    locator: str | None = None  # in a document: "page 3", "Sheet1 rows 2-20"
+
+
+@dataclass(frozen=True, slots=True)
+class BrokenLine:
+    line: int
+    cause: str  # never quotes the line, which may hold a secret
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    """How far a file has been read. Stored as JSON, so `state` holds no conversation text."""
+
+    offset: int = 0  # bytes of the file on disk that are consumed
+    line: int = 0
+    fingerprint: str = ""
+    format: str = ""
+    state: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Chunk:
+    """A bounded piece of a file. It is stored in one transaction with its position."""
+
+    messages: list[Message]
+    broken: list[BrokenLine]
+    position: Position
+    from_start: bool = False  # the first chunk of a reading that began at byte 0

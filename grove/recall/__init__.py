@@ -1,0 +1,1 @@
+"""Finds, ranks and packs what memory holds on a question. No model call."""
