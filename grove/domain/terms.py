@@ -1,7 +1,7 @@
 """Text as search terms, the same for both stores.
 
-A term holds only lower-case letters, digits and marks, so a store can split terms at spaces, and
-no search syntax can reach it.
+A term holds only lower-case letters, digits and non-ASCII characters, so a store can split terms at
+spaces, and no search syntax can reach it.
 """
 
 import re
@@ -11,6 +11,8 @@ from collections.abc import Iterator
 from itertools import groupby
 
 import Stemmer
+
+DOT = "·"  # joins two parts of a dotted number, so that release 2.4 is not release 4.2
 
 _LONGEST_TERM = 48
 _LONGEST_CACHED = 80
@@ -41,6 +43,7 @@ _IGNORED_MARK = re.compile(
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 _CONTRACTION = re.compile(r"(?<=[a-z])['’](?:(?:s|re|ve|ll|d|m)\b|(?=t\b))", re.IGNORECASE)
 _LANGUAGE_NAME = re.compile(r"(?<![a-z0-9])([a-z])(\+\+|#)", re.IGNORECASE)
+_DOTTED_NUMBER = re.compile(r"(?<![0-9])([0-9]{1,20})\.(?=([0-9]{1,20}))")
 _ASCII_WORD = re.compile(r"[A-Za-z0-9]+")
 _HUMP = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+")
 
@@ -87,6 +90,8 @@ def _terms(chunk: str, *, every_character: bool) -> Iterator[str]:
     if "+" in chunk or "#" in chunk:
         for letter, sign in _LANGUAGE_NAME.findall(chunk):
             yield letter.lower() + ("sharp" if sign == "#" else "plusplus")
+    if "." in chunk:
+        yield from map(DOT.join, _DOTTED_NUMBER.findall(chunk))
     if chunk.isascii():
         yield from _stems(_ASCII_WORD.findall(chunk))
         return

@@ -21,6 +21,7 @@ from grove.domain.terms import index_terms, query_terms
         ("app/main.py", "see src/app/main.py:12"),
         ("retry policy", "class HTTPRetryPolicy:"),
         ("retry policy", "RETRY_POLICY = 3"),
+        ("2.4", "release 2.4.1"),
         ("C++", "written in c++17"),
         ("x" * 5000, "a " + "x" * 5000),
     ],
@@ -32,6 +33,10 @@ def test_a_text_is_indexed_under_every_term_of_a_query_for_it(query, text):
 
 def test_c_and_its_successors_are_different_words():
     assert query_terms("C C++ C#") == ["c", "cplusplus", "csharp"]
+
+
+def test_a_version_is_not_found_by_its_digits_in_another_order():
+    assert not set(query_terms("2.4")) <= set(index_terms("4.2").split())
 
 
 def test_a_query_gives_distinct_terms_in_order_without_stop_words():
