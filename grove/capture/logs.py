@@ -1,0 +1,228 @@
+"""Reads a log of any known format, from a position, as bounded chunks of messages."""
+
+import copy
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import tzinfo
+from functools import partial
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from grove.capture import packed
+from grove.capture.decoding import decoder_for, encoding_of
+from grove.capture.fingerprint import Fingerprint
+from grove.capture.json_document import BadDocument, CutShort, JsonDocument, is_json_document
+from grove.capture.json_lines import JsonLines
+from grove.capture.readers import READERS, Reader, is_prompt_index, reader_for
+from grove.capture.reading import Chunk, Position
+from grove.capture.records import Record, Source
+from grove.errors import UnreadableFile
+
+CHUNK_MESSAGES = 500
+CHUNK_BYTES = 4 * 2**20
+
+_HEAD_BYTES = 2**16
+_RECORDS_TO_RECOGNISE = 1000
+_LOG_NAME = re.compile(r"\.(?:(?:jsonl|ndjson|json)(?:\.zst)?|zip)$")
+_SIDE_FOLDERS = frozenset({"tool-results", "tool-outputs", "node_modules", ".git", "__MACOSX"})
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19]")
+_EXPECTED = (
+    "Grove reads logs of Claude Code, Codex, Pi and Gemini CLI, exports of ChatGPT and Claude.ai, "
+    'and JSON Lines such as {"role": "user", "content": "..."}.'
+)
+
+
+class NotALog(UnreadableFile):
+    """A file of a kind that is often something else, such as `.json`, holds no conversation."""
+
+
+def is_candidate(path: Path) -> bool:
+    """Whether a file found in a watched folder is worth offering to `read_file`."""
+    name = path.name.lower()
+    return (
+        bool(_LOG_NAME.search(name))
+        and not name.endswith(".meta.json")
+        and not name.startswith(("._", ".#"))
+        and _SIDE_FOLDERS.isdisjoint(path.parts[:-1])
+    )
+
+
+def read_file(path: Path, position: Position, zone: tzinfo) -> Iterator[Chunk]:
+    """Whatever is new after `position`; everything, if the part already read has changed."""
+    with path.open("rb", buffering=0) as file:
+        try:
+            yield from _open_log(path, file, position).chunks(zone)
+        except BadDocument as error:
+            raise UnreadableFile(
+                f"Cannot read all of {path}: {error}. Copy or export it again."
+            ) from None
+
+
+def _open_log(path: Path, file: BinaryIO, position: Position) -> "_Log":
+    read_from = partial(packed.plain_from, file)
+    head = read_from(0)(_HEAD_BYTES)
+    if head.startswith(packed.ZIP):
+        archive = JsonDocument(partial(packed.exported_conversations, file))
+        return _WholeLog(path, file, archive, "", position)
+    if compressed := head.startswith(packed.ZSTANDARD):
+        read_from = partial(packed.decompressed_from, file)
+        head = read_from(0)(_HEAD_BYTES)
+    text = decoder_for(encoding_of(head)).decode(head)
+    if is_json_document(text):
+        return _WholeLog(path, file, JsonDocument(lambda: [read_from(0)]), text, position)
+    lines = JsonLines(read_from, head)
+    return (_WholeLog if compressed else _GrowingLog)(path, file, lines, text, position)
+
+
+class _Log:
+    """One reading of one file. A subclass knows what a position means for its kind of file."""
+
+    def __init__(
+        self, path: Path, file: BinaryIO, source: Source, head: str, position: Position
+    ) -> None:
+        self.path = path
+        self.file = file
+        self.source = source
+        self.head = head
+        self.position = position
+        self.size = file.seek(0, 2)
+        self.finished = False
+
+    def resume(self) -> int | None:
+        """Where in the source to go on from; None if the file has changed."""
+        raise NotImplementedError
+
+    def records(self, start: int) -> Iterator[Record]:
+        return self.source.records(start, self.position.line)
+
+    def placed(self, position: Position) -> Position:
+        """Turns an offset in the source into one in the file, and adds the fingerprint."""
+        raise NotImplementedError
+
+    def chunks(self, zone: tzinfo) -> Iterator[Chunk]:
+        stored, start = self.position, self.resume()
+        if start is None:
+            self.position, start = Position(), 0
+        if self.position.offset == self.size:
+            if stored != self.position:
+                yield Chunk([], [], self.position, from_start=True)
+            return
+        kind = READERS.get(self.position.format) or self._recognise(start)
+        state = copy.deepcopy(self.position.state.get("reader", {}))
+        from_start = start == 0
+        for chunk in self._read(kind(state, zone, self.path, self.source), start):
+            if chunk.position != stored:
+                yield replace(chunk, from_start=from_start)
+            from_start = False
+
+    def _read(self, reader: Reader, start: int) -> Iterator[Chunk]:
+        end, line, size = start, self.position.line, 0
+        try:
+            for record in self.records(start):
+                reader.take(record)
+                end, line, size = record.end, record.line, size + record.size
+                if reader.held >= CHUNK_MESSAGES or size >= CHUNK_BYTES:
+                    yield self._chunk(reader, end, line)
+                    start, size = end, 0
+            self.finished = True
+        except BadDocument as error:
+            if end > start:
+                yield self._chunk(reader, end, line)
+            if isinstance(error, CutShort) and reader.written_live:
+                return
+            raise
+        if end > start or isinstance(self, _WholeLog):
+            yield self._chunk(reader, end, line)
+
+    def _chunk(self, reader: Reader, end: int, line: int) -> Chunk:
+        state = {"reader": copy.deepcopy(reader.state)}
+        messages, broken = reader.drain()
+        return Chunk(messages, broken, self.placed(Position(end, line, "", reader.format, state)))
+
+    def _recognise(self, start: int) -> type[Reader]:
+        """The reader for the first record that shows a format; the base while none can yet."""
+        seen = untyped = 0
+        try:
+            for record in self.source.records(start, 0):
+                if record.value is None and not record.fault:
+                    continue
+                if kind := reader_for(record.value):
+                    return kind
+                if is_prompt_index(record.value):
+                    raise NotALog(f"{self.path} is an agent's index, not a conversation.")
+                seen += 1
+                untyped += not _may_be_a_new_line_type(record.value)
+                if seen == _RECORDS_TO_RECOGNISE:
+                    raise self._refusal()
+        except CutShort:
+            if not seen and not self._may_be_anything() and not self.head.strip("\ufeff[ \r\n"):
+                return Reader
+        except BadDocument:
+            if not self.path.name.lower().endswith(".json"):
+                raise
+            raise self._refusal() from None
+        opening = self.head.lstrip("\ufeff \t\r\n")[:1]
+        if untyped or (seen and self._may_be_anything()) or opening not in ("", "{", "["):
+            raise self._refusal()
+        if not self.head and self.size > _HEAD_OF_A_CHARACTER:
+            raise self._refusal()
+        return Reader
+
+    def _may_be_anything(self) -> bool:
+        return self.path.suffix.lower() in (".json", ".zip")
+
+    def _refusal(self) -> UnreadableFile:
+        if _CONTROL_CHARACTER.search(self.head):
+            cause = "it is binary, not text"
+        elif self.head.lstrip("\ufeff \t\r\n")[:1] not in ("", "{", "["):
+            cause = "it is not JSON"
+        else:
+            cause = "it holds no conversation in a known format"
+        error = NotALog if self._may_be_anything() else UnreadableFile
+        return error(f"Cannot read {self.path} as a log: {cause}. {_EXPECTED}")
+
+
+_HEAD_OF_A_CHARACTER = 4
+
+
+class _GrowingLog(_Log):
+    """Lines in a plain file. Reading goes on from a byte offset."""
+
+    source: JsonLines
+
+    def resume(self) -> int | None:
+        known = Fingerprint.verified(self.file, self.position.fingerprint, self.position.offset)
+        known = None if "read" in self.position.state else known
+        self._fingerprint = known or Fingerprint(self.file)
+        return self.position.offset if known else None
+
+    def records(self, start: int) -> Iterator[Record]:
+        self.source.on_consumed = self._fingerprint.add
+        return super().records(start)
+
+    def placed(self, position: Position) -> Position:
+        return replace(position, fingerprint=self._fingerprint.up_to(position.offset))
+
+
+class _WholeLog(_Log):
+    """A compressed file or a JSON document. Any change to it starts the reading again."""
+
+    def resume(self) -> int | None:
+        self._fingerprint = Fingerprint.of_head(self.file).up_to(self.size)
+        read: int | None = self.position.state.get("read")
+        return read if self._fingerprint == self.position.fingerprint else None
+
+    def placed(self, position: Position) -> Position:
+        # Until the end the offset only shows progress: `read` is what a later reading goes by.
+        progress = max(self.position.offset, min(self.file.tell(), self.size - 1))
+        return replace(
+            position,
+            offset=self.size if self.finished else progress,
+            fingerprint=self._fingerprint,
+            state={**position.state, "read": position.offset},
+        )
+
+
+def _may_be_a_new_line_type(value: Any) -> bool:
+    return isinstance(value, dict) and isinstance(value.get("type"), str)

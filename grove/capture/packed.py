@@ -1,0 +1,84 @@
+"""The bytes inside a file: as it is, compressed with Zstandard, or in an export's archive."""
+
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from grove.capture.json_document import BadDocument
+from grove.capture.records import Read
+
+ZSTANDARD = b"\x28\xb5\x2f\xfd"
+ZIP = b"PK\x03\x04"
+
+_CONVERSATIONS = re.compile(r"(?:^|/)conversations(?:-\d+)?\.json$")
+# Small, because a kilobyte can unpack to tens of megabytes.
+_COMPRESSED_BLOCK = 1024
+
+
+def plain_from(file: BinaryIO, offset: int) -> Read:
+    """Keeps its own place, so several readings can share the file."""
+
+    def read(size: int) -> bytes:
+        nonlocal offset
+        file.seek(offset)
+        block = file.read(size)
+        offset += len(block)
+        return block
+
+    return read
+
+
+def decompressed_from(file: BinaryIO, offset: int) -> Read:
+    blocks = _decompressed(plain_from(file, 0))
+    held = memoryview(b"")
+
+    def read(size: int) -> bytes:
+        nonlocal held, offset
+        while len(held) <= offset:
+            offset -= len(held)
+            if not (held := memoryview(next(blocks, b""))):
+                return b""
+        block, held, offset = held[offset : offset + size], held[offset + size :], 0
+        return bytes(block)
+
+    return read
+
+
+def _decompressed(read: Read) -> Iterator[bytes]:
+    import zstandard
+
+    frame = zstandard.ZstdDecompressor().decompressobj()
+    while block := (frame.eof and frame.unused_data) or read(_COMPRESSED_BLOCK):
+        if frame.eof:
+            frame = zstandard.ZstdDecompressor().decompressobj()
+        try:
+            data = frame.decompress(block)
+        except zstandard.ZstdError:
+            raise BadDocument("its Zstandard data is damaged") from None
+        if data:
+            yield data
+    if not frame.eof:
+        raise BadDocument("its Zstandard data stops short")
+
+
+def exported_conversations(file: BinaryIO) -> Iterator[Read]:
+    """Each `conversations.json` in an archive. A large export has several, numbered."""
+    try:
+        with zipfile.ZipFile(file) as archive:
+            for name in sorted(filter(_CONVERSATIONS.search, archive.namelist())):
+                with archive.open(name) as member:
+                    yield _checked(member.read)
+    except (zipfile.BadZipFile, RuntimeError, ValueError, EOFError):
+        raise BadDocument("the archive is damaged, incomplete or encrypted") from None
+
+
+def _checked(read: Read) -> Read:
+    def checked(size: int) -> bytes:
+        try:
+            return read(size)
+        except (zipfile.BadZipFile, zlib.error, EOFError):
+            raise BadDocument("the archive is damaged") from None
+
+    return checked

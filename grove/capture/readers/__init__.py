@@ -1,0 +1,44 @@
+"""One reader for each format of log."""
+
+from typing import Any
+
+from grove.capture.readers.base import Reader
+from grove.capture.readers.chatgpt import ChatGptReader
+from grove.capture.readers.claude_ai import ClaudeAiReader
+from grove.capture.readers.claude_code import ClaudeCodeReader
+from grove.capture.readers.codex import CodexReader
+from grove.capture.readers.gemini import GeminiReader
+from grove.capture.readers.pi import PiReader
+from grove.capture.readers.plain import PlainReader
+
+__all__ = ["READERS", "Reader", "is_prompt_index", "reader_for"]
+
+# Plain comes last, since it asks the least of a line.
+_IN_ORDER: tuple[type[Reader], ...] = (
+    ClaudeCodeReader,
+    CodexReader,
+    PiReader,
+    GeminiReader,
+    ChatGptReader,
+    ClaudeAiReader,
+    PlainReader,
+)
+READERS = {reader.format: reader for reader in _IN_ORDER}
+
+_INDEX_FIELDS = (
+    {"display", "pastedContents"},
+    {"session_id", "ts", "text"},
+    {"id", "thread_name"},
+    {"sessionId", "messageId", "message"},
+)
+
+
+def reader_for(value: Any) -> type[Reader] | None:
+    if not isinstance(value, dict):
+        return None
+    return next((reader for reader in _IN_ORDER if reader.claims(value)), None)
+
+
+def is_prompt_index(value: Any) -> bool:
+    """Agents keep lists of prompts and titles beside their logs. They only repeat the logs."""
+    return isinstance(value, dict) and any(fields <= value.keys() for fields in _INDEX_FIELDS)

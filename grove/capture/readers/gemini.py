@@ -1,0 +1,108 @@
+"""Gemini CLI's chats: one JSON object in old versions, appended lines in new ones."""
+
+import re
+from contextlib import suppress
+
+from grove.capture.readers.base import Reader, Role
+from grove.capture.readers.identity import digest
+from grove.capture.readers.tools import Call, rendered
+from grove.capture.readers.values import Json, as_name, as_object, as_objects, as_text, texts_of
+from grove.capture.redaction import without_element
+
+_INJECTED_OPENINGS = (
+    "<session_context>",
+    "<hook_context>",
+    "<state_snapshot>",
+    "This is the Gemini CLI. We are setting up the context",
+    "I ran the following shell command:",
+    "System: Please continue.",
+)
+_ATTACHED_FILES = "--- Content from referenced files ---"
+_WORKSPACE = re.compile(
+    r"(?:Workspace Directories:\*\*\s{1,20}- |currently working in the directory: )([^\n]+)"
+)
+_REMEMBERED_IDS = 100
+
+
+class GeminiReader(Reader):
+    format = "gemini"
+
+    @staticmethod
+    def claims(record: Json) -> bool:
+        if "sessionId" in record and ("projectHash" in record or "startTime" in record):
+            return True
+        return "$set" in record or (record.get("type") == "gemini" and "content" in record)
+
+    def read(self, record: Json) -> None:
+        if "$set" in record:
+            # A restated history holds copies under new ids, so it gives the folder and no speech.
+            for message in as_objects(as_object(record["$set"]).get("messages"))[:1]:
+                self._find_folder(texts_of(message.get("content")))
+        elif "sessionId" in record and "type" not in record:
+            self._read_header(record)
+            for message in as_objects(record.get("messages")):
+                self._read_message(message)
+        else:
+            self._read_message(record)
+
+    def _read_header(self, header: Json) -> None:
+        name, folder = as_name(header["sessionId"]), self.path.parent
+        self.state["subagent"] = header.get("kind") == "subagent"
+        if self.state["subagent"] and folder.parent.name == "chats":
+            name, folder = f"{folder.name}:agent-{name}", folder.parent
+        self.begin(name, header.get("startTime"))
+        with suppress(OSError):
+            marker = folder.parent / ".project_root"
+            self.work_in(marker.read_text(encoding="utf-8", errors="replace").strip())
+
+    def _find_folder(self, parts: list[str]) -> None:
+        for part in parts:
+            if part.lstrip().startswith(_INJECTED_OPENINGS) and (found := _WORKSPACE.search(part)):
+                self.work_in(found[1].strip())
+
+    def _read_message(self, message: Json) -> None:
+        kind, parts = message.get("type"), texts_of(message.get("content"))
+        self.set_time(message.get("timestamp"))
+        if kind == "user" and not self.state.get("subagent"):
+            self._find_folder(parts)
+            self._say(message, "human", _typed(texts_of(message.get("displayContent")) or parts))
+        elif kind == "gemini":
+            self._say(message, "agent", "".join(parts))
+            for call in as_objects(message.get("toolCalls")):
+                self._read_call(message, call)
+
+    def _say(self, message: Json, role: Role, text: str) -> None:
+        if text and (id := self._new_id(message, role, text)):
+            self.say(id, role, text, "subagent" if self.state.get("subagent") else "")
+
+    def _read_call(self, message: Json, call: Json) -> None:
+        if call.get("result") is None:
+            return
+        name, call_id = as_text(call.get("name")), as_name(call.get("id"))
+        if id := self._new_id(message, call_id or rendered(call.get("args")), name):
+            self.report_tool(id, Call(call_id, name, call.get("args")), _result(call["result"]))
+
+    def _new_id(self, message: Json, *content: str) -> str | None:
+        """None if this was read a moment ago: a message is written again as its calls finish."""
+        parts = (self.format, message.get("timestamp"), *content)
+        if not (own := as_name(message.get("id"))):
+            return self.occurrences.next_id(self.conversation(*parts), *parts)
+        id, recent = digest(own, *parts), self.state.setdefault("recent", [])
+        if id[:12] in recent:
+            return None
+        recent[:] = [*recent[1 - _REMEMBERED_IDS :], id[:12]]
+        return id
+
+
+def _typed(parts: list[str]) -> str:
+    kept = (without_element(part, "hook_context").strip() for part in parts)
+    text = "\n\n".join(part for part in kept if part and not part.startswith(_INJECTED_OPENINGS))
+    return text.partition(_ATTACHED_FILES)[0]
+
+
+def _result(parts: object) -> str:
+    texts = texts_of(parts)
+    for part in as_objects(parts):
+        response = as_object(as_object(part.get("functionResponse")).get("response"))
+        texts.append(rendered(response.get("output", response)))
+    return "\n".join(texts)
