@@ -12,9 +12,9 @@ from grove.capture.records import Read, Record
 
 _BLOCK = 2**20
 _BETWEEN_ITEMS = re.compile(r"[\s,\ufeff]*+")
-_ARRAY = re.compile(r"\[\s*+(?:[{\]]|$)")
+_ARRAY = re.compile(r'\[\s*+(?:[{\[\]"\d]|$)')
 _SPREAD_OBJECT = re.compile(r'\{(?:[^\n]*[,\[{])?[ \t\r]*+\n\s*+(?:"|$)|\{[^\n]*\[\s*\n\s+\{')
-_NEXT_LINE_IS_A_RECORD = re.compile(r"[^\n]*\][ \t\r]*\n\s*\{")
+_NEXT_LINE_IS_A_RECORD = re.compile(r"[^\n]*[^,\[\s][ \t\r]*+\n\s*+\{")
 
 
 class BadDocument(Exception):

@@ -11,10 +11,11 @@ _BLOCK = 2**18
 
 
 class JsonLines:
-    def __init__(self, read_from: Callable[[int], Read], head: bytes) -> None:
+    def __init__(self, read_from: Callable[[int], Read], head: bytes, growing: bool) -> None:
+        self._growing = growing
         self._read_from = read_from
         self._encoding = encoding_of(head)
-        only_returns = b"}\r{" in head and b"\n" not in head
+        only_returns = "}\r{".encode(self._encoding) in head and b"\n" not in head
         self._newline = ("\r" if only_returns else "\n").encode(self._encoding)
         self.on_consumed: Callable[[int, bytes], None] = lambda offset, data: None
 
@@ -25,7 +26,8 @@ class JsonLines:
         for data, size, ended in self._lines(self._read_from(start)):
             line += 1
             value, fault = self._parsed(data, size)
-            if not ended and not isinstance(value, dict):
+            whole = ended or isinstance(value, dict) or size > records.LONGEST_RECORD
+            if self._growing and not whole:
                 return
             self.on_consumed(start, data)
             yield Record(value, line, start, start + size, size, fault)
@@ -50,7 +52,7 @@ class JsonLines:
 
     def _lines(self, read: Read) -> Iterator[tuple[bytes, int, bool]]:
         """Each line, its size and whether it has its newline. One over the limit comes empty."""
-        newline, width = self._newline, len(self._newline)
+        newline, width, limit = self._newline, len(self._newline), records.LONGEST_RECORD
         pieces: list[bytes] = []
         size = 0
         for block in _whole_units(read, width):
@@ -60,14 +62,12 @@ class JsonLines:
                 if found % width:
                     continue
                 line, start = block[start : found + width], found + width
-                if size:
-                    yield b"".join([*pieces, line]), size + len(line), True
-                    pieces, size = [], 0
-                else:
-                    yield line, len(line), True
+                size += len(line)
+                yield b"".join([*pieces, line]) if size <= limit else b"", size, True
+                pieces, size = [], 0
             size += len(block) - start
             pieces.append(block[start:])
-            if not size or size > records.LONGEST_RECORD:
+            if size > limit:
                 pieces.clear()
         if size:
             yield b"".join(pieces), size, False
@@ -85,4 +85,4 @@ def _whole_units(read: Read, width: int) -> Iterator[bytes]:
 
 def _reason(error: ValueError) -> str:
     column = getattr(error, "colno", None)
-    return f"it goes wrong at column {column}" if column else "it is nested or numbered too deeply"
+    return f"it goes wrong at column {column}" if column else "its nesting or a number is too long"

@@ -7,14 +7,14 @@ from dataclasses import replace
 from datetime import tzinfo
 from functools import partial
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from grove.capture import packed
 from grove.capture.decoding import decoder_for, encoding_of
 from grove.capture.fingerprint import Fingerprint
 from grove.capture.json_document import BadDocument, CutShort, JsonDocument, is_json_document
 from grove.capture.json_lines import JsonLines
-from grove.capture.readers import READERS, Reader, is_prompt_index, reader_for
+from grove.capture.readers import READERS, Reader, is_prompt_index, is_speechless, reader_for
 from grove.capture.reading import Chunk, Position
 from grove.capture.records import Record, Source
 from grove.errors import UnreadableFile
@@ -63,15 +63,18 @@ def _open_log(path: Path, file: BinaryIO, position: Position) -> "_Log":
     read_from = partial(packed.plain_from, file)
     head = read_from(0)(_HEAD_BYTES)
     if head.startswith(packed.ZIP):
-        archive = JsonDocument(partial(packed.exported_conversations, file))
+        if not (names := packed.exported_names(file)):
+            raise NotALog(f"Cannot read {path} as an export: it holds no conversations.json.")
+        archive = JsonDocument(partial(packed.members, file, names))
         return _WholeLog(path, file, archive, "", position)
     if compressed := head.startswith(packed.ZSTANDARD):
         read_from = partial(packed.decompressed_from, file)
         head = read_from(0)(_HEAD_BYTES)
-    text = decoder_for(encoding_of(head)).decode(head)
+    half_a_mark = len(head) < 3 and not head.isascii()
+    text = "" if half_a_mark else decoder_for(encoding_of(head)).decode(head)
     if is_json_document(text):
         return _WholeLog(path, file, JsonDocument(lambda: [read_from(0)]), text, position)
-    lines = JsonLines(read_from, head)
+    lines = JsonLines(read_from, head, growing=not compressed)
     return (_WholeLog if compressed else _GrowingLog)(path, file, lines, text, position)
 
 
@@ -104,17 +107,16 @@ class _Log:
         stored, start = self.position, self.resume()
         if start is None:
             self.position, start = Position(), 0
-        if self.position.offset == self.size:
-            if stored != self.position:
-                yield Chunk([], [], self.position, from_start=True)
-            return
-        kind = READERS.get(self.position.format) or self._recognise(start)
-        state = copy.deepcopy(self.position.state.get("reader", {}))
         from_start = start == 0
-        for chunk in self._read(kind(state, zone, self.path, self.source), start):
-            if chunk.position != stored:
+        if self.position.offset < self.size:
+            kind = READERS.get(self.position.format) or self._recognise(start)
+            state = copy.deepcopy(self.position.state.get("reader", {}))
+            for chunk in self._read(kind(state, zone, self.path, self.source), start):
                 yield replace(chunk, from_start=from_start)
-            from_start = False
+                from_start = False
+        if from_start and stored.offset > self.position.offset:
+            # Nothing is whole yet in the new content, but the old position no longer holds.
+            yield Chunk([], [], self.position, from_start=True)
 
     def _read(self, reader: Reader, start: int) -> Iterator[Chunk]:
         end, line, size = start, self.position.line, 0
@@ -142,32 +144,31 @@ class _Log:
 
     def _recognise(self, start: int) -> type[Reader]:
         """The reader for the first record that shows a format; the base while none can yet."""
-        seen = untyped = 0
-        try:
-            for record in self.source.records(start, 0):
-                if record.value is None and not record.fault:
-                    continue
-                if kind := reader_for(record.value):
-                    return kind
-                if is_prompt_index(record.value):
-                    raise NotALog(f"{self.path} is an agent's index, not a conversation.")
-                seen += 1
-                untyped += not _may_be_a_new_line_type(record.value)
-                if seen == _RECORDS_TO_RECOGNISE:
-                    raise self._refusal()
-        except CutShort:
-            if not seen and not self._may_be_anything() and not self.head.strip("\ufeff[ \r\n"):
-                return Reader
-        except BadDocument:
-            if not self.path.name.lower().endswith(".json"):
-                raise
-            raise self._refusal() from None
-        opening = self.head.lstrip("\ufeff \t\r\n")[:1]
-        if untyped or (seen and self._may_be_anything()) or opening not in ("", "{", "["):
-            raise self._refusal()
-        if not self.head and self.size > _HEAD_OF_A_CHARACTER:
+        foreign = isinstance(self.source, JsonLines) and self._opening() not in ("", "{")
+        for count, record in enumerate(self._first_records(start), 1):
+            if kind := reader_for(record.value):
+                return kind
+            if is_prompt_index(record.value):
+                raise NotALog(f"{self.path} is an agent's index of prompts, not a conversation.")
+            foreign |= self._may_be_anything() or not is_speechless(record.value)
+            if count == _RECORDS_TO_RECOGNISE:
+                raise self._refusal()
+        if foreign:
             raise self._refusal()
         return Reader
+
+    def _first_records(self, start: int) -> Iterator[Record]:
+        try:
+            yield from (r for r in self.source.records(start, 0) if r.value is not None or r.fault)
+        except CutShort:
+            return
+        except BadDocument as error:
+            if self.path.suffix.lower() != ".json":
+                raise
+            raise NotALog(f"Cannot read {self.path} as a log: {error}. {_EXPECTED}") from None
+
+    def _opening(self) -> str:
+        return self.head.lstrip("\ufeff \t\r\n")[:1]
 
     def _may_be_anything(self) -> bool:
         return self.path.suffix.lower() in (".json", ".zip")
@@ -175,15 +176,12 @@ class _Log:
     def _refusal(self) -> UnreadableFile:
         if _CONTROL_CHARACTER.search(self.head):
             cause = "it is binary, not text"
-        elif self.head.lstrip("\ufeff \t\r\n")[:1] not in ("", "{", "["):
+        elif self._opening() not in ("", "{", "["):
             cause = "it is not JSON"
         else:
             cause = "it holds no conversation in a known format"
         error = NotALog if self._may_be_anything() else UnreadableFile
         return error(f"Cannot read {self.path} as a log: {cause}. {_EXPECTED}")
-
-
-_HEAD_OF_A_CHARACTER = 4
 
 
 class _GrowingLog(_Log):
@@ -222,7 +220,3 @@ class _WholeLog(_Log):
             fingerprint=self._fingerprint,
             state={**position.state, "read": position.offset},
         )
-
-
-def _may_be_a_new_line_type(value: Any) -> bool:
-    return isinstance(value, dict) and isinstance(value.get("type"), str)

@@ -4,6 +4,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import BinaryIO
 
 from grove.capture.json_document import BadDocument
@@ -63,22 +64,22 @@ def _decompressed(read: Read) -> Iterator[bytes]:
         raise BadDocument("its Zstandard data stops short")
 
 
-def exported_conversations(file: BinaryIO) -> Iterator[Read]:
+def exported_names(file: BinaryIO) -> list[str]:
     """Each `conversations.json` in an archive. A large export has several, numbered."""
+    with _unpacking(), zipfile.ZipFile(file) as archive:
+        return sorted(filter(_CONVERSATIONS.search, archive.namelist()))
+
+
+def members(file: BinaryIO, names: list[str]) -> Iterator[Read]:
+    with _unpacking(), zipfile.ZipFile(file) as archive:
+        for name in names:
+            with archive.open(name) as member:
+                yield _unpacking()(member.read)
+
+
+@contextmanager
+def _unpacking() -> Iterator[None]:
     try:
-        with zipfile.ZipFile(file) as archive:
-            for name in sorted(filter(_CONVERSATIONS.search, archive.namelist())):
-                with archive.open(name) as member:
-                    yield _checked(member.read)
-    except (zipfile.BadZipFile, RuntimeError, ValueError, EOFError):
+        yield
+    except (zipfile.BadZipFile, zlib.error, RuntimeError, ValueError, EOFError):
         raise BadDocument("the archive is damaged, incomplete or encrypted") from None
-
-
-def _checked(read: Read) -> Read:
-    def checked(size: int) -> bytes:
-        try:
-            return read(size)
-        except (zipfile.BadZipFile, zlib.error, EOFError):
-            raise BadDocument("the archive is damaged") from None
-
-    return checked

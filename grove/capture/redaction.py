@@ -20,7 +20,7 @@ def redact(text: str) -> str:
 
 def without_long_spans(text: str) -> str:
     """The part of `redact` that must see the whole text, because what it removes spans lines."""
-    return without_private_keys(_without_private(valid_unicode(text)))
+    return without_private_keys(PrivateSpans().public_part(valid_unicode(text)))
 
 
 def without_secrets(text: str) -> str:
@@ -32,6 +32,28 @@ def without_secrets(text: str) -> str:
             break
         text = cleaned
     return text
+
+
+class PrivateSpans:
+    """Removes `<private>` spans from a text that may come in pieces, such as pages or cells."""
+
+    def __init__(self) -> None:
+        self._depth = 0
+
+    def public_part(self, piece: str) -> str:
+        if "<" not in piece:
+            return "" if self._depth else piece
+        kept: list[str] = []
+        kept_to = 0
+        for tag in _PRIVATE_TAG.finditer(piece):
+            if not tag[1]:
+                if not self._depth:
+                    kept.append(piece[kept_to : tag.start()])
+                self._depth += 1
+            elif self._depth:
+                self._depth -= 1
+                kept_to = tag.end()
+        return _joined(kept if self._depth else [*kept, piece[kept_to:]])
 
 
 def valid_unicode(text: str) -> str:
@@ -71,22 +93,6 @@ def without_element(text: str, name: str) -> str:
 @cache
 def _tags(name: str) -> re.Pattern[str]:
     return re.compile(rf"<(?:/{name}|{name}(?:\s[^<>]*+)?)>")
-
-
-def _without_private(text: str) -> str:
-    if "<" not in text:
-        return text
-    kept: list[str] = []
-    kept_to = depth = 0
-    for tag in _PRIVATE_TAG.finditer(text):
-        if not tag[1]:
-            if depth == 0:
-                kept.append(text[kept_to : tag.start()])
-            depth += 1
-        elif depth:
-            depth -= 1
-            kept_to = tag.end()
-    return _joined(kept if depth else [*kept, text[kept_to:]])
 
 
 def _joined(pieces: list[str]) -> str:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from grove.capture.secret_rules import replace_spans
 
 if TYPE_CHECKING:
-    from kingfisher_sdk import Finding, Scanner
+    from kingfisher_sdk import Scanner
 
 # A machine-made credential has a long unbroken run. Text without one need not load the rules.
 _OPAQUE = re.compile(
@@ -19,6 +19,9 @@ _OPAQUE = re.compile(
 _TOO_WIDE = frozenset(
     {"betterleaks.generic-credential-uri", "betterleaks.mongodb-connection-string"}
 )
+# A few rules are slower than linear, so a long text is scanned a window at a time.
+_WINDOW = 2**15
+_OVERLAP = 2**12
 
 _loading = threading.Lock()
 _scanner: "Scanner | None" = None
@@ -38,19 +41,17 @@ def load_catalog() -> "Scanner":
 def without_catalogued_secrets(text: str) -> str:
     if _scanner is None and not _OPAQUE.search(text):
         return text
-    findings = (_scanner or load_catalog()).scan(text)
-    if not findings:
+    scanner, data = _scanner or load_catalog(), text.encode()
+    spans = [
+        (at + finding.location["start_offset"], at + finding.location["end_offset"])
+        for at in range(0, len(data), _WINDOW)
+        for finding in scanner.scan(data[at : at + _WINDOW + _OVERLAP])
+        if finding.visible and finding.rule_id not in _TOO_WIDE and _OPAQUE.search(finding.secret)
+    ]
+    if not spans:
         return text
-    data = text.encode()
     # The scanner counts bytes, and Latin-1 has one character for each.
-    spans = [span for finding in findings if (span := _span(finding, data))]
     return replace_spans(data.decode("latin-1"), spans).encode("latin-1").decode(errors="replace")
-
-
-def _span(finding: "Finding", data: bytes) -> tuple[int, int] | None:
-    start, end = finding.location["start_offset"], finding.location["end_offset"]
-    wanted = finding.visible and finding.rule_id not in _TOO_WIDE
-    return (start, end) if wanted and _OPAQUE.search(data[start:end].decode("latin-1")) else None
 
 
 def _cache_folder() -> Path | None:

@@ -11,7 +11,7 @@ from grove.capture.readers.gemini import GeminiReader
 from grove.capture.readers.pi import PiReader
 from grove.capture.readers.plain import PlainReader
 
-__all__ = ["READERS", "Reader", "is_prompt_index", "reader_for"]
+__all__ = ["READERS", "Reader", "is_prompt_index", "is_speechless", "reader_for"]
 
 # Plain comes last, since it asks the least of a line.
 _IN_ORDER: tuple[type[Reader], ...] = (
@@ -37,6 +37,12 @@ def reader_for(value: Any) -> type[Reader] | None:
     if not isinstance(value, dict):
         return None
     return next((reader for reader in _IN_ORDER if reader.claims(value)), None)
+
+
+def is_speechless(value: Any) -> bool:
+    """Whether a line of no known format may just be a new kind of line that opens a log."""
+    typed = isinstance(value, dict) and isinstance(value.get("type"), str)
+    return typed and value.keys().isdisjoint(("content", "text", "message", "data"))
 
 
 def is_prompt_index(value: Any) -> bool:

@@ -18,6 +18,7 @@ from grove.capture.readers.values import (
 )
 from grove.capture.redaction import without_element
 
+_OWN_FIELDS = frozenset({"parentUuid", "leafUuid", "sessionId", "snapshot"})
 _INJECTED_ELEMENTS = ("system-reminder", "ide_opened_file", "ide_selection", "ide_diagnostics")
 _INJECTED_OPENINGS = (
     "<local-command-",
@@ -48,7 +49,7 @@ class ClaudeCodeReader(Reader):
     def claims(record: Json) -> bool:
         if record.get("type") in ("user", "assistant"):
             return isinstance(record.get("message"), dict)
-        return "type" in record and "role" not in record and "parentUuid" in record
+        return "type" in record and "role" not in record and not _OWN_FIELDS.isdisjoint(record)
 
     def read(self, record: Json) -> None:
         kind = record.get("type")

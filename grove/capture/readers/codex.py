@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from datetime import timedelta
 
-from grove.capture.readers.base import Reader, Role
+from grove.capture.readers.base import Reader, Role, identifier
 from grove.capture.readers.tools import Call, parsed, rendered
 from grove.capture.readers.values import (
     Json,
@@ -48,7 +48,7 @@ class CodexReader(Reader):
     @staticmethod
     def claims(record: Json) -> bool:
         wrapped = record.get("type") in _WRAPPERS and "payload" in record
-        return wrapped or "record_type" in record or _is_bare_header(record)
+        return wrapped or record.get("record_type") == "state" or _is_bare_header(record)
 
     def read(self, record: Json) -> None:
         kind, payload = record.get("type"), as_object(record.get("payload"))
@@ -74,7 +74,7 @@ class CodexReader(Reader):
 
     def _read_header(self, header: Json, written: object) -> None:
         """The first header is the file's own. Later ones come with the history of a fork."""
-        self.state["lineage"] = as_name(header.get("id")).encode(errors="replace").decode()[:200]
+        self.state["lineage"] = identifier(header.get("id"))
         if "subagent" in self.state:
             return
         own, spawn = as_name(header.get("id")), as_object(header.get("source")).get("subagent")

@@ -26,6 +26,7 @@ _REMEMBERED_IDS = 100
 
 class GeminiReader(Reader):
     format = "gemini"
+    _last_said = ("", "")
 
     @staticmethod
     def claims(record: Json) -> bool:
@@ -73,6 +74,11 @@ class GeminiReader(Reader):
 
     def _say(self, message: Json, role: Role, text: str) -> None:
         if text and (id := self._new_id(message, role, text)):
+            own = as_name(message.get("id"))
+            # The last version wins over one that has not been handed out yet.
+            if own and self.messages and self._last_said == (own, self.messages[-1].id):
+                self.messages.pop()
+            self._last_said = own, id
             self.say(id, role, text, "subagent" if self.state.get("subagent") else "")
 
     def _read_call(self, message: Json, call: Json) -> None:

@@ -14,7 +14,7 @@ _GAP = "\n[…]\n"
 _GROVE_TOOL = re.compile(
     r"(?:mcp_{1,2}(?:plugin_[\w-]+_)?grove(?:__|$)|mcp_grove_|grove(?:__|[./:]))"
 )
-_COMMAND_BREAK = re.compile(r"""[;&|(`\n]|\b(?:cmd|command)["']?: ?["']|\s-l?c ["']?""")
+_COMMAND_BREAK = re.compile(r"""[;&|(\n]|\b(?:cmd|command)["']?: ?["']|\s-l?c ["']?""")
 _GROVE_COMMAND = re.compile(
     r"""\s*+(?:(?:\w++=\S*+|sudo|env|time|exec|command|nohup|do|then|if|timeout|\d++s?|uvx|uv|pipx
                 |poetry|run|--from\s\S++|\S*python[\d.]*+|-m)\s++)*+

@@ -1,0 +1,32 @@
+"""Documents as searchable passages. Converters are imported only when a file needs one."""
+
+from collections.abc import Iterator
+from datetime import tzinfo
+from pathlib import Path
+
+from grove.capture.documents.table_files import table_files
+from grove.capture.reading import Chunk
+
+__all__ = ["is_document", "read_document", "table_files"]
+
+KINDS = {
+    **dict.fromkeys((".md", ".markdown"), "Markdown"),
+    **dict.fromkeys((".txt", ".text", ".rst"), "text"),
+    **dict.fromkeys((".html", ".htm"), "HTML"),
+    **dict.fromkeys((".csv", ".tsv"), "CSV"),
+    **dict.fromkeys((".xlsx", ".xlsm"), "XLSX"),
+    ".pdf": "PDF",
+    ".docx": "DOCX",
+}
+
+
+def is_document(path: Path) -> bool:
+    # Office's lock files and macOS's resource forks borrow the name of a real document.
+    return path.suffix.lower() in KINDS and not path.name.startswith(("~$", "._"))
+
+
+def read_document(path: Path, zone: tzinfo, tables: Path) -> Iterator[Chunk]:
+    """The document's passages. Each sheet or CSV table is also written to `tables` as Parquet."""
+    from grove.capture.documents.document import chunks_of
+
+    return chunks_of(path, KINDS.get(path.suffix.lower(), "text"), zone, tables)
