@@ -151,7 +151,7 @@ LINE_LOGS = {
         gemini("m1", "user", [{"text": ASKED}]),
         gemini("m2", "gemini", "", toolCalls=[GEMINI_CALL]),
         gemini("m2", "gemini", "", toolCalls=[{**GEMINI_CALL, "result": GEMINI_RESULT}]),
-        gemini("m3", "user", GEMINI_RESULT),
+        gemini("m3", "user", [*GEMINI_RESULT, {"text": "More of the result"}]),
         gemini("m4", "gemini", REPLIED),
         gemini("m4", "gemini", REPLIED),
         {"$set": {"messages": [gemini("copy", "user", ASKED)]}},

@@ -137,8 +137,9 @@ def test_a_docx_is_located_by_its_headings(ingest, tmp_path):
         "item;price;fired;sold\nCafé mug;1.200,5;02.03.2026;TRUE\nBowl;8,25;14.03.2026;FALSE",
         'item,price,fired,sold\nCafé mug,"1,200.5",3/2/2026,True\nBowl,8.25,3/14/2026,False',
         CLEAN_CSV.replace("2026-03-02", "2 Mar 2026").replace("2026-03-14", '"March 14, 2026"'),
+        f"```csv\n{CLEAN_CSV}```\n".replace(" ", "\u00a0").replace("8.25", "８．２５"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_table_reads_alike_however_it_was_saved(ingest, saved):
     found = ingest("a.csv", saved)
@@ -157,6 +158,13 @@ def test_titles_and_remarks_are_passages_and_not_rows(ingest):
         ("row 8", "Prices in euros"),
         ("rows 5-6", CLEAN_PASSAGE),
     ]
+
+
+def test_units_and_totals_are_passages_and_leave_the_numbers_summable(ingest):
+    found = ingest("a.csv", "item,gain\n,EUR\nMug,(2)\nJug,3-\nPot,#REF!\nCup,9\nTotal,4\n")
+
+    assert found.tables[0]["gain"].to_pylist() == [-2, -3, None, 9]
+    assert found.passages[:2] == [("row 7", "Total 4"), ("row 2", "EUR")]
 
 
 def test_dates_that_read_two_ways_stay_text_and_are_reported(ingest):

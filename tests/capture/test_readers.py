@@ -339,6 +339,11 @@ class TestPlain:
 
         assert ids(messages(*lines[2:])) == ids(messages(*lines))[2:]
 
+    def test_a_project_named_by_its_remote_loses_its_login(self, messages):
+        (found,) = messages(plain("user", "a", project="https://ann:pw@example.org/kiln"))
+
+        assert found.origin == Origin(project="https://example.org/kiln")
+
     def test_two_files_that_both_say_m1_lose_nothing(self, messages):
         variants = [("a", "kiln"), ("b", "kiln"), ("a", "wheel")]
         lines = [plain("user", w, id="m1", conversation="c1", project=p) for w, p in variants]
@@ -385,6 +390,11 @@ class TestToolTurns:
         for padding in range(540, 620):
             result = filler * 9 + "." * padding + f" {secret} " + filler * 3000 + f" {secret} "
             assert "Zq" not in tool_text(Call("", "cat", "a"), result + "." * padding)
+
+    def test_colour_codes_do_not_hide_a_secret(self):
+        result = "\x1b[01;31mPASSWORD\x1b[m\x1b[K=swordfish"
+
+        assert tool_text(Call("", "grep", "a"), result) == "grep a\n→ PASSWORD=[REDACTED]"
 
     def test_groves_output_leaves_a_result_even_when_its_end_is_cut(self):
         assert tool_text(Call("", "cat", "a"), f"x\n{ECHO[:-9]}") == "cat a\n→ x"

@@ -1,6 +1,7 @@
 """Gives a column the one type that all its cells fit, and never guesses between two readings."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, tzinfo
@@ -13,6 +14,8 @@ from dateutil import parser as dates
 _MISSING = frozenset({"", "-", "–", "—", "na", "n/a", "#n/a", "null", "none", "nan", "\\n"})
 _DATE_DOUBT = "its dates could be day/month or month/day. Write them as YYYY-MM-DD"
 _NUMBER_DOUBT = "a mark in its numbers could set off decimals or thousands. Save it as XLSX"
+_SHEET_ERRORS = frozenset({"#div/0!", "#value!", "#ref!", "#name?", "#num!"})
+_NO_VALUE = _MISSING | _SHEET_ERRORS
 _TRUTHS = {"true": True, "false": False}
 _NUMBERS = {
     point: re.compile(
@@ -24,6 +27,8 @@ _NUMBERS = {
     for point, group in ((".", ","), (",", "."))
 }
 _NUMBER_SIGNS = str.maketrans("\u2212\u00a0\u202f\u2009", "-   ")
+_WIDE_DIGIT = re.compile("[０-９]")
+_ACCOUNTING_NEGATIVE = re.compile(r"^(?:\((.+)\)|(.+)-)$")
 _DIGITS_ONLY_DATE = r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d"
 _WORDED_DATE = (
     r"(?:[a-z]{3,9},? )?(?:\d\d?(?:st|nd|rd|th|\.)?[ -][a-z]{3,9}\.?,?[ -](?:\d\d){1,2}"
@@ -45,7 +50,7 @@ class Column:
 
 def typed(cells: Sequence[str], zone: tzinfo, decimal_marks: str) -> Column:
     """`decimal_marks` has the one mark that the table is known to use, or both."""
-    distinct = {cell for cell in cells if cell.lower() not in _MISSING}
+    distinct = {cell for cell in cells if cell.lower() not in _NO_VALUE}
     as_text = [cell or None for cell in cells]
     kinds: list[tuple[list[Callable[[str], Any]], str]] = [
         ([_truth], ""),
@@ -73,6 +78,7 @@ def decimal_marks_in(cells: Iterable[str]) -> str:
 
 
 def _fitting_marks(cell: str) -> str:
+    cell = _plainly_signed(cell)
     return "".join(mark for mark, form in _NUMBERS.items() if form.fullmatch(cell))
 
 
@@ -96,8 +102,13 @@ def _truth(cell: str) -> bool:
     return _TRUTHS[cell.lower()]
 
 
+def _plainly_signed(cell: str) -> str:
+    cell = unicodedata.normalize("NFKC", cell) if _WIDE_DIGIT.search(cell) else cell
+    return _ACCOUNTING_NEGATIVE.sub(r"-\1\2", cell.translate(_NUMBER_SIGNS))
+
+
 def _number(cell: str, point: str) -> Decimal:
-    cell = cell.translate(_NUMBER_SIGNS)
+    cell = _plainly_signed(cell)
     if not _NUMBERS[point].fullmatch(cell):
         raise ValueError
     return Decimal(re.sub(rf"[^-+\deE{point}]", "", cell).replace(",", "."))

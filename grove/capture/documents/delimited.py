@@ -17,6 +17,8 @@ _SAMPLE_CHARACTERS = 2**16
 
 def rows_of(text: str) -> tuple[list[Row], str]:
     """The rows, and the decimal marks that usually go with their separator."""
+    if text.startswith("```"):  # copied from a chat or a Markdown page
+        text = "\n" + text.partition("\n")[2].rstrip().removesuffix("```")
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     if stated := _SEPARATOR_LINE.match(text):
         separator, text = stated[1], text[stated.end() - 1 :]

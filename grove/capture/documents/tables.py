@@ -24,6 +24,7 @@ from grove.capture.redaction import PrivateSpans, redact, without_echo
 from grove.capture.secret_rules import REDACTED
 
 _ROWS_SAMPLED = 200
+_TOTAL = re.compile(r"(?:grand )?totals?:?|sum:?", re.IGNORECASE)
 _YEAR = re.compile(r"(?:19|20)\d\d(?:-\d\d-01)?")
 _SECRET_COLUMN = re.compile(
     r"(?:^|[ _-])(?:pass(?:word|wd|phrase)|pwd|secret|(?:api|access|secret|private)[ _-]?key"
@@ -122,16 +123,33 @@ def _parts(rows: list[_TextRow]) -> tuple[list[_TextRow], list[str], list[_TextR
     wide = [cells for cells in sample if _filled(cells) > 1]
     usual = median_high(map(_filled, wide)) if wide else 1
     top = next(index for index, cells in enumerate(sample) if _spans_table(cells, usual, wide))
-    end = len(rows)
-    while usual > 1 and end > top + 2 and len(rows[end - 1][1]) == 1:
-        end -= 1
-    if end < len(rows) and rows[end][0] == rows[end - 1][0] + 1:
-        end = len(rows)  # With no empty row before them they are rows with one cell filled.
+    end = _end_of_data(rows, top) if usual > 1 else len(rows)
     notes, header = rows[:top] + rows[end:], rows[top][1]
     values = [cell for cell in header if columns.is_value(cell) and not _YEAR.fullmatch(cell)]
     if values or end == top + 1:
         return notes, [], rows[top:end]
-    return notes, header, [row for row in rows[top + 1 : end] if row[1] != header]
+    data = [row for row in rows[top + 1 : end] if row[1] != header]
+    if len(data) > 1 and _holds_units(data[0][1], data[1][1]):
+        notes.append(data.pop(0))
+    return notes, header, data
+
+
+def _end_of_data(rows: list[_TextRow], top: int) -> int:
+    """Remarks and a row of totals are no data: a sum over the table would count it twice."""
+    end = len(rows)
+    while end > top + 2 and len(rows[end - 1][1]) == 1:
+        end -= 1
+    if end < len(rows) and rows[end][0] == rows[end - 1][0] + 1:
+        end = len(rows)  # With no empty row before them they are rows with one cell filled.
+    return end - 1 if end > top + 3 and _TOTAL.fullmatch(rows[end - 1][1][0]) else end
+
+
+def _holds_units(cells: list[str], below: list[str]) -> bool:
+    """Whether a row has nothing but words, each above a number or a date."""
+    words = [(cell, _cell(below, index)) for index, cell in enumerate(cells) if cell]
+    return len(words) < len(below) and all(
+        columns.is_value(under) and not columns.is_value(cell) for cell, under in words
+    )
 
 
 def _spans_table(cells: list[str], usual: int, wide: list[list[str]]) -> bool:

@@ -19,14 +19,15 @@ def decoded(data: bytes, declared: str | None = None) -> str:
         text = data.decode(encoding_of(data))
     except UnicodeDecodeError:
         text = _legacy_text(data, declared)
-    if len(_CONTROL_CHARACTER.findall(text, 0, 8192)) > min(len(text), 8192) / 100:
+    if len(_CONTROL_CHARACTER.findall(text, 0, 8192)) > 2 + min(len(text), 8192) / 100:
         raise Refusal("it is binary, not text. Give it the extension of its real format")
     return tidy(text)
 
 
 def tidy(text: str) -> str:
     text = text.lstrip("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
-    return unicodedata.normalize("NFC", text)
+    lines = text.replace("\u00a0", " ").split("\n")
+    return unicodedata.normalize("NFC", "\n".join(line.rstrip(" ") for line in lines))
 
 
 def _legacy_text(data: bytes, declared: str | None) -> str:

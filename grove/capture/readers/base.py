@@ -92,7 +92,7 @@ class Reader:
 
     def set_remote(self, remote: Any) -> None:
         if as_text(remote):
-            self.state["remote"] = valid_unicode(_USER_IN_URL.sub(r"\1", remote)[:_LONGEST_PATH])
+            self.state["remote"] = valid_unicode(without_login(remote)[:_LONGEST_PATH])
 
     def set_time(self, written: Any) -> None:
         """A message with no time gets the header's, plus a microsecond a line to keep the order."""
@@ -152,6 +152,11 @@ def identifier(value: Any) -> str:
     """An id as written, if it can be stored so. One that is too long ends in a hash."""
     name = valid_unicode(as_name(value))
     return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 32] + digest(name)
+
+
+def without_login(remote: str) -> str:
+    """A git remote can carry a token. Without it, it still names the repository."""
+    return _USER_IN_URL.sub(r"\1", remote)
 
 
 def label(name: str) -> str:

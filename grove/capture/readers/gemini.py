@@ -64,7 +64,8 @@ class GeminiReader(Reader):
     def _read_message(self, message: Json) -> None:
         kind, parts = message.get("type"), texts_of(message.get("content"))
         self.set_time(message.get("timestamp"))
-        if kind == "user" and not self.state.get("subagent"):
+        from_a_tool = any("functionResponse" in part for part in as_objects(message.get("content")))
+        if kind == "user" and not (from_a_tool or self.state.get("subagent")):
             self._find_folder(parts)
             self._say(message, "human", _typed(texts_of(message.get("displayContent")) or parts))
         elif kind == "gemini":

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from grove.capture.readers.base import Reader, Role, identifier, label
+from grove.capture.readers.base import Reader, Role, identifier, label, without_login
 from grove.capture.readers.identity import digest
 from grove.capture.readers.tools import UNKNOWN_CALL, Call, parsed, rendered
 from grove.capture.readers.values import (
@@ -77,7 +77,7 @@ class PlainReader(Reader):
         if written and not self.at:
             self.complain("The timestamp is not ISO 8601 or epoch time. The message was kept.")
         self.occurrences.reach(self.at, written)
-        state["project"] = label(as_name(message.get("project")).strip()) or None
+        state["project"] = label(without_login(as_name(message.get("project")).strip())) or None
         if not (name := identifier(message.get("conversation")).strip()):
             first = digest(state["project"], role, text, written)
             name = state.setdefault("unnamed", f"{self.format}:{first[:16]}")

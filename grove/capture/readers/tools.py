@@ -24,6 +24,8 @@ _GROVE_COMMAND = re.compile(
       |doctor|audit|projects|token|export|restore|pending)(?![\w-])""",
     re.VERBOSE,
 )
+# Colour codes would split a word for search, and a secret for redaction.
+_COLOUR = re.compile(r"\x1b\[[\d;]{0,40}[mK]")
 _CUT_ECHO = re.compile(rf"^<{ECHO_TAG}(?:\s[^<>]*+)?>\r?$", re.MULTILINE)
 
 
@@ -86,7 +88,7 @@ def rendered(value: Any) -> str:
 
 
 def _without_spans(text: str) -> str:
-    text = without_echo(text)
+    text = without_echo(_COLOUR.sub("", text) if "\x1b" in text else text)
     if ECHO_TAG in text:
         text = _CUT_ECHO.split(text, maxsplit=1)[0]  # `head` cuts the closing tag off
     return without_long_spans(text).strip()
