@@ -1,0 +1,103 @@
+"""The append-only tables: revisions and receipts."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from datetime import datetime
+
+from grove.domain.changes import Receipt
+from grove.domain.revisions import Revision
+from grove.domain.times import micros
+from grove.domain.values import Value
+from grove.store.protocol import Row, Session
+
+_PAGE = 2_000
+_DAWN = -(2**62)
+
+
+class Revisions:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    def add(self, revisions: Sequence[Revision]) -> None:
+        self._session.run_each("add_revision", [_revision_row(r) for r in revisions])
+
+    def delete(self, revisions: Iterable[Revision]) -> None:
+        rows = [{"subject": r.subject, "revision": r.revision} for r in revisions]
+        self._session.run_each("delete_revision", rows)
+
+    def of(self, subjects: Collection[str]) -> dict[str, list[Revision]]:
+        """Each subject's revisions, oldest first; an empty list if it has none."""
+        found: dict[str, list[Revision]] = {subject: [] for subject in subjects}
+        for row in self._session.run("revisions_of", subjects=list(found)) if found else []:
+            revision = Revision.model_validate_json(row["doc"])
+            found[revision.subject].append(revision)
+        return found
+
+    def slots_touching(self, records: Collection[str]) -> set[str]:
+        rows = self._session.run("slots_touching", records=list(records)) if records else []
+        return {row["subject"] for row in rows}
+
+    def scan(self, after: datetime | None = None) -> Iterator[Revision]:
+        """All that was recorded after a time, in recorded order."""
+        for row in _by_recorded_time(self._session, "revisions_between", after):
+            yield Revision.model_validate_json(row["doc"])
+
+
+class StoredReceipt(Value):
+    receipt: Receipt
+    operation: str | None = None  # the operation id, hashed with its owner
+    payload: str | None = None  # a hash, which tells a retry from a reuse
+
+
+class Receipts:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    def add(self, receipts: Sequence[StoredReceipt]) -> None:
+        """Replaces a receipt with the same id, which only forgetting does."""
+        self._session.run_each("put_receipt", [_receipt_row(stored) for stored in receipts])
+
+    def for_operation(self, operation: str) -> StoredReceipt | None:
+        return next(iter(self._load("receipt_for_operation", operation=operation)), None)
+
+    def get(self, receipt: str) -> StoredReceipt | None:
+        return next(iter(self._load("receipt_by_id", id=receipt)), None)
+
+    def latest(self, projects: list[str] | None, limit: int) -> list[Receipt]:
+        return [s.receipt for s in self._load("latest_receipts", projects=projects, limit=limit)]
+
+    def scan(self, after: datetime | None = None) -> Iterator[StoredReceipt]:
+        for row in _by_recorded_time(self._session, "receipts_between", after):
+            yield StoredReceipt.model_validate_json(row["doc"])
+
+    def _load(self, query: str, **parameters: object) -> list[StoredReceipt]:
+        rows = self._session.run(query, **parameters)
+        return [StoredReceipt.model_validate_json(row["doc"]) for row in rows]
+
+
+def _by_recorded_time(session: Session, query: str, after: datetime | None) -> Iterator[Row]:
+    """Pages end between commits, since the rows of one commit share their time."""
+    low = micros(after) if after else _DAWN
+    while (high := session.run(f"{query}_page_end", low=low, limit=_PAGE)[0]["high"]) is not None:
+        yield from session.run(query, low=low, high=high)
+        low = high
+
+
+def _revision_row(revision: Revision) -> Row:
+    return {
+        "subject": revision.subject,
+        "revision": revision.revision,
+        "recorded_at": micros(revision.recorded_at),
+        "source": revision.fields.get("from"),
+        "target": revision.fields.get("to"),
+        "doc": revision.model_dump_json(exclude_defaults=True),
+    }
+
+
+def _receipt_row(stored: StoredReceipt) -> Row:
+    return {
+        "id": stored.receipt.id,
+        "operation": stored.operation,
+        "project": stored.receipt.project,
+        "recorded_at": micros(stored.receipt.recorded_at),
+        "doc": stored.model_dump_json(),
+    }

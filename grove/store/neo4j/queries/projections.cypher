@@ -1,0 +1,88 @@
+// name: put_record
+// The label comes from a type that the ontology has validated.
+UNWIND $rows AS row
+MERGE (r:GroveRecord {id: row.id})
+ON CREATE SET r:$(row.label)
+SET r += row {.project, .type, .refresh_at, .status, .basis, .standing, .active, .title, .body, .doc},
+    r.valid_from = CASE WHEN row.valid_from IS NOT NULL
+        THEN datetime('1970-01-01T00:00Z') + duration({microseconds: row.valid_from}) END,
+    r.valid_to = CASE WHEN row.valid_to IS NOT NULL
+        THEN datetime('1970-01-01T00:00Z') + duration({microseconds: row.valid_to}) END,
+    r.recorded_at = CASE WHEN row.recorded_at IS NOT NULL
+        THEN datetime('1970-01-01T00:00Z') + duration({microseconds: row.recorded_at}) END;
+
+// name: delete_record
+UNWIND $rows AS row
+MATCH (r:GroveRecord {id: row.id}) DETACH DELETE r;
+
+// name: records_by_id
+MATCH (r:GroveRecord) WHERE r.id IN $ids RETURN r.id AS id, r.refresh_at AS refresh_at, r.doc AS doc;
+
+// name: record_ids
+MATCH (r:GroveRecord)
+WHERE r.id > $after
+    AND ($projects IS NULL OR r.project IN $projects)
+    AND ($type IS NULL OR r.type = $type)
+RETURN r.id AS id ORDER BY id LIMIT $limit;
+
+// name: records_to_refresh
+MATCH (r:GroveRecord) WHERE r.refresh_at <= $now RETURN r.id AS id;
+
+// name: count_records
+MATCH (r:GroveRecord) RETURN count(r) AS count;
+
+// name: delete_links
+UNWIND $rows AS row
+MATCH (a:GroveRecord {id: row.source}), (b:GroveRecord {id: row.target})
+WITH a, b, row.slot AS slot
+MATCH (a)-[l]->(b) WHERE l.slot = slot DELETE l;
+
+// name: add_link
+// The relationship type comes from a verb that the ontology has validated.
+UNWIND $rows AS row
+MATCH (a:GroveRecord {id: row.source}), (b:GroveRecord {id: row.target})
+CREATE (a)-[l:$(toUpper(row.verb))]->(b)
+SET l = row {.slot, .basis, .standing, .doc},
+    l.valid_from = datetime('1970-01-01T00:00Z') + duration({microseconds: row.valid_from}),
+    l.valid_to = CASE WHEN row.valid_to IS NOT NULL
+        THEN datetime('1970-01-01T00:00Z') + duration({microseconds: row.valid_to}) END;
+
+// name: links_touching
+MATCH (r:GroveRecord) WHERE r.id IN $records
+MATCH (r)-[l]-(:GroveRecord) WHERE l.slot IS NOT NULL
+WITH DISTINCT l RETURN l.doc AS doc;
+
+// name: count_links
+WITH datetime('1970-01-01T00:00Z') + duration({microseconds: $now}) AS now
+MATCH (:GroveRecord)-[l]->(:GroveRecord)
+WHERE l.standing <> 'proposed' AND l.valid_from <= now AND (l.valid_to IS NULL OR now < l.valid_to)
+RETURN count(l) AS count;
+
+// name: delete_names
+UNWIND $rows AS row
+MATCH (n:GroveName {record: row.record}) DELETE n;
+
+// name: add_name
+UNWIND $rows AS row
+CREATE (n:GroveName) SET n = row;
+
+// name: records_named
+MATCH (n:GroveName) WHERE n.name IN $names RETURN n.name AS name, n.kind AS kind, n.record AS record;
+
+// name: delete_inbox_items
+UNWIND $rows AS row
+MATCH (i:GroveInboxItem {subject: row.subject}) DELETE i;
+
+// name: add_inbox_item
+UNWIND $rows AS row
+CREATE (i:GroveInboxItem) SET i = row;
+
+// name: inbox
+MATCH (i:GroveInboxItem) RETURN i.doc AS doc;
+
+// name: inbox_item
+MATCH (i:GroveInboxItem {id: $id}) RETURN i.doc AS doc;
+
+// name: clear_projections
+MATCH (n:GroveRecord|GroveName|GroveInboxItem)
+DETACH DELETE n;

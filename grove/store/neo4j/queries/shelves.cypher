@@ -1,0 +1,26 @@
+// name: entries_by_key
+UNWIND $keys AS key
+MATCH (e:GroveEntry {kind: $kind, key: key}) RETURN key, e.doc AS doc;
+
+// name: entries_in_range
+MATCH (e:GroveEntry {kind: $kind}) WHERE e.key STARTS WITH $low
+RETURN e.key AS key, e.doc AS doc ORDER BY key LIMIT $limit;
+
+// name: last_entries_in_range
+MATCH (e:GroveEntry {kind: $kind}) WHERE e.key STARTS WITH $low
+WITH e ORDER BY e.key DESC LIMIT $limit
+RETURN e.key AS key, e.doc AS doc;
+
+// name: weighty_entries
+MATCH (e:GroveEntry {kind: $kind}) WHERE e.weight > 0 RETURN e.key AS key, e.doc AS doc;
+
+// name: total_weight
+MATCH (e:GroveEntry {kind: $kind}) WHERE e.weight > 0 RETURN sum(e.weight) AS weight;
+
+// name: put_entry
+UNWIND $rows AS row
+MERGE (e:GroveEntry {kind: row.kind, key: row.key}) SET e.weight = row.weight, e.doc = row.doc;
+
+// name: delete_entry
+UNWIND $rows AS row
+MATCH (e:GroveEntry {kind: row.kind, key: row.key}) DELETE e;

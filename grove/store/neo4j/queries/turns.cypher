@@ -1,0 +1,55 @@
+// name: add_turn
+UNWIND $rows AS row
+CREATE (t:GroveTurn) SET t = row, t.said = datetime('1970-01-01T00:00Z') + duration({microseconds: row.at});
+
+// name: delete_turn
+UNWIND $rows AS row
+MATCH (t:GroveTurn {seq: row.seq}) DETACH DELETE t;
+
+// name: known_turn_ids
+MATCH (t:GroveTurn) WHERE t.id IN $ids RETURN t.id AS id;
+
+// name: turns_by_id
+MATCH (t:GroveTurn) WHERE t.id IN $ids
+RETURN t.seq AS seq, t.id AS id, t.project AS project, t.conversation AS conversation,
+    t.owner AS owner, t.audience AS audience, t.role AS role, t.speaker AS speaker, t.text AS text,
+    t.at AS at, t.recorded_at AS recorded_at, t.path AS path, t.line AS line, t.locator AS locator;
+
+// name: turns_by_seq
+MATCH (t:GroveTurn) WHERE t.seq IN $seqs
+RETURN t.seq AS seq, t.id AS id, t.project AS project, t.conversation AS conversation,
+    t.owner AS owner, t.audience AS audience, t.role AS role, t.speaker AS speaker, t.text AS text,
+    t.at AS at, t.recorded_at AS recorded_at, t.path AS path, t.line AS line, t.locator AS locator;
+
+// name: turns_page
+// A null filter admits everything.
+MATCH (t:GroveTurn)
+WHERE t.seq > $after
+    AND ($projects IS NULL OR t.project IN $projects)
+    AND ($audiences IS NULL OR t.audience IN $audiences)
+    AND ($role IS NULL OR t.role = $role)
+WITH t ORDER BY t.seq LIMIT $limit
+RETURN t.seq AS seq, t.id AS id, t.project AS project, t.conversation AS conversation,
+    t.owner AS owner, t.audience AS audience, t.role AS role, t.speaker AS speaker, t.text AS text,
+    t.at AS at, t.recorded_at AS recorded_at, t.path AS path, t.line AS line, t.locator AS locator;
+
+// name: thread_turns_after
+MATCH (t:GroveTurn {thread: $thread}) USING INDEX t:GroveTurn(thread, seq) WHERE t.seq > $seq
+WITH t ORDER BY t.seq LIMIT $limit
+RETURN t.seq AS seq, t.id AS id, t.project AS project, t.conversation AS conversation,
+    t.owner AS owner, t.audience AS audience, t.role AS role, t.speaker AS speaker, t.text AS text,
+    t.at AS at, t.recorded_at AS recorded_at, t.path AS path, t.line AS line, t.locator AS locator;
+
+// name: thread_turns_before
+// Nearest first.
+MATCH (t:GroveTurn {thread: $thread}) USING INDEX t:GroveTurn(thread, seq) WHERE t.seq < $seq
+WITH t ORDER BY t.seq DESC LIMIT $limit
+RETURN t.seq AS seq, t.id AS id, t.project AS project, t.conversation AS conversation,
+    t.owner AS owner, t.audience AS audience, t.role AS role, t.speaker AS speaker, t.text AS text,
+    t.at AS at, t.recorded_at AS recorded_at, t.path AS path, t.line AS line, t.locator AS locator;
+
+// name: count_turns
+MATCH (t:GroveTurn) RETURN count(t) AS count;
+
+// name: count_turns_in
+MATCH (t:GroveTurn) WHERE t.project IN $projects AND t.seq > 0 RETURN count(t) AS count;

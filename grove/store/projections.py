@@ -1,0 +1,151 @@
+"""The tables that the fold can rebuild: present records, links, names and the inbox."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+from grove.domain.ids import RecordId
+from grove.domain.records import InboxItem, Link, Record
+from grove.domain.times import from_micros, micros
+from grove.store.protocol import Row, Session
+
+NameKind = Literal["key", "alias", "title"]
+
+
+@dataclass(frozen=True, slots=True)
+class Present:
+    """A record as of its last projection."""
+
+    id: str
+    record: Record | None  # None while it has not begun
+    refresh_at: datetime | None  # when the passing of time alone will change it
+
+    def fresh_at(self, now: datetime) -> bool:
+        return self.refresh_at is None or now < self.refresh_at
+
+
+class Name(NamedTuple):
+    name: str  # canonical
+    kind: NameKind
+    record: str
+
+
+class Projections:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    def put_records(self, records: Sequence[Present]) -> None:
+        self._session.run_each("put_record", [_record_row(present) for present in records])
+
+    def delete_records(self, ids: Collection[str]) -> None:
+        self._session.run_each("delete_record", [{"id": record} for record in ids])
+
+    def records(self, ids: Collection[str]) -> list[Present]:
+        return self._records("records_by_id", ids=list(ids)) if ids else []
+
+    def record_ids(
+        self,
+        projects: list[str] | None,
+        type: str | None = None,
+        after: str = "",
+        limit: int = 2**31 - 1,
+    ) -> list[str]:
+        """In id order. `projects` must list the shared scope, "", if that is wanted."""
+        rows = self._session.run(
+            "record_ids", projects=projects, type=type, after=after, limit=limit
+        )
+        return [row["id"] for row in rows]
+
+    def due_for_refresh(self, now: datetime) -> list[str]:
+        return [row["id"] for row in self._session.run("records_to_refresh", now=micros(now))]
+
+    def count_records(self) -> int:
+        return int(self._session.run("count_records")[0]["count"])
+
+    def replace_links(self, cleared: Iterable[tuple[str, str, str]], links: Iterable[Link]) -> None:
+        """`cleared` gives each (slot, from, to) that may have had a link before."""
+        rows = [{"slot": slot, "source": source, "target": to} for slot, source, to in cleared]
+        self._session.run_each("delete_links", rows)
+        self._session.run_each("add_link", [_link_row(link) for link in links])
+
+    def links(self, records: Collection[str]) -> list[Link]:
+        """Every stretch of every link that touches one of the records."""
+        rows = self._session.run("links_touching", records=list(records)) if records else []
+        return [Link.model_validate_json(row["doc"]) for row in rows]
+
+    def count_links(self, now: datetime) -> int:
+        return int(self._session.run("count_links", now=micros(now))[0]["count"])
+
+    def replace_names(self, records: Collection[str], names: Iterable[Name]) -> None:
+        self._session.run_each("delete_names", [{"record": record} for record in records])
+        self._session.run_each("add_name", [name._asdict() for name in names])
+
+    def named(self, names: Collection[str]) -> list[Name]:
+        rows = self._session.run("records_named", names=list(names)) if names else []
+        return [Name(row["name"], row["kind"], row["record"]) for row in rows]
+
+    def replace_inbox(self, items: Mapping[str, Sequence[InboxItem]]) -> None:
+        """`items` gives all the open items of each subject that it names."""
+        self._session.run_each("delete_inbox_items", [{"subject": subject} for subject in items])
+        rows = [
+            {"id": item.id, "subject": item.subject, "doc": item.model_dump_json()}
+            for of_subject in items.values()
+            for item in of_subject
+        ]
+        self._session.run_each("add_inbox_item", rows)
+
+    def inbox(self) -> list[InboxItem]:
+        items = [InboxItem.model_validate_json(row["doc"]) for row in self._session.run("inbox")]
+        return sorted(items, key=lambda item: (item.recorded_at, item.id))
+
+    def inbox_item(self, item: str) -> InboxItem | None:
+        rows = self._session.run("inbox_item", id=item)
+        return InboxItem.model_validate_json(rows[0]["doc"]) if rows else None
+
+    def clear(self) -> None:
+        self._session.run("clear_projections")
+
+    def _records(self, query: str, **parameters: object) -> list[Present]:
+        return [
+            Present(
+                row["id"],
+                Record.model_validate_json(row["doc"]) if row["doc"] else None,
+                None if row["refresh_at"] is None else from_micros(row["refresh_at"]),
+            )
+            for row in self._session.run(query, **parameters)
+        ]
+
+
+def _optional_micros(moment: datetime | None) -> int | None:
+    return None if moment is None else micros(moment)
+
+
+def _record_row(present: Present) -> Row:
+    parts, record = RecordId.split(present.id), present.record
+    shown = ("title", "body", "status", "basis", "standing", "active")
+    times = ("valid_from", "valid_to", "recorded_at")
+    return {
+        "id": present.id,
+        "project": parts.project,
+        "type": parts.type,
+        "label": parts.type.title().replace("_", ""),
+        "refresh_at": _optional_micros(present.refresh_at),
+        "doc": record.model_dump_json(exclude_defaults=True) if record else None,
+        **{name: getattr(record, name, None) for name in shown},
+        **{name: _optional_micros(getattr(record, name, None)) for name in times},
+    }
+
+
+def _link_row(link: Link) -> Row:
+    return {
+        "slot": link.id,
+        "source": link.from_,
+        "verb": link.verb,
+        "target": link.to,
+        "valid_from": micros(link.valid_from),
+        "valid_to": _optional_micros(link.valid_to),
+        "basis": link.basis.value,
+        "standing": link.standing.value,
+        "doc": link.model_dump_json(exclude_defaults=True),
+    }

@@ -1,0 +1,143 @@
+"""SQLite connections and transactions."""
+
+import json
+import sqlite3
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from grove.errors import StoreUnavailable
+from grove.settings import StoreSettings
+from grove.store.protocol import Row, Session
+from grove.store.scripts import named_queries
+from grove.store.sqlite.migrate import migrate
+from grove.store.sqlite.raw import raw_query
+
+QUERIES = named_queries(__package__)
+
+
+class SqliteSession:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+
+    def run(self, query: str, /, **parameters: Any) -> list[Row]:
+        """A list reaches the query as JSON, for `json_each`."""
+        bound = {k: json.dumps(v) if isinstance(v, list) else v for k, v in parameters.items()}
+        rows: list[Row] = []
+        for statement in QUERIES[query]:
+            rows = self._connection.execute(statement, bound).fetchall()
+        return rows
+
+    def run_each(self, query: str, rows: Sequence[Row], /) -> None:
+        for statement in QUERIES[query] if rows else []:
+            self._connection.executemany(statement, rows)
+
+
+class SqliteBackend:
+    kind = "sqlite"
+
+    def __init__(self, path: Path, settings: StoreSettings) -> None:
+        self.path = path
+        self._patience = settings.transaction_seconds
+        self._idle: list[sqlite3.Connection] = []
+        # Threads queue here, which is fairer and quicker than SQLite's polling.
+        self._writer = threading.Lock()
+        with self._connection() as connection:
+            migrate(connection, path)
+
+    @contextmanager
+    def read(self) -> Iterator[Session]:
+        with self._connection() as connection:
+            connection.execute("BEGIN")
+            yield SqliteSession(connection)
+
+    @contextmanager
+    def write(self, *, long: bool = False) -> Iterator[Session]:
+        with self._writer, self._connection() as connection:
+            connection.execute("BEGIN IMMEDIATE")
+            yield SqliteSession(connection)
+            connection.execute("COMMIT")
+
+    def raw_query(
+        self, text: str, max_rows: int, seconds: float
+    ) -> tuple[list[str], list[list[Any]]]:
+        return raw_query(self.path, text, max_rows, seconds)
+
+    def scrub(self) -> None:
+        with self.write() as session:
+            session.run("purge_search_indexes")
+        with self._writer, self._connection() as connection:
+            connection.execute("VACUUM")
+            if connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                raise StoreUnavailable(
+                    f"The text is erased, but a long read keeps a copy in {self.path}-wal. "
+                    "Repeat the command when that read has ended."
+                )
+        # A copy made before a migration still holds what was just erased.
+        for backup in self.path.parent.glob(f"{self.path.name}.before-*"):
+            backup.unlink()
+
+    def close(self) -> None:
+        while self._idle:
+            self._idle.pop().close()
+
+    @contextmanager
+    def _connection(self) -> Iterator[sqlite3.Connection]:
+        try:
+            connection = self._take()
+            try:
+                yield connection
+            finally:
+                connection.rollback()
+                self._idle.append(connection)
+        except sqlite3.DatabaseError as error:
+            if isinstance(error, sqlite3.IntegrityError | sqlite3.ProgrammingError):
+                raise  # a fault of Grove's, and not of the disk
+            raise self._unavailable(error) from error
+
+    def _take(self) -> sqlite3.Connection:
+        try:
+            return self._idle.pop()
+        except IndexError:
+            return self._connect()
+
+    def _connect(self) -> sqlite3.Connection:
+        try:
+            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            # Closing any descriptor of an open database would drop this process's locks on it.
+            if not self.path.exists():
+                self.path.touch(mode=0o600)
+        except OSError as error:
+            raise self._unavailable(error) from error
+        connection = sqlite3.connect(
+            self.path, timeout=self._patience, isolation_level=None, check_same_thread=False
+        )
+        connection.row_factory = sqlite3.Row
+        self._enter_wal(connection)
+        connection.execute("PRAGMA synchronous = FULL")  # a receipt must survive a power cut
+        connection.execute("PRAGMA journal_size_limit = 67108864")
+        return connection
+
+    def _enter_wal(self, connection: sqlite3.Connection) -> None:
+        # This pragma ignores the busy time-out when two processes create the store at once.
+        deadline = time.monotonic() + self._patience
+        while True:
+            try:
+                connection.execute("PRAGMA journal_mode = WAL")
+                return
+            except sqlite3.OperationalError as error:
+                if (
+                    error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY
+                    or time.monotonic() > deadline
+                ):
+                    raise
+                time.sleep(0.01)
+
+    def _unavailable(self, error: Exception) -> StoreUnavailable:
+        return StoreUnavailable(
+            f"The store {self.path} failed: {error}. "
+            "Check its disk for space, and the file's owner and permissions."
+        )

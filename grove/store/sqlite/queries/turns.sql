@@ -1,0 +1,42 @@
+-- name: add_turn
+INSERT INTO turns (
+    seq, id, project, conversation, thread, owner, audience, role, speaker, at, recorded_at,
+    path, line, locator, text
+) VALUES (
+    :seq, :id, :project, :conversation, :thread, :owner, :audience, :role, :speaker, :at,
+    :recorded_at, :path, :line, :locator, :text
+);
+
+-- name: delete_turn
+DELETE FROM turns WHERE seq = :seq;
+
+-- name: known_turn_ids
+SELECT id FROM turns WHERE id IN (SELECT value FROM json_each(:ids));
+
+-- name: turns_by_id
+SELECT * FROM turns WHERE id IN (SELECT value FROM json_each(:ids));
+
+-- name: turns_by_seq
+SELECT * FROM turns WHERE seq IN (SELECT value FROM json_each(:seqs));
+
+-- name: turns_page
+-- A null filter admits everything.
+SELECT * FROM turns
+WHERE seq > :after
+    AND (:projects IS NULL OR project IN (SELECT value FROM json_each(:projects)))
+    AND (:audiences IS NULL OR audience IN (SELECT value FROM json_each(:audiences)))
+    AND (:role IS NULL OR role = :role)
+ORDER BY seq LIMIT :limit;
+
+-- name: thread_turns_after
+SELECT * FROM turns WHERE thread = :thread AND seq > :seq ORDER BY seq LIMIT :limit;
+
+-- name: thread_turns_before
+-- Nearest first.
+SELECT * FROM turns WHERE thread = :thread AND seq < :seq ORDER BY seq DESC LIMIT :limit;
+
+-- name: count_turns
+SELECT count(*) AS count FROM turns;
+
+-- name: count_turns_in
+SELECT count(*) AS count FROM turns WHERE project IN (SELECT value FROM json_each(:projects));

@@ -1,0 +1,106 @@
+"""The store as the rest of Grove sees it: transactions, each with a head and typed tables."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import cached_property
+
+from grove.domain.failures import Failure
+from grove.domain.projects import Project
+from grove.domain.times import Clock, from_micros, micros
+from grove.domain.turns import Thread
+from grove.settings import Settings
+from grove.store.ledger import Receipts, Revisions
+from grove.store.projections import Projections
+from grove.store.protocol import Backend, Session
+from grove.store.search import Search
+from grove.store.shelves import Shelf
+from grove.store.turns import Turns
+
+FAILURES = Shelf("failure", Failure, weight=lambda failure: int(failure.skipped_at is None))
+PROJECTS = Shelf("project", Project)
+THREADS = Shelf("thread", Thread, weight=lambda thread: thread.pending)
+
+
+@dataclass(frozen=True, slots=True)
+class Head:
+    recorded_at: int  # of the last commit, in microseconds
+    seq: int  # of the last turn
+    epoch: int  # counts the times that history changed (forget, restore), for caches to notice
+
+
+class Tx:
+    def __init__(self, session: Session, clock: Clock, *, writing: bool) -> None:
+        self.session = session
+        self.turns = Turns(session)
+        self.revisions = Revisions(session)
+        self.receipts = Receipts(session)
+        self.projections = Projections(session)
+        self.search = Search(session)
+        self.failures = FAILURES.on(session)
+        self.projects = PROJECTS.on(session)
+        self.threads = THREADS.on(session)
+        self._clock = clock
+        self._writing = writing
+
+    @cached_property
+    def head(self) -> Head:
+        [row] = self.session.run("lock_head" if self._writing else "head")
+        return Head(row["recorded_at"], row["seq"], row["epoch"])
+
+    @property
+    def now(self) -> datetime:
+        """Never before the last commit, even if the clock was set back."""
+        return max(self._clock(), from_micros(self.head.recorded_at))
+
+    def next_stamp(self) -> datetime:
+        """A recorded time that is later than every other."""
+        moment = max(micros(self._clock()), self.head.recorded_at + 1)
+        self.head = replace(self.head, recorded_at=moment)
+        return from_micros(moment)
+
+    def take_seqs(self, count: int) -> range:
+        first = self.head.seq + 1
+        self.head = replace(self.head, seq=self.head.seq + count)
+        return range(first, first + count)
+
+    def rewrote_history(self) -> None:
+        self.head = replace(self.head, epoch=self.head.epoch + 1)
+
+
+class Store:
+    def __init__(self, backend: Backend, clock: Clock) -> None:
+        self.backend = backend
+        self.clock = clock
+
+    @contextmanager
+    def read(self) -> Iterator[Tx]:
+        with self.backend.read() as session:
+            yield Tx(session, self.clock, writing=False)
+
+    @contextmanager
+    def write(self, *, long: bool = False) -> Iterator[Tx]:
+        """Writers take turns on the head, so what one reads still holds when it commits."""
+        with self.backend.write(long=long) as session:
+            tx = Tx(session, self.clock, writing=True)
+            before = tx.head
+            yield tx
+            if (head := tx.head) != before:
+                session.run(
+                    "set_head", recorded_at=head.recorded_at, seq=head.seq, epoch=head.epoch
+                )
+
+    def close(self) -> None:
+        self.backend.close()
+
+
+def open_store(settings: Settings, clock: Clock) -> Store:
+    """Opens the store that the settings name, and migrates it."""
+    if settings.store.uri:
+        from grove.store.neo4j import Neo4jBackend
+
+        return Store(Neo4jBackend(settings.store), clock)
+    from grove.store.sqlite import SqliteBackend
+
+    return Store(SqliteBackend(settings.home / "grove.db", settings.store), clock)

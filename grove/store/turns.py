@@ -1,0 +1,99 @@
+"""The table of turns."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from grove.domain.callers import GROVE, Caller
+from grove.domain.times import from_micros, micros
+from grove.domain.turns import Role, Source, Turn
+from grove.store.protocol import Row, Session
+
+_PAGE = 1_000
+
+
+class Turns:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    def add(self, turns: Sequence[Turn]) -> None:
+        self._session.run_each("add_turn", [_row(turn) for turn in turns])
+
+    def delete(self, seqs: Collection[int]) -> None:
+        self._session.run_each("delete_turn", [{"seq": seq} for seq in seqs])
+
+    def known(self, ids: Collection[str]) -> set[str]:
+        return {row["id"] for row in self._session.run("known_turn_ids", ids=list(ids))}
+
+    def by_id(self, ids: Collection[str]) -> dict[str, Turn]:
+        return {turn.id: turn for turn in self._load("turns_by_id", ids=list(ids))} if ids else {}
+
+    def by_seq(self, seqs: Collection[int]) -> dict[int, Turn]:
+        found = self._load("turns_by_seq", seqs=list(seqs)) if seqs else []
+        return {turn.seq: turn for turn in found}
+
+    def page(self, caller: Caller, after: int, limit: int, role: Role | None = None) -> list[Turn]:
+        """What the caller may see, in capture order."""
+        return self._load(
+            "turns_page",
+            projects=caller.project_list,
+            audiences=caller.audiences,
+            role=role,
+            after=after,
+            limit=limit,
+        )
+
+    def scan(
+        self, caller: Caller = GROVE, role: Role | None = None, after: int = 0
+    ) -> Iterator[Turn]:
+        while page := self.page(caller, after, _PAGE, role):
+            yield from page
+            after = page[-1].seq
+
+    def after(self, thread: str, seq: int, limit: int) -> list[Turn]:
+        return self._load("thread_turns_after", thread=thread, seq=seq, limit=limit)
+
+    def before(self, thread: str, seq: int, limit: int) -> list[Turn]:
+        return self._load("thread_turns_before", thread=thread, seq=seq, limit=limit)[::-1]
+
+    def count(self, projects: list[str] | None = None) -> int:
+        query = "count_turns" if projects is None else "count_turns_in"
+        return int(self._session.run(query, projects=projects)[0]["count"])
+
+    def _load(self, query: str, **parameters: object) -> list[Turn]:
+        return [_turn(row) for row in self._session.run(query, **parameters)]
+
+
+def _row(turn: Turn) -> Row:
+    return {
+        "seq": turn.seq,
+        "id": turn.id,
+        "project": turn.project,
+        "conversation": turn.conversation,
+        "thread": turn.thread,
+        "owner": turn.owner,
+        "audience": turn.audience,
+        "role": turn.role,
+        "speaker": turn.speaker,
+        "text": turn.text,
+        "at": micros(turn.at),
+        "recorded_at": micros(turn.recorded_at),
+        "path": turn.source.path,
+        "line": turn.source.line,
+        "locator": turn.source.locator,
+    }
+
+
+def _turn(row: Row) -> Turn:
+    return Turn(
+        seq=row["seq"],
+        id=row["id"],
+        project=row["project"],
+        conversation=row["conversation"],
+        owner=row["owner"],
+        shared=row["audience"] != row["owner"],
+        role=row["role"],
+        speaker=row["speaker"],
+        text=row["text"],
+        at=from_micros(row["at"]),
+        recorded_at=from_micros(row["recorded_at"]),
+        source=Source(path=row["path"], line=row["line"], locator=row["locator"]),
+    )
