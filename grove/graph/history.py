@@ -1,0 +1,65 @@
+"""A record's revisions, each with what the fold made of it."""
+
+from grove.domain.callers import Caller
+from grove.domain.changes import Receipt, ReceiptItem
+from grove.domain.fold.claims import Timeline
+from grove.domain.history import History, PastRevision
+from grove.domain.ids import SHARED, is_link
+from grove.domain.revisions import Revision
+from grove.domain.values import Outcome
+from grove.graph.view import Graph
+
+
+def history(graph: Graph, subject: str) -> History:
+    slots = set() if is_link(subject) else graph.tx.revisions.slots_touching([subject])
+    graph.folder.load([subject, *slots])
+    links = [
+        revision
+        for slot in slots
+        for revision in _told(graph.folder.slot(slot), graph.caller)
+        if subject in (revision.fields.get("from"), revision.fields.get("to"))
+    ]
+    return History(
+        id=subject,
+        revisions=_told(graph.folder.subject(subject), graph.caller),
+        links=sorted(links, key=lambda revision: (revision.recorded_at, revision.position)),
+    )
+
+
+def _told(timeline: Timeline, caller: Caller) -> list[PastRevision]:
+    return [
+        PastRevision(
+            **dict(_censored(revision, caller)),
+            outcome=timeline.outcome(revision.revision)[0],
+            withdrawn=revision.revision in timeline.withdrawn,
+        )
+        for revision in timeline.revisions
+        if all(caller.sees_record(revision.fields[end]) for end in _named(revision))
+    ]
+
+
+def _named(revision: Revision) -> list[str]:
+    return [end for end in ("from", "to", "by") if end in revision.fields]
+
+
+def _censored(revision: Revision, caller: Caller) -> Revision:
+    if caller.sees_project(revision.project):
+        return revision
+    blank = {"author": "", "token": "", "receipt": "", "run": None, "reason": None}
+    return revision.model_copy(update={**blank, "evidence": [], "project": SHARED})
+
+
+def latest_receipts(graph: Graph, limit: int) -> list[Receipt]:
+    caller = graph.caller
+
+    def sees(item: ReceiptItem) -> bool:
+        # A declined item's reason can name anything that its writer could see.
+        declined = item.outcome is Outcome.DECLINED
+        return caller.projects is None or (not declined and caller.sees_record(item.record or ""))
+
+    return [
+        receipt
+        if receipt.token == caller.token
+        else receipt.model_copy(update={"items": list(filter(sees, receipt.items))})
+        for receipt in graph.tx.receipts.latest(caller.project_list, limit)
+    ]

@@ -1,0 +1,182 @@
+"""Writes the projections of whatever subjects a commit touched."""
+
+from collections.abc import Collection, Iterator
+from datetime import datetime
+from itertools import islice
+from typing import Any
+
+from grove.domain.fold import Issue
+from grove.domain.fold.state import evidence_of
+from grove.domain.ids import RecordId, canonical, is_link
+from grove.domain.ontology import Ontology
+from grove.domain.records import InboxItem, Record
+from grove.domain.revisions import flatten, nest
+from grove.domain.values import Outcome, Value, digest
+from grove.graph.folder import Folder
+from grove.store import Shelf, Store, Tx
+from grove.store.projections import Name, Present
+from grove.store.search import Searchable
+
+# Raise it when the fold or the search terms change: every store then rebuilds on opening.
+PROJECTION_VERSION = 1
+_REBUILD_STEP = 2_000
+
+
+class Built(Value):
+    version: str
+
+
+BUILT = Shelf("projection", Built)
+
+
+def project(tx: Tx, folder: Folder, subjects: Collection[str]) -> None:
+    folder.load(subjects)
+    touched = {subject for subject in subjects if not is_link(subject)}
+    slots = {subject for subject in subjects if is_link(subject)}
+    # A retraction voids a record's links, and a person's word guards it against replacement.
+    slots |= tx.revisions.slots_touching(
+        [record for record in touched if any(r.op == "retract" for r in folder.revisions(record))]
+    )
+    slots.update(s for r in touched for s in folder.replacing_slots(r) if folder.revisions(s))
+    folder.load(slots)
+    touched.update(filter(None, map(folder.replaced, slots)))
+    folder.load(touched)
+    _project_records(tx, folder, sorted(touched))
+    _project_slots(tx, folder, sorted(slots))
+
+
+def refresh_due(store: Store, ontology: Ontology) -> None:
+    """Catches the stored projections up with future dates that have come. Reads never wait."""
+    with store.read() as tx:
+        due = tx.projections.due_for_refresh(tx.now)
+    if due:
+        with store.write() as tx:
+            project(tx, Folder(tx, ontology), tx.projections.due_for_refresh(tx.now))
+
+
+def ensure_built(store: Store, ontology: Ontology) -> None:
+    wanted = Built(version=digest(PROJECTION_VERSION, ontology.model_dump(mode="json")))
+    with store.read() as tx:
+        built = BUILT.on(tx.session).get("built")
+    if built != wanted:
+        with store.write(long=True) as tx:
+            if (built := BUILT.on(tx.session).get("built")) != wanted:
+                rebuild(tx, ontology)
+                BUILT.on(tx.session).put("built", wanted)
+
+
+def rebuild(tx: Tx, ontology: Ontology) -> None:
+    """Makes every projection and index afresh from the turns and revisions."""
+    tx.search.drop_records(tx.projections.record_ids(None))
+    tx.projections.clear()
+    subjects = sorted({revision.subject for revision in tx.revisions.scan()})
+    for wanted, write in ((False, _project_records), (True, _project_slots)):
+        remaining = (subject for subject in subjects if is_link(subject) == wanted)
+        while step := list(islice(remaining, _REBUILD_STEP)):
+            folder = Folder(tx, ontology)
+            folder.load(step)
+            write(tx, folder, step)
+    turns = tx.turns.scan()
+    while page := list(islice(turns, _REBUILD_STEP)):
+        tx.search.index_turns(page)
+    tx.rewrote_history()
+
+
+def _project_records(tx: Tx, folder: Folder, ids: list[str]) -> None:
+    now = tx.now
+    states = {record: folder.record(record, now) for record in ids}
+    tx.projections.put_records(
+        [Present(record, states[record], _next_change(folder, record, now)) for record in ids]
+    )
+    tx.projections.replace_names(
+        ids, {name for record in ids for name in _names(record, states[record])}
+    )
+    tx.projections.replace_inbox({record: inbox_items(folder, record) for record in ids})
+    tx.search.index_records(
+        [Searchable(record, states[record], _all_said(folder, record)) for record in ids]
+    )
+
+
+def _project_slots(tx: Tx, folder: Folder, slots: list[str]) -> None:
+    tx.projections.replace_links(
+        [(slot, *pair) for slot in slots for pair in folder.pairs(slot)],
+        [link for slot in slots for link in folder.slot(slot).links()],
+    )
+    tx.projections.replace_inbox({slot: inbox_items(folder, slot) for slot in slots})
+
+
+def _next_change(folder: Folder, record: str, now: datetime) -> datetime | None:
+    subjects = [record, *folder.replacing_slots(record)]
+    edges = [r.valid_from or r.said_at for subject in subjects for r in folder.revisions(subject)]
+    edges += folder.timeline(record).endings.boundaries()
+    return min((edge for edge in edges if edge > now), default=None)
+
+
+def _names(record: str, state: Record | None) -> Iterator[Name]:
+    yield Name(canonical(RecordId.split(record).key), "key", record)
+    if state:
+        yield Name(canonical(state.title), "title", record)
+        yield from (Name(canonical(alias), "alias", record) for alias in state.aliases)
+
+
+def _all_said(folder: Folder, record: str) -> str:
+    texts = [RecordId.split(record).key]
+    for revision in folder.revisions(record):
+        for name, value in flatten(revision.fields).items():
+            if name in ("title", "body"):
+                texts.append(value)
+            elif name == "aliases":
+                texts += value
+            elif name.startswith("attributes.") and value is not None:
+                texts.append(f"{name.removeprefix('attributes.')} {value}")
+    return "\n".join(dict.fromkeys(texts))
+
+
+def inbox_items(folder: Folder, subject: str) -> list[InboxItem]:
+    if not is_link(subject) and folder.is_retracted(subject):
+        issues = [i for i in folder.timeline(subject).issues if i.claim.source.op == "reinstate"]
+    else:
+        issues = folder.subject(subject).issues
+    items = [_inbox_item(folder, subject, issue) for issue in issues]
+    return list({item.id: item for item in items}.values())
+
+
+def _inbox_item(folder: Folder, subject: str, issue: Issue) -> InboxItem:
+    claim, source = issue.claim, issue.claim.source
+    fields = nest(claim.fields if issue.whole else issue.fields)
+    record = subject
+    if is_link(subject):
+        record = folder.replaced(subject) or fields.get("from") or min(folder.ends(subject))
+    proposed = "merge" if fields.get("verb") == "same_as" else "proposal"
+    return InboxItem(
+        id=digest(subject, claim.number, [] if issue.whole else sorted(issue.fields))[:12],
+        record=record,
+        subject=subject,
+        outcome=issue.outcome,
+        kind="dispute" if issue.outcome is Outcome.DISPUTED else proposed,
+        reason=issue.reason,
+        given_reason=source.reason or "",
+        op=source.op,
+        fields=fields,
+        whole=issue.whole,
+        target=source.target,
+        revisions=[repeat.number for repeat in issue.claims],
+        against=issue.rival.number if issue.rival else None,
+        against_fields=_other_side(folder, subject, issue),
+        basis=claim.basis,
+        evidence=evidence_of(issue.claims),
+        author=source.author,
+        project=source.project,
+        valid_from=claim.valid,
+        recorded_at=source.recorded_at,
+    )
+
+
+def _other_side(folder: Folder, subject: str, issue: Issue) -> dict[str, Any]:
+    if issue.rival is None or is_link(subject):
+        return issue.rival.fields if issue.rival else {}
+    if not issue.whole:
+        return nest({name: issue.rival.fields.get(name) for name in issue.fields})
+    tracks = folder.timeline(subject).tracks
+    latest = {name: tracks[name].entries[-1:] for name in issue.fields}
+    return nest({name: entry.value for name, entries in latest.items() for entry in entries})

@@ -1,0 +1,27 @@
+"""Turns, as one caller may read them."""
+
+from grove.domain.reads import TurnPage, TurnsRequest
+from grove.domain.turns import Turn
+from grove.errors import NotFound
+from grove.graph.view import Graph
+
+
+def sees_turn(graph: Graph, turn: Turn) -> bool:
+    if graph.known_at and turn.recorded_at > graph.known_at:
+        return False
+    return graph.caller.sees_turn(turn.project, turn.audience)
+
+
+def turn_page(graph: Graph, request: TurnsRequest) -> TurnPage:
+    turns = graph.tx.turns.page(graph.caller, request.after, request.limit + 1, request.role)
+    page = turns[: request.limit]
+    return TurnPage(turns=page, next=str(page[-1].seq) if len(turns) > request.limit else None)
+
+
+def turns_around(graph: Graph, turn_id: str, around: int) -> list[Turn]:
+    turn = graph.tx.turns.by_id([turn_id]).get(turn_id)
+    if turn is None or not sees_turn(graph, turn):
+        raise NotFound(f"There is no turn {turn_id[:80]!r} that this token may read.")
+    before = graph.tx.turns.before(turn.thread, turn.seq, around)
+    after = graph.tx.turns.after(turn.thread, turn.seq, around)
+    return [near for near in (*before, turn, *after) if sees_turn(graph, near)]

@@ -1,0 +1,156 @@
+"""The graph as one caller sees it, at one valid time and one known time."""
+
+from collections.abc import Collection, Iterable
+from datetime import datetime
+from functools import cached_property
+
+from grove.domain.callers import Caller
+from grove.domain.ids import SHARED
+from grove.domain.ontology import Ontology
+from grove.domain.records import Link, Record
+from grove.domain.values import Standing
+from grove.graph.folder import Folder
+from grove.graph.lineage import lineage_flags
+from grove.store import Tx
+
+
+class Graph:
+    """Every read goes through here, so nothing outside the caller's projects gets out.
+
+    It lives for one transaction and remembers what it fetched; ask for many ids at once.
+    Projections answer for the present, and the fold for any other time.
+    """
+
+    def __init__(
+        self,
+        tx: Tx,
+        ontology: Ontology,
+        caller: Caller,
+        valid_at: datetime | None = None,
+        known_at: datetime | None = None,
+        project: str | None = None,
+    ) -> None:
+        self.project = project  # the one that the request named, for short ids
+        self.tx = tx
+        self.ontology = ontology
+        self.caller = caller
+        self.known_at = known_at
+        self.is_present = valid_at is None and known_at is None
+        self.folder = Folder(tx, ontology, known_at)
+        self._valid_at = valid_at
+        self._records: dict[str, Record | None] = {}
+        self._links: dict[str, list[Link]] = {}
+
+    @cached_property
+    def valid_at(self) -> datetime:
+        """With only a known time, what was then held to be true then."""
+        return self._valid_at or min(self.known_at or self.tx.now, self.tx.now)
+
+    def ids(self, type: str | None = None, after: str = "", limit: int = 2**31 - 1) -> list[str]:
+        """Every visible id, in order, including those that do not exist at these times."""
+        projects = self.caller.project_list
+        scopes = None if projects is None else [SHARED, *projects]
+        found: list[str] = []
+        while len(found) < limit and (
+            page := self.tx.projections.record_ids(scopes, type, after, limit)
+        ):
+            found += filter(self.caller.sees_record, page)
+            after = page[-1]
+        return found[:limit]
+
+    def records(self, ids: Iterable[str]) -> dict[str, Record]:
+        """Those that exist at these times, in the order asked, without links or lineage flags."""
+        wanted = [record for record in ids if self.caller.sees_record(record)]
+        self._load_records({record for record in wanted if record not in self._records})
+        return {record: state for record in wanted if (state := self._records[record])}
+
+    def links(self, ids: Iterable[str], *, proposed: bool = False) -> dict[str, list[Link]]:
+        """The links that hold at the valid time, by each record that they touch."""
+        wanted = list(ids)
+        self._load_links({record for record in wanted if record not in self._links})
+        return {
+            record: [
+                link
+                for link in self._links[record]
+                if proposed or link.standing is not Standing.PROPOSED
+            ]
+            for record in wanted
+        }
+
+    def detailed(self, ids: Iterable[str]) -> dict[str, Record]:
+        """Whole records: with their links, and flagged if what they rest on has fallen."""
+        records = self.records(ids)
+        links = self.links(records)
+        flags = lineage_flags(self, records)
+        return {
+            key: record.model_copy(
+                update={
+                    "links": links[key],
+                    "flags": [*record.flags, *flags[key], *self._due(record)],
+                }
+            )
+            for key, record in records.items()
+        }
+
+    def survivor(self, record: str) -> str:
+        """The record that this one was merged into, or itself."""
+        seen = {record}
+        while (state := self.records([record]).get(record)) and "merged" in state.flags:
+            if state.replaced_by is None or state.replaced_by in seen:
+                break
+            seen.add(record := state.replaced_by)
+        return record
+
+    def _due(self, record: Record) -> list[str]:
+        due = record.verify and record.verify.due
+        return ["verification_due"] if due and due <= self.valid_at else []
+
+    def _load_records(self, ids: set[str]) -> None:
+        if self.is_present:
+            self._records.update(dict.fromkeys(ids))
+            stale = set()
+            for present in self.tx.projections.records(ids):
+                if present.fresh_at(self.valid_at):
+                    self._records[present.id] = self._censored(present.record)
+                else:
+                    stale.add(present.id)
+            ids = stale
+        self.folder.load(ids)
+        for record in ids:
+            self._records[record] = self._censored(self.folder.record(record, self.valid_at))
+
+    def _load_links(self, ids: set[str]) -> None:
+        self._links.update({record: [] for record in ids})
+        for link in sorted(self._stretches(ids), key=lambda link: (link.verb, link.from_, link.to)):
+            if link.holds_at(self.valid_at) and self.sees_link(link):
+                for end in ids & {link.from_, link.to}:
+                    self._links[end].append(self._censored_link(link))
+
+    def _stretches(self, ids: Collection[str]) -> list[Link]:
+        if self.known_at is None:
+            return self.tx.projections.links(ids)
+        slots = self.tx.revisions.slots_touching(ids)
+        self.folder.load(slots)
+        return [link for slot in slots for link in self.folder.slot(slot).links()]
+
+    def sees_link(self, link: Link) -> bool:
+        return self.caller.sees_record(link.from_) and self.caller.sees_record(link.to)
+
+    def _censored_link(self, link: Link) -> Link:
+        if self.caller.sees_project(link.project):
+            return link
+        return link.model_copy(update={"reason": None, "project": SHARED})
+
+    def _censored(self, record: Record | None) -> Record | None:
+        """A shared record's fields are everyone's. What a project said of it is not."""
+        caller = self.caller
+        if record is None or caller.projects is None:
+            return record
+        update: dict[str, object] = {
+            "evidence": [item for item in record.evidence if caller.sees_project(item.project)]
+        }
+        if not caller.sees_project(record.reason_project):
+            update |= {"reason": None, "reason_project": SHARED}
+        if record.replaced_by and not caller.sees_record(record.replaced_by):
+            update["replaced_by"] = None
+        return record.model_copy(update=update)

@@ -1,0 +1,114 @@
+"""From a folder or a git remote to a project's locators. Light: the hook imports it.
+
+Git's files are read directly, so that no repository's configuration can make Grove run a program.
+"""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+FOLDER_SCHEME = "file://"
+_URL = re.compile(r"[a-z][a-z0-9+]*://(?:[^/]*@)?([^/:]+)(?::\d*)?/+(.+)", re.IGNORECASE)
+_SCP = re.compile(r"(?:[^/@]+@)?([^/:\\]{2,}):/*(.+)")
+_BARE = re.compile(r"([\w-]+(?:\.[\w-]+)+)/(.+)")
+_WINDOWS_PATH = re.compile(r"[A-Za-z]:[\\/]|\\\\")
+_AGENT_WORKTREE = re.compile(r"/\.claude/worktrees/.*")
+_REMOTE_URL = re.compile(r'^\s*\[remote "([^"]+)"\][^\[]*?^\s*url\s*=\s*"?([^"\r\n]+)', re.M)
+
+
+class Place(NamedTuple):
+    name: str  # the repository's or the folder's, from which a slug is made
+    remote: str | None
+    folder: str | None
+
+    @property
+    def locator(self) -> str:
+        return self.remote or self.folder or self.name
+
+
+def remote_locator(url: str) -> str | None:
+    """`host/org/repo`, however the remote was spelt, and without its credentials."""
+    url = url.strip()
+    if url.startswith(FOLDER_SCHEME):
+        return None
+    match = _URL.fullmatch(url) or _SCP.fullmatch(url) or _BARE.fullmatch(url)
+    if not match:
+        return None
+    return f"{match[1]}/{match[2].rstrip('/').removesuffix('.git')}".lower()
+
+
+def place_named(text: str, host: str) -> Place | None:
+    """The place that a `project` argument names. None if it is a plain slug."""
+    if text.startswith(FOLDER_SCHEME):
+        where, _, path = text.removeprefix(FOLDER_SCHEME).partition("/")
+        if where in ("", host):
+            return place_of(f"/{path}", None, host)
+        return Place(_last_part(text), None, text.rstrip("/"))
+    if text.startswith(("/", "~/")) or _WINDOWS_PATH.match(text):
+        return place_of(str(Path(text).expanduser()), None, host)
+    if remote := remote_locator(text):
+        return Place(_last_part(remote), remote, None)
+    return None
+
+
+def place_of(folder: str | None, remote_url: str | None, host: str) -> Place | None:
+    """Where a conversation ran. The folder may be gone, or on another machine."""
+    remote = remote_locator(remote_url) if remote_url else None
+    if not folder:
+        return Place(_last_part(remote), remote, None) if remote else None
+    path = _AGENT_WORKTREE.sub("", folder.replace("\\", "/")).rstrip("/") or "/"
+    if repository := _repository(Path(path)):
+        root, configured = repository
+        path, remote = root.as_posix(), remote or configured
+    return Place(_last_part(remote or path), remote, f"{FOLDER_SCHEME}{host}/{path.lstrip('/')}")
+
+
+def is_repository(folder: Path) -> bool:
+    return _repository(folder) is not None
+
+
+def local_folder(locator: str, host: str) -> Path | None:
+    """The folder that a locator names, if it is on this host."""
+    prefix = f"{FOLDER_SCHEME}{host}/"
+    if not locator.startswith(prefix):
+        return None
+    path = locator.removeprefix(prefix)
+    return Path(path if _WINDOWS_PATH.match(path) else f"/{path}")
+
+
+def _last_part(path: str) -> str:
+    return path.rstrip("/").rpartition("/")[2] or "root"
+
+
+def _repository(folder: Path, hops: int = 3) -> tuple[Path, str | None] | None:
+    """The main checkout that `folder` belongs to, and its remote."""
+    if not folder.is_absolute():
+        return None
+    try:
+        for root in (folder.resolve(), *folder.resolve().parents):
+            if (root / ".git").exists():
+                return _checkout(root, hops)
+    except (OSError, ValueError, RuntimeError):
+        pass  # unreadable or absurd: the path alone names the project
+    return None
+
+
+def _checkout(root: Path, hops: int) -> tuple[Path, str | None]:
+    git = root / ".git"
+    if git.is_file():
+        git = (root / _read(git).removeprefix("gitdir:").strip()).resolve()
+        if common := _read(git / "commondir").strip():  # a worktree, and not a submodule
+            git = (git / common).resolve()
+            root = git.parent if git.name == ".git" else git
+    remotes = dict(_REMOTE_URL.findall(_read(git / "config")))
+    url = (remotes.get("origin") or next(iter(remotes.values()), "")).strip()
+    local = url.removeprefix(FOLDER_SCHEME)
+    if local.startswith(("/", ".")):  # a clone of a folder belongs with that folder
+        source = (root / local).resolve()
+        found = _repository(source, hops - 1) if hops and (source / ".git").exists() else None
+        return found or (root, f"localhost{source.as_posix().removesuffix('.git')}")
+    return root, remote_locator(url)
+
+
+def _read(path: Path) -> str:
+    return path.read_text(encoding="utf-8", errors="replace") if path.is_file() else ""
