@@ -1,0 +1,80 @@
+"""Finds the files under watched paths, and the place that each message belongs to."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from grove.capture.intake import Arrival
+from grove.capture.reading import Message, Origin
+from grove.domain.projects import DEFAULT_PROJECT
+from grove.domain.values import digest
+from grove.places import Place, place_of
+from grove.projects import Projects
+
+_NEVER_LOGS = {".git", "node_modules", ".venv", "__pycache__"}
+
+
+class Stamp(NamedTuple):
+    """Changes whenever the file may have."""
+
+    size: int
+    modified: int
+    changed: int
+    inode: int
+
+    @classmethod
+    def of(cls, path: Path) -> "Stamp":
+        stat = path.stat()
+        return cls(stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns, stat.st_ino)
+
+
+def find_files(
+    roots: Iterable[Path],
+    wanted: Callable[[Path], bool],
+    on_error: Callable[[OSError], None] | None = None,
+) -> Iterator[Path]:
+    """A file that is named outright is taken whatever its name."""
+    for root in roots:
+        if os.path.isfile(root):  # noqa: PTH113  (Path.is_file raises without permission)
+            yield root
+            continue
+        for folder, subfolders, names in os.walk(root, onerror=on_error):
+            subfolders[:] = sorted(set(subfolders) - _NEVER_LOGS)
+            yield from filter(wanted, map(Path(folder).joinpath, sorted(names)))
+
+
+def shown(path: Path) -> str:
+    """A file's name need not be valid Unicode, but what is stored must be."""
+    return os.fsencode(path).decode(errors="replace")
+
+
+def arrivals(
+    messages: Sequence[Message], path: Path, projects: Projects, fallback: str | None = None
+) -> list[Arrival]:
+    """Leaves out what was said in an ignored folder. `fallback` serves logs that name no place."""
+    origins = {message.origin for message in messages}
+    places = {origin: _place(origin, projects, fallback) for origin in origins}
+    folders = {message.folder for message in messages} | {origin.folder for origin in origins}
+    ignored = {folder for folder in folders if folder and projects.ignores_path(folder)}
+    name = shown(path)
+    return [
+        Arrival(_scoped(message, places[message.origin]), places[message.origin], name)
+        for message in messages
+        if message.folder not in ignored and message.origin.folder not in ignored
+    ]
+
+
+def _scoped(message: Message, place: Place) -> Message:
+    """One document may be ingested into two projects."""
+    if message.locator is None:
+        return message
+    return replace(message, id=digest(message.id, place.locator))
+
+
+def _place(origin: Origin, projects: Projects, fallback: str | None) -> Place:
+    if origin.project:
+        return projects.place(origin.project)
+    found = place_of(origin.folder, origin.remote, projects.host)
+    return found or projects.place(fallback or DEFAULT_PROJECT)

@@ -1,0 +1,129 @@
+"""Stores messages as turns: each once, in its project, and searchable in the same commit."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from grove.capture.reading import Message
+from grove.domain.callers import Caller
+from grove.domain.times import TICK
+from grove.domain.turns import Source, Thread, Turn, thread_key
+from grove.places import Place
+from grove.projects import Projects, slug_for
+from grove.store import Tx
+from grove.tombstones import BuriedPhrases, buried
+
+# The phrase must end there, so that "don't save this file" does not count.
+_OFF_THE_RECORD = re.compile(
+    r"\b(?:don['’]?t|do not) (?:save|remember) (?:any of )?this"
+    r"(?: (?:one|conversation|chat|session|thread))?(?: (?:to|in) (?:your )?(?:memory|grove))?"
+    r"(?:,? please)?\s*(?:[.!,:;—–)]|- |$)",
+    re.IGNORECASE | re.MULTILINE,
+)
+
+
+class Arrival(NamedTuple):
+    message: Message
+    place: Place
+    path: str
+
+
+class Intake:
+    def __init__(self, projects: Projects, on_stored: Callable[[Tx, Sequence[Turn]], None]) -> None:
+        self._projects = projects
+        self._on_stored = on_stored
+
+    def new(self, tx: Tx, arrivals: Sequence[Arrival]) -> list[Arrival]:
+        """Those that are not yet stored, not forgotten and not ignored."""
+        distinct = {arrival.message.id: arrival for arrival in reversed(arrivals)}
+        if not distinct:
+            return []
+        gone = tx.turns.known(distinct) | buried(tx, "turn", distinct)
+        fresh = [a for a in arrivals if a.message.id not in gone and distinct[a.message.id] is a]
+        if not fresh:
+            return []
+        ignored = {place for place in {a.place for a in fresh} if self._is_ignored(tx, place)}
+        phrases = BuriedPhrases(tx)
+        return [a for a in fresh if a.place not in ignored and not phrases.occur_in(a.message.text)]
+
+    def store(self, tx: Tx, arrivals: Sequence[Arrival], caller: Caller, *, shared: bool) -> int:
+        """Returns how many turns were new."""
+        arrivals = self.new(tx, arrivals)
+        places = dict.fromkeys(arrival.place for arrival in arrivals)
+        slugs = {place: self._projects.claim(tx, caller, place) for place in places}
+        threads = {
+            (place, name): thread_key(slugs[place], caller.owner, name)
+            for place, name in {(a.place, a.message.conversation) for a in arrivals}
+        }
+        closed = buried(tx, "thread", set(threads.values()))
+        arrivals = [a for a in arrivals if threads[a.place, a.message.conversation] not in closed]
+        if not arrivals:
+            return 0
+        now, seqs = tx.next_stamp(), tx.take_seqs(len(arrivals))
+        turns = [
+            Turn(
+                seq=seq,
+                id=message.id,
+                conversation=message.conversation,
+                project=slugs[place],
+                role=message.role,
+                speaker=message.speaker,
+                text=message.text,
+                # With no time of their own, turns still need an order.
+                at=message.at or now - (seqs[-1] - seq) * TICK,
+                source=Source(path=path, line=message.line, locator=message.locator),
+                owner=caller.owner,
+                shared=shared,
+                recorded_at=now,
+            )
+            for seq, (message, place, path) in zip(seqs, arrivals, strict=True)
+        ]
+        tx.turns.add(turns)
+        tx.search.index_turns(turns)
+        queue_for_update(tx, turns, now)
+        self._on_stored(tx, turns)
+        return len(turns)
+
+    def _is_ignored(self, tx: Tx, place: Place) -> bool:
+        if not self._projects.ignores_anything:
+            return False
+        known = self._projects.find(tx, place)
+        return self._projects.is_ignored(known.slug if known else slug_for(place.name), place)
+
+
+def queue_for_update(tx: Tx, turns: Sequence[Turn], now: datetime) -> None:
+    grouped: defaultdict[str, list[Turn]] = defaultdict(list)
+    for turn in turns:
+        grouped[turn.thread].append(turn)
+    known = tx.threads.get_many(grouped)
+    tx.threads.put_many({key: _grown(known.get(key), new, now) for key, new in grouped.items()})
+
+
+def _grown(thread: Thread | None, turns: list[Turn], now: datetime) -> Thread:
+    first, latest = turns[0], max(turn.at for turn in turns)
+    thread = thread or Thread(
+        key=first.thread,
+        project=first.project,
+        owner=first.owner,
+        conversation=first.conversation,
+        shared=first.shared,
+        last_turn_at=latest,
+        captured_at=now,
+        waiting_since=now,
+    )
+    private = thread.off_the_record or any(
+        turn.role == "human" and _OFF_THE_RECORD.search(turn.text) for turn in turns
+    )
+    return thread.model_copy(
+        update={
+            "off_the_record": private,
+            "cursor": turns[-1].seq if private else thread.cursor,
+            "pending": 0 if private else thread.pending + len(turns),
+            "shared": thread.shared and all(turn.shared for turn in turns),
+            "last_turn_at": max(thread.last_turn_at, latest),
+            "captured_at": now,
+            "waiting_since": thread.waiting_since if thread.pending else now,
+        }
+    )

@@ -1,0 +1,142 @@
+"""Keeps up with the watched paths: which files have changed, and how much is unread."""
+
+import os
+import time
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from grove.capture.files import Stamp, find_files, shown
+from grove.capture.logs import is_candidate
+from grove.capture.tailer import CURSORS, PHASE, Options, Progress, Tailer
+from grove.domain.failures import Failure, Trouble
+from grove.failures import close_failure, record_failure
+from grove.pacing import Pace
+from grove.projects import Projects
+from grove.settings import Settings
+from grove.store import Store, Tx
+
+_TURN_SECONDS = 0.2  # for one file after an event, so that a huge one holds up no other
+
+
+class Unread(NamedTuple):
+    bytes: int
+    stalled_seconds: float  # how long whole lines have waited with nothing being read
+
+
+class Scanner:
+    def __init__(
+        self, store: Store, settings: Settings, projects: Projects, tailer: Tailer, pace: Pace
+    ) -> None:
+        self.roots = settings.watch
+        self._store = store
+        self._projects = projects
+        self._tailer = tailer
+        self._pace = pace
+        self._read_at: dict[Path, Stamp] = {}
+        self._progressed = time.time()
+
+    def scan(self) -> int:
+        """Reads all that is unread, newest file first. Returns the number of new turns."""
+        errors: list[OSError] = []
+        stamps = self._stamps(find_files(self.roots, is_candidate, errors.append))
+        self._read_at = {p: stamp for p, stamp in self._read_at.copy().items() if p in stamps}
+        self._review_failures(stamps, errors)
+        changed = [path for path, stamp in stamps.items() if self._read_at.get(path) != stamp]
+        turns = 0
+        for path in sorted(changed, key=lambda path: -stamps[path].modified):
+            if not self._pace.carry_on():
+                break
+            turns += self._read(path, stamps[path], None).turns
+        return turns
+
+    def touched(self, paths: Iterable[Path]) -> bool:
+        """Reads what file events point at. False if some is left for a scan."""
+        finished = True
+        named = [path for path in paths if path in self.roots or self._is_watched_log(path)]
+        for path, stamp in self._stamps(find_files(named, is_candidate)).items():
+            if self._read_at.get(path) != stamp:
+                busy = self._tailer.is_busy(path)
+                finished &= not busy and self._read(path, stamp, _TURN_SECONDS).finished
+        return finished
+
+    def unread(self, tx: Tx) -> Unread:
+        stamps = self._stamps(find_files(self.roots, is_candidate))
+        keys = {self._tailer.key(path): path for path in stamps}
+        cursors = CURSORS.on(tx.session).get_many(keys)
+        refused = {f.key for f in tx.failures.all() if f.phase == PHASE and not f.next_retry}
+        total, oldest = 0, time.time()
+        for key, path in keys.items():
+            cursor, stamp = cursors.get(key), stamps[path]
+            done = max(cursor.position.offset, cursor.passed_over) if cursor else 0
+            if f"{key}/file" not in refused and done != stamp.size:
+                total += stamp.size - done if done < stamp.size else stamp.size
+                if self._read_at.get(path) != stamp:
+                    oldest = min(oldest, stamp.changed / 1e9)
+        return Unread(total, time.time() - max(oldest, self._progressed))
+
+    def retry(self, failure: Failure) -> None:
+        """Reads the file again if it is this host's. Another host does so at its next scan."""
+        path = Path(failure.source)
+        if failure.key.startswith(self._tailer.key(path)):
+            from grove.capture.documents import is_document
+
+            with self._store.write() as tx:
+                tx.failures.delete(failure.id)
+            if not path.is_dir():
+                self._tailer.read(path, Options(named=True, document=is_document(path)))
+
+    def _read(self, path: Path, stamp: Stamp, seconds: float | None) -> Progress:
+        progress = self._tailer.read(path, Options(seconds=seconds, named=path in self.roots))
+        self._progressed = time.time()
+        if progress.finished:
+            self._read_at[path] = stamp  # taken before reading, so a racing append is not missed
+        return progress
+
+    def _is_watched_log(self, path: Path) -> bool:
+        inside = any(path.is_relative_to(root) for root in self.roots)
+        return inside and (is_candidate(path) or os.path.isdir(path))  # noqa: PTH112
+
+    def _stamps(self, paths: Iterable[Path]) -> dict[Path, Stamp]:
+        stamps = {}
+        for path in paths:
+            try:
+                if not self._projects.ignores_path(str(path)):
+                    stamps[path] = Stamp.of(path)
+            except OSError:
+                continue  # gone since it was listed
+        return stamps
+
+    def _review_failures(self, stamps: dict[Path, Stamp], errors: list[OSError]) -> None:
+        """Queues the files that are due another try, and keeps the ledger's folders current."""
+        closed = {
+            Path(error.filename): error.strerror or "it cannot be listed"
+            for error in errors
+            if not isinstance(error, FileNotFoundError)
+        }
+        with self._store.read() as tx:
+            failures, now = [f for f in tx.failures.weighty() if f.phase == PHASE], tx.now
+        over = []
+        for failure in failures:
+            path = Path(failure.source)
+            if not failure.key.startswith(self._tailer.key(path)):
+                continue
+            if path in stamps and failure.next_retry and failure.next_retry <= now:
+                self._read_at.pop(path, None)
+            gone = failure.key.endswith("/file") and not os.path.lexists(path)
+            if gone or (failure.key.endswith("/folder") and path not in closed):
+                over.append(failure.key)
+        if over or closed:
+            with self._store.write() as tx:
+                close_failure(tx, PHASE, *over)
+                for path, cause in closed.items():
+                    record_failure(tx, self._closed_folder(path, cause))
+
+    def _closed_folder(self, path: Path, cause: str) -> Trouble:
+        return Trouble(
+            phase=PHASE,
+            key=f"{self._tailer.key(path)}/folder",
+            source=shown(path),
+            error=cause,
+            next_step="Let Grove's user read the folder. Every rescan tries it again.",
+        )

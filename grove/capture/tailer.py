@@ -1,0 +1,189 @@
+"""Reads one file from its cursor on. Each chunk commits with the cursor that it moved."""
+
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from grove.capture.files import Stamp, arrivals, shown
+from grove.capture.intake import Intake
+from grove.capture.logs import NotALog, read_file
+from grove.capture.reading import BrokenLine, Chunk, Position
+from grove.domain.callers import OWNER
+from grove.domain.failures import Trouble
+from grove.domain.turns import prompt_size
+from grove.domain.values import Value, digest
+from grove.errors import UnreadableFile
+from grove.failures import close_failure, record_failure
+from grove.pacing import Pace
+from grove.projects import Projects
+from grove.settings import Settings
+from grove.store import Shelf, Store, Tx
+
+PHASE = "capture"
+
+
+class Cursor(Value):
+    host: str
+    path: str
+    position: Position = Position()
+    passed_over: int = 0  # the size at which the file was found to be no log
+
+
+CURSORS = Shelf("cursor", Cursor)
+
+
+@dataclass(slots=True)
+class Progress:
+    turns: int = 0
+    characters: int = 0
+    broken: int = 0
+    offset: int = 0
+    finished: bool = True
+    error: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    project: str | None = None  # for a file that names no place
+    since: datetime | None = None
+    dry_run: bool = False
+    seconds: float | None = None  # stop after the first chunk that ends later than this
+    named: bool = False  # the user named this very file, so it must be a log
+    document: bool = False
+
+
+class Tailer:
+    def __init__(
+        self, store: Store, settings: Settings, projects: Projects, intake: Intake, pace: Pace
+    ) -> None:
+        self._store = store
+        self._settings = settings
+        self._projects = projects
+        self._intake = intake
+        self._pace = pace
+        self._locks: defaultdict[Path, threading.Lock] = defaultdict(threading.Lock)
+
+    def key(self, path: Path) -> str:
+        return digest(self._projects.host, shown(path))
+
+    def is_busy(self, path: Path) -> bool:
+        return self._locks[path].locked()
+
+    def read(self, path: Path, options: Options) -> Progress:
+        """A file's own troubles go to the ledger and into the result; the store's are raised."""
+        progress = Progress()
+        if self._projects.ignores_path(str(path)):
+            return progress
+        with self._locks[path]:
+            try:
+                self._read(path, options, progress)
+            except FileNotFoundError:
+                pass  # moved or deleted since it was found; the next scan has it or not
+            except (UnreadableFile, OSError) as error:
+                self._unreadable(path, error, options, progress)
+        return progress
+
+    def _read(self, path: Path, options: Options, progress: Progress) -> None:
+        with self._store.read() as tx:
+            cursor = CURSORS.on(tx.session).get(self.key(path))
+        position = cursor.position if cursor else Position()
+        progress.offset, started = position.offset, time.monotonic()
+        for chunk in self._chunks(path, position, options):
+            self._take(path, chunk, options, progress)
+            late = options.seconds is not None and time.monotonic() - started > options.seconds
+            if late or not self._pace.carry_on():
+                progress.finished = False
+                return
+
+    def _chunks(self, path: Path, position: Position, options: Options) -> Iterator[Chunk]:
+        if not path.is_file() and path.exists():
+            raise UnreadableFile("it is not a regular file")
+        if options.document:
+            from grove.capture.documents import read_document
+
+            return read_document(path, self._settings.zone, self._settings.home / "tables")
+        return read_file(path, position, self._settings.zone)
+
+    def _take(self, path: Path, chunk: Chunk, options: Options, progress: Progress) -> None:
+        since = options.since
+        messages = [m for m in chunk.messages if not (since and m.at and m.at < since)]
+        found = arrivals(messages, path, self._projects, options.project)
+        progress.offset = chunk.position.offset
+        progress.broken += len(chunk.broken)
+        if options.dry_run:
+            with self._store.read() as tx:
+                new = self._intake.new(tx, found)
+            progress.turns += len(new)
+            progress.characters += sum(
+                prompt_size(a.message.role, a.message.text, a.message.locator) for a in new
+            )
+            return
+        with self._store.write() as tx:
+            stored = self._intake.store(tx, found, OWNER, shared=self._settings.capture.share)
+            self._note_lines(tx, path, chunk)
+            # What `since` leaves out must stay ahead of the cursor, for a later full reading.
+            if since is None and not options.document:
+                self._save(tx, path, position=chunk.position)
+        progress.turns += stored
+
+    def _save(self, tx: Tx, path: Path, position: Position, passed_over: int = 0) -> None:
+        cursor = Cursor(
+            host=self._projects.host, path=shown(path), position=position, passed_over=passed_over
+        )
+        CURSORS.on(tx.session).put(self.key(path), cursor)
+
+    def _note_lines(self, tx: Tx, path: Path, chunk: Chunk) -> None:
+        key = self.key(path)
+        close_failure(tx, PHASE, f"{key}/file", *([f"{key}/lines"] if chunk.from_start else []))
+        if chunk.broken:
+            record_failure(tx, _broken_lines(key, path, chunk.broken))
+
+    def _unreadable(
+        self, path: Path, error: Exception, options: Options, progress: Progress
+    ) -> None:
+        if isinstance(error, NotALog) and not options.named:
+            if not options.dry_run:
+                with self._store.write() as tx:
+                    self._save(tx, path, Position(), passed_over=_size(path))
+            return
+        progress.error = getattr(error, "strerror", None) or str(error)
+        if options.dry_run:
+            return
+        passing = isinstance(error, OSError)
+        wait = timedelta(seconds=self._settings.capture.rescan_seconds)
+        with self._store.write() as tx:
+            trouble = Trouble(
+                phase=PHASE,
+                key=f"{self.key(path)}/file",
+                source=shown(path),
+                error=progress.error,
+                next_step="Check the file's permissions and its disk."
+                if passing
+                else "Mend or remove the file, or skip this failure.",
+                next_retry=tx.now + wait if passing else None,
+            )
+            record_failure(tx, trouble)
+
+
+def _size(path: Path) -> int:
+    try:
+        return Stamp.of(path).size
+    except OSError:
+        return 0
+
+
+def _broken_lines(key: str, path: Path, broken: list[BrokenLine]) -> Trouble:
+    more = f" ({len(broken)} lines are broken)" if len(broken) > 1 else ""
+    return Trouble(
+        phase=PHASE,
+        key=f"{key}/lines",
+        source=shown(path),
+        line=broken[0].line,
+        lines=[item.line for item in broken],
+        error=f"line {broken[0].line}: {broken[0].cause}{more}",
+        next_step="The other lines are stored. Mend the line and it is read again, or skip this.",
+    )

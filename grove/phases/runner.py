@@ -1,0 +1,198 @@
+"""Runs a phase under its lease, and keeps the account of every run."""
+
+import threading
+import time
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from grove.capture.redaction import redact
+from grove.domain.failures import Trouble
+from grove.domain.runs import PhaseName, PhaseState, Run
+from grove.domain.times import micros
+from grove.domain.values import digest
+from grove.errors import GroveError, LeaseLost, ModelOutage, NotFound, StoreUnavailable
+from grove.failures import close_failure, record_failure
+from grove.logs import log
+from grove.phases.leases import Lease
+from grove.phases.work import Parts, Phase, Work
+from grove.store import Shelf, Tx
+
+RUNS = Shelf("run", Run)
+STATES = Shelf("phase", PhaseState)
+PHASE_KEY = "phase"  # of the one ledger entry for a phase that is paused or broken
+LONGEST_BACK_OFF = 900
+_LONGEST_PAUSE = 86_400
+_LEASE_PATIENCE = 10
+
+
+def back_off(first_seconds: float, failures: int) -> timedelta:
+    return timedelta(seconds=min(first_seconds * 2 ** min(failures - 1, 20), LONGEST_BACK_OFF))
+
+
+class Runner:
+    def __init__(self, parts: Parts, phases: Sequence[Phase]) -> None:
+        self._parts = parts
+        self._store = parts.store
+        self._phases = {phase.name: phase for phase in phases}
+        self._running = {phase.name: threading.Lock() for phase in phases}
+        model = parts.settings.model
+        key = model.api_key and model.api_key.get_secret_value()[-4:]
+        self._model_settings = digest(model.model_dump(exclude={"api_key"}), key)
+
+    def states(self, tx: Tx) -> dict[str, PhaseState]:
+        stored = STATES.on(tx.session).items()
+        return {name: stored.get(name, PhaseState()) for name in self._phases}
+
+    def tick(self, name: PhaseName) -> Run | None:
+        """Runs the phase if it is due, is not paused and is not running already."""
+        if not self._running[name].acquire(blocking=False):
+            return None
+        try:
+            with self._store.read() as tx:
+                state = self.states(tx)[name]
+                trigger = None if self._is_paused(state, tx.now) else self._due(name, tx, state)
+            lease = self._lease(name)
+            return self._run(name, trigger, lease) if trigger and lease.acquire() else None
+        finally:
+            self._running[name].release()
+
+    def run_now(self, name: PhaseName, counts: dict[str, int] | None = None) -> Run:
+        with self._running[name]:
+            lease, deadline = self._lease(name), time.monotonic() + _LEASE_PATIENCE
+            while not lease.acquire():
+                if time.monotonic() > deadline or self._parts.pace.stopping.wait(0.1):
+                    now, note = self._store.clock(), "Another process is running this phase."
+                    return Run(
+                        id="",
+                        phase=name,
+                        trigger="request",
+                        outcome="busy",
+                        started_at=now,
+                        note=note,
+                    )
+            return self._run(name, "request", lease, counts)
+
+    def runs(self, name: PhaseName | None, limit: int) -> list[Run]:
+        with self._store.read() as tx:
+            shelf, names = RUNS.on(tx.session), [name] if name else self._phases
+            runs = [run for phase in names for run in shelf.items(f"{phase}-", last=limit).values()]
+        return sorted(runs, key=lambda run: run.started_at, reverse=True)[:limit]
+
+    def report(self, run_id: str) -> Run:
+        with self._store.read() as tx:
+            run = RUNS.on(tx.session).get(run_id)
+        if run is None:
+            raise NotFound(f"There is no run {run_id[:80]!r}. `grove runs` lists them.")
+        return run
+
+    def resume(self, tx: Tx, name: str) -> None:
+        """Ends a pause early, so that the next tick tries again."""
+        state = self.states(tx)[name]
+        if state.paused_until:
+            STATES.on(tx.session).put(name, state.model_copy(update={"paused_until": tx.now}))
+
+    def _due(self, name: PhaseName, tx: Tx, state: PhaseState) -> str | None:
+        return self._phases[name].due(tx, state) or ("retry" if state.paused_until else None)
+
+    def _lease(self, name: str) -> Lease:
+        return Lease(self._store, name, self._parts.settings.store.lease_seconds)
+
+    def _is_paused(self, state: PhaseState, now: datetime) -> bool:
+        waiting = state.paused_until is not None and now < state.paused_until
+        return waiting and state.paused_under == self._model_settings
+
+    def _run(
+        self, name: PhaseName, trigger: str, lease: Lease, counts: dict[str, int] | None = None
+    ) -> Run:
+        try:
+            with self._store.write() as tx:
+                lease.check(tx)
+                now = tx.next_stamp()
+                run_id = f"{name}-{micros(now):x}"
+                run = Run(id=run_id, phase=name, trigger=trigger, outcome="running", started_at=now)
+                RUNS.on(tx.session).put(run_id, run)
+            work = Work(run_id, name, trigger == "request", self._parts, lease)
+            work.counts.update(counts or {})
+            return self._finish(run, work, self._attempt(work))
+        finally:
+            lease.release()
+
+    def _attempt(self, work: Work) -> Exception | None:
+        try:
+            self._phases[work.phase].run(work)
+        except StoreUnavailable:
+            raise  # the ledger is in the store too
+        except Exception as error:
+            if not isinstance(error, GroveError):
+                log.exception("phase_crashed", phase=work.phase)
+            return error
+        return None
+
+    def _finish(self, run: Run, work: Work, error: Exception | None) -> Run:
+        problem = redact(_explain(error)) if error else work.error
+        with self._store.write() as tx:
+            run = run.model_copy(
+                update={
+                    "outcome": "paused"
+                    if isinstance(error, ModelOutage)
+                    else "failed"
+                    if problem
+                    else "ok",
+                    "finished_at": tx.now,
+                    "looked_at": work.looked_at,
+                    "counts": dict(work.counts),
+                    "receipts": work.receipts,
+                    "model": work.meter.model,
+                    "calls": work.meter.calls,
+                    "tokens": work.meter.tokens,
+                    "error": problem,
+                    "note": work.note,
+                }
+            )
+            RUNS.on(tx.session).put(run.id, run)
+            if not isinstance(error, LeaseLost):  # the phase is its new holder's now
+                state = self._paused(tx, run, work, error) if error else self._sound(tx, run)
+                STATES.on(tx.session).put(run.phase, state)
+        log.info(
+            "phase_ran", **run.model_dump(include={"id", "phase", "outcome", "counts", "tokens"})
+        )
+        return run
+
+    def _sound(self, tx: Tx, run: Run) -> PhaseState:
+        close_failure(tx, run.phase, PHASE_KEY)
+        success = tx.now if run.outcome == "ok" else self.states(tx)[run.phase].last_success
+        return PhaseState(last_run=tx.now, last_success=success)
+
+    def _paused(self, tx: Tx, run: Run, work: Work, error: Exception) -> PhaseState:
+        state = self.states(tx)[run.phase]
+        wait = back_off(self._parts.settings.update.retry_seconds, state.pauses + 1)
+        next_step = "It is tried again by itself. If it persists, read the log, and report it."
+        if isinstance(error, ModelOutage):
+            wait = max(wait, timedelta(seconds=min(error.retry_after or 0, _LONGEST_PAUSE)))
+            next_step = error.next_step
+        trouble = Trouble(
+            phase=run.phase,
+            key=PHASE_KEY,
+            source=work.at.path if work.at else run.phase,
+            line=work.at.line if work.at else None,
+            error=run.error or "",
+            next_step=next_step,
+            next_retry=tx.now + wait,
+        )
+        record_failure(tx, trouble)
+        return PhaseState(
+            last_run=tx.now,
+            last_success=state.last_success,
+            paused_until=trouble.next_retry,
+            pause_reason=run.error,
+            pauses=state.pauses + 1,
+            paused_under=self._model_settings,
+        )
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, ModelOutage):
+        return error.cause
+    return (
+        str(error) if isinstance(error, GroveError) else f"{type(error).__name__} in Grove itself."
+    )
