@@ -1,0 +1,158 @@
+"""`grove ingest` and `grove ship`: files in, once."""
+
+import os
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from grove.cli.commands.serve import run_text
+from grove.cli.common import RUNNING, Json, Project, Session, app, emit, session, warn
+from grove.domain.deliveries import Ingested
+from grove.domain.runs import Run
+from grove.domain.status import Status
+from grove.errors import InvalidInput
+
+Step = Callable[[Path, bool], Iterator[Ingested]]
+
+
+@app.command(rich_help_panel=RUNNING)
+def ingest(
+    paths: Annotated[list[Path], typer.Argument(help="Logs, exports, documents or folders.")],
+    since: Annotated[str | None, typer.Option(help="Leave out turns before this date.")] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Store nothing; estimate tokens.")
+    ] = False,
+    interpret: Annotated[bool, typer.Option(help="Then interpret, if a model is named.")] = True,
+    project: Project = None,
+    as_json: Json = False,
+) -> None:
+    """Read logs and documents once, then exit. Reading a file again adds nothing."""
+    with session() as grove:
+        options = {"project": grove.here(project), "since": since, "dry_run": dry_run}
+        step = _shipping(grove, options) if grove.settings.url else _ingesting(grove, options)
+        report = _read_all(paths, step, documents=True)
+        text = _report_text(report, dry_run)
+        if interpret and not dry_run and not grove.settings.url and _has_model(grove):
+            update = grove.call("POST", "/v1/phases/update", Run, seconds=None)
+            report["update"] = update.model_dump(mode="json")
+            text += f"\n{run_text(update)}"
+    emit(report, as_json, lambda: text)
+    if report["errors"] or report.get("update", {}).get("error"):
+        raise typer.Exit(1)
+
+
+@app.command(rich_help_panel=RUNNING)
+def ship(
+    paths: Annotated[list[Path] | None, typer.Argument(help="Default: the watched paths.")] = None,
+    share: Annotated[bool, typer.Option("--share", help="Let the team read these turns.")] = False,
+    follow: Annotated[bool, typer.Option("--follow", help="Keep sending as logs grow.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Send this machine's redacted turns to the daemon at GROVE_URL."""
+    with session() as grove:
+        roots = [path.expanduser().absolute() for path in paths or grove.settings.watch]
+        if not grove.settings.url or not roots:
+            raise InvalidInput("Set GROVE_URL and GROVE_TOKEN, and name the logs: grove ship PATH.")
+        from grove.client.shipping import Shipper
+
+        shipper = Shipper(grove.connection, shared=share or grove.settings.capture.share)
+        if follow:
+            return shipper.follow(roots, warn)
+        report = _read_all(roots, shipper.send, documents=False)
+    emit(report, as_json, lambda: _report_text(report, dry_run=False))
+    if report["errors"]:
+        raise typer.Exit(1)
+    return None
+
+
+def _ingesting(grove: Session, options: dict[str, Any]) -> Step:
+    def step(path: Path, named: bool) -> Iterator[Ingested]:
+        request = {"path": str(path), "named": named, **options}
+        while True:
+            yield (done := grove.call("POST", "/v1/ingest", Ingested, request, seconds=None))
+            if done.finished:
+                return
+
+    return step
+
+
+def _shipping(grove: Session, options: dict[str, Any]) -> Step:
+    from grove.client.shipping import Shipper
+
+    if options["dry_run"] or options["since"]:
+        raise InvalidInput("--dry-run and --since need the store on this machine. Unset GROVE_URL.")
+    shared = grove.settings.capture.share
+    return Shipper(grove.connection, shared=shared, project=options["project"]).send
+
+
+def _has_model(grove: Session) -> bool:
+    model = grove.call("GET", "/v1/status", Status).model
+    return bool(model and model.name)
+
+
+def _read_all(paths: list[Path], step: Step, *, documents: bool) -> dict[str, Any]:
+    from grove.capture.documents import is_document
+    from grove.capture.files import find_files
+    from grove.capture.logs import is_candidate
+
+    roots = [path.expanduser().absolute() for path in paths]
+    for root in roots:
+        if not os.path.lexists(root):
+            raise InvalidInput(f"{root} does not exist. Nothing was read.")
+
+    def wanted(path: Path) -> bool:
+        # Beside a log, `tool-results` holds side files and not the user's documents.
+        document = documents and is_document(path) and "tool-results" not in path.parts
+        return document or is_candidate(path)
+
+    unlisted: list[OSError] = []
+    sizes = {
+        path: path.stat().st_size
+        for path in find_files(roots, wanted, unlisted.append)
+        if path.exists()
+    }
+    errors = [{"source": error.filename, "error": error.strerror} for error in unlisted]
+    totals: Counter[str] = Counter()
+    with _progress_bar(sum(sizes.values())) as show:
+        for path, size in sizes.items():
+            for done in step(path, path in roots):
+                totals.update(turns=done.turns, tokens=done.tokens, broken_lines=done.broken_lines)
+                errors += [{"source": str(path), "error": done.error}] if done.error else []
+                show(totals["bytes"] + min(done.offset, size))
+            totals["bytes"] += size
+    for error in errors:
+        warn(f"grove: {error['source']}: {error['error']}")
+    counts = {name: totals[name] for name in ("turns", "tokens", "broken_lines")}
+    return {"files": len(sizes), **counts, "errors": errors}
+
+
+@contextmanager
+def _progress_bar(total: int) -> Iterator[Callable[[int], None]]:
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, DownloadColumn, Progress, TimeRemainingColumn
+
+    columns = ("Reading", BarColumn(), DownloadColumn(), TimeRemainingColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
+        task = progress.add_task("", total=total)
+        yield lambda done: progress.update(task, completed=done)
+
+
+def _report_text(report: dict[str, Any], dry_run: bool) -> str:
+    found = f"{report['turns']:,} new turn(s) from {report['files']:,} file(s)"
+    text = f"Stored {found}."
+    if dry_run:
+        text = (
+            f"Would store {found}. Interpreting them would send about {report['tokens']:,} tokens."
+        )
+    if report["broken_lines"]:
+        text += f" {report['broken_lines']:,} line(s) could not be read"
+        text += "." if dry_run else "; see `grove failures`."
+    return text

@@ -1,0 +1,66 @@
+"""`grove token` and `grove projects`."""
+
+from typing import Annotated, Literal
+
+import typer
+
+from grove.cli.common import OPERATING, Json, app, emit, session, table, warn
+from grove.domain.callers import Access
+from grove.domain.projects import Project, ProjectList
+from grove.domain.tokens import NewToken, Token, TokenList
+from grove.errors import InvalidInput
+
+
+@app.command(rich_help_panel=OPERATING)
+def token(
+    action: Annotated[Literal["list", "create", "revoke"], typer.Argument()] = "list",
+    name: Annotated[str | None, typer.Argument(help="It is recorded with every write.")] = None,
+    access: Access = "write",
+    project: Annotated[
+        list[str] | None, typer.Option("--project", "-p", help="May be repeated. Default: all.")
+    ] = None,
+    owner: Annotated[str | None, typer.Option(help="Whose turns it reads. Default: NAME.")] = None,
+    as_json: Json = False,
+) -> None:
+    """List, create or revoke named tokens."""
+    if action != "list" and not name:
+        raise InvalidInput(f"Name the token: `grove token {action} NAME`.")
+    with session() as grove:
+        if action == "create":
+            request = {"name": name, "access": access, "projects": project or None, "owner": owner}
+            new = grove.call("POST", "/v1/tokens", NewToken, request)
+            warn("Grove keeps only a hash of this token, so copy it now.")
+            return emit(new, as_json, lambda: new.token)
+        if action == "revoke":
+            old = grove.call("DELETE", "/v1/tokens/{id}", Token, id=name)
+            return emit(old, as_json, lambda: f"Revoked {old.name}.")
+        found = grove.call("GET", "/v1/tokens", TokenList)
+    rows = [
+        (t.name, t.owner, "revoked" if t.revoked_at else t.access, ", ".join(t.projects or ["all"]))
+        for t in found.tokens
+    ]
+    heading = ("name", "owner", "access", "projects")
+    return emit(found, as_json, lambda: table([heading, *rows]) if rows else "No named tokens.")
+
+
+@app.command(rich_help_panel=OPERATING)
+def projects(
+    action: Annotated[Literal["list", "add"], typer.Argument()] = "list",
+    slug: Annotated[str | None, typer.Argument()] = None,
+    locator: Annotated[str | None, typer.Argument(help="A git remote, or a folder.")] = None,
+    as_json: Json = False,
+) -> None:
+    """List projects, or add a locator to one: `grove projects add atlas REMOTE`."""
+    if action == "add" and not (slug and locator):
+        raise InvalidInput("Name both: `grove projects add SLUG LOCATOR`.")
+    with session() as grove:
+        if action == "add":
+            request = {"locator": grove.here(locator)}
+            project = grove.call("POST", "/v1/projects/{id}", Project, request, id=slug)
+            return emit(project, as_json, lambda: _projects_text([project]))
+        found = grove.call("GET", "/v1/projects", ProjectList)
+    return emit(found, as_json, lambda: _projects_text(found.projects) or "No projects yet.")
+
+
+def _projects_text(projects: list[Project]) -> str:
+    return table([(project.slug, ", ".join(project.locators)) for project in projects])

@@ -1,0 +1,154 @@
+"""Commands that write. At a terminal, `correct`, `retract` and `remember` are a person's word."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from grove.cli.common import (
+    WRITING,
+    Json,
+    Project,
+    RecordId,
+    Session,
+    app,
+    at_a_terminal,
+    emit,
+    session,
+)
+from grove.client.spool import Pending
+from grove.domain.changes import Receipt
+from grove.domain.ids import project_of
+from grove.domain.rendering import receipt_text
+from grove.domain.revisions import nest
+from grove.domain.values import Outcome
+from grove.errors import DaemonUnreachable, InvalidInput
+from grove.validation import MAX_BODY_BYTES, parse_json
+
+Reason = Annotated[str | None, typer.Option(help="Why. It is kept in the record's history.")]
+
+
+@app.command(rich_help_panel=WRITING)
+def direct(
+    file: Annotated[str, typer.Argument(help="A directive as JSON, or - for standard input.")],
+    project: Project = None,
+    as_json: Json = False,
+) -> None:
+    """Send a directive, and get its receipt."""
+    with sys.stdin.buffer if file == "-" else Path(file).open("rb") as source:
+        directive = parse_json(source.read(MAX_BODY_BYTES + 1))
+    if not isinstance(directive, dict):
+        raise InvalidInput('A directive is a JSON object, such as {"changes": [...]}.')
+    with session() as grove:
+        directive["project"] = (
+            grove.here(project) if project or "project" not in directive else directive["project"]
+        )
+        report(grove.connection.write(directive), as_json)
+
+
+@app.command(rich_help_panel=WRITING)
+def remember(text: list[str], project: Project = None, as_json: Json = False) -> None:
+    """Tell Grove something in prose. It needs a model; `direct` does not."""
+    with session() as grove:
+        directive = {"text": " ".join(text), "project": grove.here(project)}
+        report(grove.connection.write(directive, by_person=at_a_terminal()), as_json)
+
+
+@app.command(rich_help_panel=WRITING)
+def correct(
+    id: RecordId,
+    title: str | None = None,
+    body: str | None = None,
+    status: str | None = None,
+    attribute: Annotated[list[str] | None, typer.Option(metavar="NAME=VALUE")] = None,
+    valid_from: Annotated[str | None, typer.Option(help="If the date was wrong.")] = None,
+    revision: Annotated[
+        int | None, typer.Option(help="The wrong one. Default: whichever set each field.")
+    ] = None,
+    reason: Reason = None,
+    project: Project = None,
+    as_json: Json = False,
+) -> None:
+    """Put right what was wrong all along. For a change in the world, use `direct`."""
+    fields = {"title": title, "body": body, "status": status} | _attributes(attribute or [])
+    given = {name: value for name, value in fields.items() if value is not None}
+    if not given and not valid_from:
+        raise InvalidInput(
+            "Say what is right: --title, --body, --status, --attribute or --valid-from."
+        )
+    with session() as grove:
+        common = {"op": "put", "id": id, "valid_from": valid_from, "reason": reason}
+        if revision is None:
+            changes = _corrections(grove, id, project, given, common)
+        else:
+            changes = [common | nest(given) | {"corrects": revision}]
+        _write(grove, changes, project, as_json)
+
+
+@app.command(rich_help_panel=WRITING)
+def retract(
+    id: RecordId,
+    reason: Reason = None,
+    revision: Annotated[int | None, typer.Option(help="Withdraw this revision alone.")] = None,
+    undo: Annotated[bool, typer.Option("--undo", help="Reinstate it.")] = False,
+    project: Project = None,
+    as_json: Json = False,
+) -> None:
+    """Mark a record as never having been true. Its history stays."""
+    change = {"op": "reinstate" if undo else "retract", "id": id, "reason": reason}
+    with session() as grove:
+        if not (project or project_of(id) or grove.settings.url):
+            change["id"] = _located(grove, id)
+        _write(grove, [change | {"revision": revision}], project, as_json)
+
+
+def report(result: Receipt | Pending, as_json: bool) -> None:
+    """A declined change is a non-zero status, so that a script cannot miss it."""
+    if isinstance(result, Pending):
+        waits = f"pending: {result.reason} The write is spooled, and a later command will send it."
+        return emit(result, as_json, lambda: waits)
+    emit(result, as_json, lambda: receipt_text(result))
+    if any(item.outcome is Outcome.DECLINED for item in result.items):
+        raise typer.Exit(1)
+    return None
+
+
+def _located(grove: Session, id: str) -> str:
+    return grove.read_record(id, None, lambda scope: grove.client.history(id, project=scope)).id
+
+
+def _corrections(
+    grove: Session, id: str, project: str | None, given: dict[str, Any], common: dict[str, Any]
+) -> list[dict[str, Any]]:
+    try:
+        record = grove.read_record(id, project, lambda scope: grove.client.get(id, project=scope))
+    except DaemonUnreachable as error:
+        raise DaemonUnreachable(
+            f"{error} With --revision, the correction can be spooled."
+        ) from None
+    latest = max(record.set_by.values(), default=1)
+    by_revision: dict[int, dict[str, Any]] = (
+        {} if given else {record.set_by.get("status", latest): {}}
+    )
+    for name, value in given.items():
+        by_revision.setdefault(record.set_by.get(name, latest), {})[name] = value
+    guard = {"id": record.id, "expected_revision": record.revision}
+    return [common | guard | nest(part) | {"corrects": n} for n, part in by_revision.items()]
+
+
+def _attributes(pairs: list[str]) -> dict[str, str]:
+    if bad := next((pair for pair in pairs if "=" not in pair), None):
+        raise InvalidInput(f"Write --attribute as NAME=VALUE, not {bad!r}.")
+    return {f"attributes.{name}": value for name, _, value in (p.partition("=") for p in pairs)}
+
+
+def _write(
+    grove: Session, changes: list[dict[str, Any]], project: str | None, as_json: bool
+) -> None:
+    present = [{k: v for k, v in change.items() if v is not None} for change in changes]
+    scope = grove.here(project or project_of(changes[0]["id"]))
+    report(
+        grove.connection.write({"project": scope, "changes": present}, by_person=at_a_terminal()),
+        as_json,
+    )

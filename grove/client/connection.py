@@ -1,0 +1,125 @@
+"""Chooses where a call goes: the named daemon, this home's daemon, or the store itself."""
+
+import threading
+import uuid
+from collections.abc import Callable, Mapping
+from datetime import date
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from grove import home
+from grove.client.http import HttpTransport, NotListening
+from grove.client.spool import Pending, Spool
+from grove.domain.changes import Directive, Receipt
+from grove.errors import DaemonUnreachable, InvalidInput, Unavailable
+from grove.settings import Settings
+from grove.validation import describe, storable
+
+if TYPE_CHECKING:
+    from grove.client.local import LocalTransport
+
+Result = TypeVar("Result", bound=BaseModel)
+USUAL_SECONDS = 30.0
+MODEL_SECONDS = 900.0
+
+
+class Connection:
+    """With an address in the settings, it never falls back to a local store."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        notify: Callable[[str], None],
+        local: "LocalTransport | None" = None,
+    ) -> None:
+        self.settings = settings
+        self._notify = notify
+        self._fixed = local
+        self._local = local
+        self._opening = threading.Lock()
+        self._token = settings.token.get_secret_value() if settings.token else None
+
+    def call(
+        self,
+        method: str,
+        path: str,
+        result: type[Result],
+        data: Mapping[str, Any] | None = None,
+        *,
+        id: str | None = None,
+        seconds: float | None = USUAL_SECONDS,
+    ) -> Result:
+        """`path` is the route as declared, with `{id}` left in. Values of None are left out."""
+        given = {k: _plain(v) for k, v in (data or {}).items() if v is not None}
+        if daemon := self.daemon():
+            try:
+                self._send_spool(daemon)
+                return result.model_validate(daemon.call(method, path, given, id, seconds))
+            except NotListening:
+                if self.settings.url:
+                    raise
+        return result.model_validate(self.local().call(method, path, given, id, seconds))
+
+    def write(self, directive: Mapping[str, Any], *, by_person: bool = False) -> Receipt | Pending:
+        path = "/v1/statements" if by_person else "/v1/directives"
+        body = storable(_plain(dict(directive)))
+        if self.settings.url and not body.get("operation_id"):
+            body["operation_id"] = uuid.uuid4().hex
+        try:
+            checked = Directive.model_validate(body)
+        except ValidationError as error:
+            raise InvalidInput(describe(error.errors())) from None
+        try:
+            return self.call("POST", path, Receipt, body, seconds=_patience(body))
+        except Unavailable as error:
+            # With prose, the outage may be the model's, and that is for the writer to hear.
+            if not self.settings.url or (checked.text and not isinstance(error, DaemonUnreachable)):
+                raise
+            return Spool(self.settings.home, self.settings.url.rstrip("/")).add(
+                path, checked, str(error)
+            )
+
+    def daemon(self) -> HttpTransport | None:
+        """Looked up on every call, since a daemon may start or stop while a client lives."""
+        if self._fixed:
+            return None
+        if self.settings.url:
+            return HttpTransport(
+                self.settings.url, self._token or home.saved_token(self.settings.home)
+            )
+        running = home.running_daemon(self.settings.home)
+        return HttpTransport(running[0], self._token or running[1]) if running else None
+
+    def local(self) -> "LocalTransport":
+        with self._opening:
+            if self._local is None:
+                from grove.client.local import LocalTransport
+                from grove.memory import Memory
+
+                self._local = LocalTransport(Memory(self.settings))
+            return self._local
+
+    def close(self) -> None:
+        if self._local and not self._fixed:
+            self._local.close()
+            self._local = None
+
+    def _send_spool(self, daemon: HttpTransport) -> None:
+        spool = Spool(self.settings.home, daemon.url)
+        for notice in spool.send(
+            lambda path, body: daemon.call("POST", path, body, None, _patience(body))
+        ):
+            self._notify(notice)
+
+
+def _patience(directive: Mapping[str, Any]) -> float:
+    return MODEL_SECONDS if directive.get("text") else USUAL_SECONDS
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return value.isoformat() if isinstance(value, date) else value

@@ -1,0 +1,32 @@
+"""The project of the working directory, which commands and `grove mcp` default to."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from grove.errors import NotFound
+from grove.places import is_repository, place_of
+from grove.settings import Settings
+
+T = TypeVar("T")
+
+
+def project_here(settings: Settings, named: str | None = None) -> str:
+    """The named project, else this folder's. A daemon elsewhere is told a folder's remote."""
+    if named and named.partition("/")[0] not in ("", ".", "..", "~"):
+        return named
+    folder = str(Path(named or ".").expanduser().resolve())
+    place = place_of(folder, None, settings.capture.host)
+    return place.locator if place and settings.url else folder
+
+
+def read_here(settings: Settings, project: str | None, read: Callable[[str | None], T]) -> T:
+    """A folder that is no project and no repository, such as a home, reads all projects."""
+    if project:
+        return read(project_here(settings, project))
+    try:
+        return read(project_here(settings))
+    except NotFound as error:
+        if not str(error).startswith("Unknown project") or is_repository(Path.cwd()):
+            raise
+    return read(None)

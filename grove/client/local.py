@@ -1,0 +1,29 @@
+"""Runs operations in this process, for when there is no daemon."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from grove.domain.callers import OWNER, Caller
+from grove.memory import Memory
+from grove.operations import all_operations
+from grove.validation import storable
+
+
+class LocalTransport:
+    url = None
+
+    def __init__(self, memory: Memory, caller: Caller = OWNER) -> None:
+        self.memory = memory
+        self._caller = caller
+
+    def call(
+        self, method: str, path: str, data: Mapping[str, Any], id: str | None, seconds: float | None
+    ) -> Any:
+        operation = all_operations()[method, path]
+        request = operation.parse(storable(dict(data)))
+        return operation.run(self.memory, self._caller, request, storable(id)).model_dump(
+            mode="json"
+        )
+
+    def close(self) -> None:
+        self.memory.close()

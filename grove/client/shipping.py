@@ -1,0 +1,136 @@
+"""Sends a machine's turns to a daemon elsewhere. A cursor moves only on acknowledgement."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from grove.capture.documents import is_document, read_document
+from grove.capture.files import Stamp, arrivals, find_files, shown
+from grove.capture.intake import Arrival
+from grove.capture.logs import NotALog, is_candidate, read_file
+from grove.capture.reading import Chunk, Position
+from grove.capture.tailer import Cursor
+from grove.capture.watcher import watch
+from grove.client.connection import Connection
+from grove.domain.deliveries import Delivered, Ingested
+from grove.domain.values import digest
+from grove.errors import Forbidden, Unavailable, UnreadableFile
+from grove.home import write_private
+from grove.projects import Projects, slug_for
+
+_CHARACTERS_A_REQUEST = 1_000_000  # safely under the body limit, at six bytes a character
+_TURN_OVERHEAD = 1_000
+_RETRY_SECONDS = 15
+
+
+class Shipper:
+    def __init__(self, connection: Connection, *, shared: bool, project: str | None = None) -> None:
+        self._connection = connection
+        self._settings = connection.settings
+        self._projects = Projects(self._settings.capture)
+        self._shared = shared
+        self._project = project
+        self._cursors = self._settings.home / "ship" / digest(self._settings.url)
+        self._sent: dict[Path, Stamp] = {}
+
+    def send(self, path: Path, named: bool) -> Iterator[Ingested]:
+        """A file's own trouble is in the result. An outage is raised, and the cursor stays."""
+        try:
+            for chunk in [] if self._projects.ignores_path(str(path)) else self._chunks(path):
+                stored = self._deliver(
+                    arrivals(chunk.messages, path, self._projects, self._project)
+                )
+                cursor = Cursor(host=self._projects.host, path=shown(path), position=chunk.position)
+                write_private(self._cursor_file(path), cursor.model_dump_json())
+                # There is no ledger on this side, so the sender must hear of a broken line now.
+                broken = "; ".join(f"line {item.line}: {item.cause}" for item in chunk.broken[:3])
+                yield Ingested(turns=stored, offset=chunk.position.offset, error=broken or None)
+        except (UnreadableFile, OSError, Forbidden) as error:
+            if named or not isinstance(error, NotALog):
+                yield Ingested(error=str(error))
+
+    def follow(self, roots: Sequence[Path], tell: Callable[[str], None]) -> None:
+        """Runs until interrupted, and rides out outages."""
+        changed, stop = threading.Event(), threading.Event()
+        watcher = threading.Thread(
+            target=watch, args=(roots, lambda _: changed.set(), changed.set, stop)
+        )
+        watcher.start()
+        try:
+            while True:
+                changed.clear()
+                try:
+                    self._send_changed(roots, tell)
+                    changed.wait(self._settings.capture.rescan_seconds)
+                except Unavailable as error:
+                    tell(f"grove: {error} Trying again in {_RETRY_SECONDS} s.")
+                    stop.wait(_RETRY_SECONDS)
+        finally:
+            stop.set()
+            watcher.join()
+
+    def _send_changed(self, roots: Sequence[Path], tell: Callable[[str], None]) -> None:
+        for path in find_files(roots, is_candidate):
+            with suppress(FileNotFoundError):
+                stamp = Stamp.of(path)
+                if self._sent.get(path) != stamp:
+                    for error in filter(
+                        None, (step.error for step in self.send(path, path in roots))
+                    ):
+                        tell(f"grove: {path}: {error}")
+                    self._sent[path] = stamp
+
+    def _chunks(self, path: Path) -> Iterator[Chunk]:
+        if is_document(path):
+            return read_document(path, self._settings.zone, self._settings.home / "tables")
+        try:
+            position = Cursor.model_validate_json(self._cursor_file(path).read_bytes()).position
+        except (FileNotFoundError, ValidationError):
+            position = Position()  # the daemon absorbs whatever is sent again
+        return read_file(path, position, self._settings.zone)
+
+    def _cursor_file(self, path: Path) -> Path:
+        return self._cursors / f"{digest(shown(path))}.json"
+
+    def _deliver(self, found: list[Arrival]) -> int:
+        kept = [a for a in found if not self._projects.is_ignored(slug_for(a.place.name), a.place)]
+        return sum(
+            self._connection.call(
+                "POST", "/v1/turns", Delivered, {"turns": turns, "shared": self._shared}
+            ).stored
+            for turns in _requests(kept)
+        )
+
+
+def _requests(found: list[Arrival]) -> Iterator[list[dict[str, Any]]]:
+    turns: list[dict[str, Any]] = []
+    size = 0
+    for turn in (turn for arrival in found for turn in _shipped(arrival)):
+        if turns and size + len(turn["text"]) > _CHARACTERS_A_REQUEST:
+            yield turns
+            turns, size = [], 0
+        turns.append(turn)
+        size += len(turn["text"]) + _TURN_OVERHEAD
+    if turns:
+        yield turns
+
+
+def _shipped(arrival: Arrival) -> Iterator[dict[str, Any]]:
+    """A message too long for one request goes as several turns, so that none of it is lost."""
+    message, place, path = arrival
+    for start in range(0, len(message.text), _CHARACTERS_A_REQUEST):
+        yield {
+            "id": digest(message.id, start) if start else message.id,
+            "conversation": message.conversation,
+            "project": place.locator,
+            "folder": place.folder,
+            "role": message.role,
+            "speaker": message.speaker,
+            "text": message.text[start : start + _CHARACTERS_A_REQUEST],
+            "at": message.at,
+            "source": {"path": path, "line": message.line, "locator": message.locator},
+        }

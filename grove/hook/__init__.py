@@ -1,0 +1,5 @@
+"""`grove hook`."""
+
+
+def main() -> None:
+    """Not built yet."""

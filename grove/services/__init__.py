@@ -1,0 +1,1 @@
+"""Whole use cases, built from the phases, the reconciler and the store."""

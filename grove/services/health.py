@@ -1,0 +1,124 @@
+"""Works out the status. Health is judged from the work, not only from errors."""
+
+import os
+from datetime import datetime
+
+from grove import __version__
+from grove.capture.scanner import Scanner, Unread
+from grove.domain.callers import Caller
+from grove.domain.runs import PhaseState
+from grove.domain.status import Backlog, Spending, Status
+from grove.domain.turns import Thread
+from grove.errors import StoreUnavailable
+from grove.failures import list_failures
+from grove.graph import Graph
+from grove.phases.runner import Runner
+from grove.phases.update import NO_MODEL
+from grove.phases.work import Parts
+from grove.reconcile.review import inbox
+from grove.store import Tx
+
+_MISSED_RUNS = 3
+
+
+class Health:
+    def __init__(self, parts: Parts, runner: Runner, scanner: Scanner) -> None:
+        self.serving_since: datetime | None = None  # set by a daemon, which owes the phases runs
+        self._parts = parts
+        self._runner = runner
+        self._scanner = scanner
+        self._patience = parts.settings.update.stuck_seconds
+
+    def check_store(self) -> None:
+        with self._parts.store.read() as tx:
+            _ = tx.head
+
+    def status(self, caller: Caller) -> Status:
+        kind = self._parts.store.backend.kind
+        try:
+            with self._parts.store.read() as tx:
+                return self._status(tx, caller)
+        except StoreUnavailable as error:
+            return Status(health="failing", store=kind, version=__version__, problems=[str(error)])
+
+    def _status(self, tx: Tx, caller: Caller) -> Status:
+        parts, whole = self._parts, caller.projects is None
+        states = self._runner.states(tx)
+        waiting = [t for t in tx.threads.weighty() if caller.sees_project(t.project)]
+        unread = self._scanner.unread(tx) if whole else Unread(0, 0)
+        failures = list_failures(tx, caller)
+        troubles = [
+            f"{name} is paused: {s.pause_reason}" for name, s in states.items() if s.paused_until
+        ]
+        troubles += [f"{len(failures)} open failure(s); see `grove failures`."] * bool(failures)
+        stuck = self._stuck(tx.now, states, waiting, unread)
+        records, links = _graph_size(tx, parts, caller)
+        usage = parts.model.budget.today(tx)
+        search, why_lexical = parts.recaller.search_mode()
+        return Status(
+            health="failing" if stuck else "degraded" if troubles else "ok",
+            turns=tx.turns.count(caller.project_list),
+            records=records,
+            links=links,
+            failures=len(failures),
+            inbox=len(inbox(tx, caller)),
+            backlog=Backlog(
+                capture=unread.bytes,
+                embed=parts.recaller.backlog(tx) if whole else 0,
+                interpret=sum(thread.pending for thread in waiting),
+            ),
+            lag_seconds=max(
+                ((tx.now - t.waiting_since).total_seconds() for t in waiting), default=0
+            ),
+            phases=states,
+            model=Spending(
+                name=parts.model.name,
+                tokens_today=usage.tokens,
+                calls_today=usage.calls,
+                daily_tokens=parts.model.budget.daily_tokens,
+            ),
+            search=search,
+            store=parts.store.backend.kind,
+            version=__version__,
+            problems=stuck + troubles,
+            notes=self._notes(why_lexical, whole),
+        )
+
+    def _stuck(
+        self, now: datetime, states: dict[str, PhaseState], waiting: list[Thread], unread: Unread
+    ) -> list[str]:
+        """Work that is overdue although no pause or failure accounts for it."""
+
+        def idle_seconds(*moments: datetime | None) -> float:
+            return (now - max(filter(None, (*moments, self.serving_since)))).total_seconds()
+
+        stuck = []
+        if unread.stalled_seconds > self._patience:
+            stuck.append(
+                f"Capture has read nothing for {unread.stalled_seconds:.0f} s, with bytes unread."
+            )
+        update, cleanup = states["update"], states["cleanup"]
+        owed = [thread.waiting_since for thread in waiting if not thread.parked]
+        if self._parts.model.name and owed and not update.paused_until:
+            idle = idle_seconds(min(owed), update.last_run)
+            if idle > self._patience + self._parts.settings.update.quiet_seconds * 10:
+                stuck.append(f"Update has finished no run for {idle:.0f} s, with turns waiting.")
+        if self.serving_since and not cleanup.paused_until:
+            idle = idle_seconds(cleanup.last_run)
+            if idle > self._patience + self._parts.settings.cleanup.every_seconds * _MISSED_RUNS:
+                stuck.append(f"Cleanup has finished no run for {idle:.0f} s.")
+        return stuck
+
+    def _notes(self, why_lexical: str | None, whole: bool) -> list[str]:
+        notes = [] if self._parts.model.name else [NO_MODEL]
+        notes += [f"Search is lexical: {why_lexical}"] if why_lexical else []
+        missing = [root for root in self._scanner.roots if whole and not os.path.exists(root)]  # noqa: PTH110
+        return notes + [f"The watched path {root} does not exist yet." for root in missing]
+
+
+def _graph_size(tx: Tx, parts: Parts, caller: Caller) -> tuple[int, int]:
+    if caller.projects is None:
+        return tx.projections.count_records(), tx.projections.count_links(tx.now)
+    graph = Graph(tx, parts.ontology, caller)
+    ids = graph.ids()
+    return len(ids), len({link.id for links in graph.links(ids).values() for link in links})
