@@ -1,0 +1,75 @@
+"""Fingerprints of the repository files that records mirror. Standard library only.
+
+A locator is stored text, so it is never trusted: nothing outside the repository is opened,
+and nothing that could block, such as a pipe.
+"""
+
+import hashlib
+import os
+import re
+import stat
+from pathlib import Path
+from typing import Literal
+
+MAX_BYTES = 20_000_000
+Comparison = Literal["same", "changed", "missing", "elsewhere"]
+
+_PLACE_IN_FILE = re.compile(r"(#[^/]*|:\d+([-:]\d+)?)$")
+_ADDRESS = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://")
+
+
+def repository_path(root: Path, locator: str) -> Path | None:
+    """Where a locator points inside the repository, whether or not a file is there.
+
+    None if it is an address or leads outside. A trailing `#section` or `:12` is ignored.
+    """
+    name = locator.removeprefix("file://")
+    if not name.strip() or _ADDRESS.match(name):
+        return None
+    try:
+        top = Path(os.path.realpath(root))
+        if not os.path.lexists(top / name):
+            name = _PLACE_IN_FILE.sub("", name)
+        path = Path(os.path.realpath(top / name))
+    except (OSError, ValueError):
+        return None
+    return path if path != top and path.is_relative_to(top) else None
+
+
+def file_hash(root: Path, locator: str) -> str | None:
+    """`sha256:HEX` of a regular file in the repository, else None.
+
+    Line endings are ignored, since git changes them between checkouts.
+    """
+    path = repository_path(root, locator)
+    content = _read(path) if path else None
+    if content is None:
+        return None
+    return "sha256:" + hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
+
+
+def compare(root: Path, locator: str, expected: str) -> Comparison:
+    """How the file stands against a stored hash. `elsewhere`: it cannot be checked here."""
+    path = repository_path(root, locator)
+    if path is None:
+        return "elsewhere"
+    if not os.path.lexists(path):
+        return "missing"
+    found = file_hash(root, locator)
+    if found is None:
+        return "elsewhere"
+    return "same" if _digits(found) == _digits(expected) else "changed"
+
+
+def _digits(digest: str) -> str:
+    return digest.strip().lower().removeprefix("sha256:")
+
+
+def _read(path: Path) -> bytes | None:
+    try:
+        status = path.lstat()
+        if not stat.S_ISREG(status.st_mode) or status.st_size > MAX_BYTES:
+            return None
+        return path.read_bytes()
+    except OSError:
+        return None
