@@ -37,32 +37,29 @@ def repository_path(root: Path, locator: str) -> Path | None:
 
 
 def file_hash(root: Path, locator: str) -> str | None:
-    """`sha256:HEX` of a regular file in the repository, else None.
-
-    Line endings are ignored, since git changes them between checkouts.
-    """
+    """The SHA-256 of a regular file in the repository, as `sha256sum` prints it, else None."""
     path = repository_path(root, locator)
     content = _read(path) if path else None
-    if content is None:
-        return None
-    return "sha256:" + hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
+    return None if content is None else hashlib.sha256(content).hexdigest()
 
 
 def compare(root: Path, locator: str, expected: str) -> Comparison:
-    """How the file stands against a stored hash. `elsewhere`: it cannot be checked here."""
+    """How the file stands against a stored hash. `elsewhere`: it cannot be checked here.
+
+    Line endings are no change, since git rewrites them between checkouts.
+    """
     path = repository_path(root, locator)
     if path is None:
         return "elsewhere"
     if not os.path.lexists(path):
         return "missing"
-    found = file_hash(root, locator)
-    if found is None:
+    content = _read(path)
+    if content is None:
         return "elsewhere"
-    return "same" if _digits(found) == _digits(expected) else "changed"
-
-
-def _digits(digest: str) -> str:
-    return digest.strip().lower().removeprefix("sha256:")
+    unix = content.replace(b"\r\n", b"\n")
+    forms = (content, unix, unix.replace(b"\n", b"\r\n"))
+    same = any(hashlib.sha256(form).hexdigest() == expected for form in forms)
+    return "same" if same else "changed"
 
 
 def _read(path: Path) -> bytes | None:
