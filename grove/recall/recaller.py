@@ -1,45 +1,90 @@
-"""Recall by words."""
+"""Recall: the records and turns that bear on a query, and where memory stops."""
+
+from datetime import timedelta
 
 from grove.domain.recollection import RecallRequest, Recollection
 from grove.domain.records import Record
-from grove.domain.rendering import record_text, turn_text, wrapped
-from grove.domain.terms import query_terms
-from grove.domain.values import Standing
 from grove.graph import Graph
 from grove.pacing import Pace
+from grove.recall.backfill import backfill
+from grove.recall.indexes import Indexes, Probe
+from grove.recall.limits import may_be_out_of_date, unknown_words
+from grove.recall.loading import ModelLoader
+from grove.recall.packing import Findings, pack
+from grove.recall.query import Query
+from grove.recall.record_index import RecordIndex
+from grove.recall.record_ranking import Wanted
+from grove.recall.searches import find_records, find_turns
+from grove.recall.turn_index import TurnIndex
 from grove.settings import Settings
 from grove.store import Store, Tx
 
 
 class Recaller:
     def __init__(self, store: Store, settings: Settings, pace: Pace) -> None:
+        self.follows_links = True  # an evaluation turns it off, to show what links are worth
+        self._store = store
+        self._pace = pace
         self._zone = settings.zone
+        self._quiet_too_long = timedelta(days=settings.cleanup.stale_task_days)
+        self._model = ModelLoader(settings.embedding, pace.stopping)
+        self._turns = Indexes(TurnIndex)
+        self._records = Indexes(RecordIndex)
 
     def recall(self, graph: Graph, request: RecallRequest) -> Recollection:
-        records = self.related(graph, request.query, request.limit)
-        hits = graph.tx.search.turns(query_terms(request.query)[:500], graph.caller, request.limit)
-        found = graph.tx.turns.by_seq([seq for seq, _ in hits])
-        turns = [found[seq] for seq, _ in hits]
-        lines = [record_text(r, self._zone) for r in records]
-        lines += [turn_text(turn, self._zone, 400) for turn in turns]
-        text = wrapped("\n".join(lines)) if lines else ""
-        shown = [record.id for record in records] + [turn.id for turn in turns]
-        return Recollection(records=records, turns=turns, text=text, shown=shown)
+        probe = self._probe(graph, request.query)
+        wanted = Wanted(
+            request.limit,
+            retracted=request.retracted,
+            strict=request.strict,
+            follow_links=self.follows_links,
+            exclude=frozenset(request.exclude),
+        )
+        records = find_records(graph, self._records, probe, wanted)
+        turns = find_turns(graph, self._turns, probe, request, self._zone)
+        unknown = unknown_words(probe.query, [records.knows, turns.knows])
+        to_verify = [
+            record.id
+            for record in records.items
+            if may_be_out_of_date(record, graph.valid_at - self._quiet_too_long)
+        ]
+        findings = Findings(
+            records.items, turns.items, to_verify, [] if request.strict else unknown, turns.weights
+        )
+        text, shown = pack(findings, request.max_tokens, self._zone)
+        return Recollection(
+            records=records.items,
+            turns=turns.items,
+            to_verify=to_verify,
+            unknown=unknown,
+            text=text,
+            shown=shown,
+        )
 
     def related(self, graph: Graph, text: str, limit: int) -> list[Record]:
         """The records that a long text most likely concerns, best first, with their links."""
-        hits = graph.tx.search.records(query_terms(text)[:500], graph.caller, limit)
-        records = graph.detailed(record for record, _ in hits).values()
-        return [record for record in records if record.standing is not Standing.RETRACTED]
+        return find_records(graph, self._records, self._probe(graph, text), Wanted(limit)).items
 
     def embed_pending(self) -> int:
         """Embeds all that has no vector. The daemon calls it often, from one thread."""
-        return 0
+        embedder = self._model.obtain()
+        return backfill(self._store, self._model.name, embedder, self._pace) if embedder else 0
 
     def backlog(self, tx: Tx) -> int:
-        """How many items have no vector."""
-        return 0
+        """How many items wait for a usable vector. None do if no model is coming."""
+        model = self._model
+        if model.is_off or model.failure:
+            return 0
+        embedded = {} if model.is_downloading else tx.search.marks(model.name).embedded
+        return tx.search.count_entries(after=embedded)
 
     def search_mode(self) -> tuple[str, str | None]:
         """`hybrid` or `lexical`, and why not hybrid."""
-        return "lexical", "embeddings are off"
+        problem = self._model.problem()
+        return "lexical" if problem else "hybrid", problem
+
+    def _probe(self, graph: Graph, text: str) -> Probe:
+        now = self._store.clock() if graph.is_present else graph.valid_at
+        marks = graph.tx.search.marks(self._model.name)
+        embedder = self._model.at_hand() if any(marks.embedded.values()) else None
+        return Probe.make(Query.parse(text, now.astimezone(self._zone).date()), marks, embedder)

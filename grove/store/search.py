@@ -1,15 +1,23 @@
-"""The full-text indexes of turns and records."""
+"""The full-text indexes of turns and records, and the cache of their vectors.
 
-from collections.abc import Collection, Sequence
-from typing import NamedTuple
+Each turn or record has an entry under a rising key: a turn's seq, or a number that a record gets
+anew whenever it is indexed. Vectors are added in key order, so one mark tells which are missing.
+"""
+
+import json
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Literal, NamedTuple
 
 from grove.domain.callers import Caller
-from grove.domain.ids import SHARED, project_of
+from grove.domain.ids import SHARED, RecordId
 from grove.domain.records import Record
 from grove.domain.terms import index_terms
 from grove.domain.turns import Role, Turn
 from grove.domain.values import digest
-from grove.store.protocol import Session
+from grove.store.protocol import Row, Session
+
+Kind = Literal["turn", "record"]
+_TERMS_AT_ONCE = 500
 
 
 class Searchable(NamedTuple):
@@ -18,23 +26,34 @@ class Searchable(NamedTuple):
     text: str  # all that it ever said, so that a read of the past finds it too
 
 
+class Marks(NamedTuple):
+    model: str
+    epoch: int
+    last: Mapping[Kind, int]  # the highest key given out
+    embedded: Mapping[Kind, int]  # the entries up to this key have a vector of the model
+
+
+class Unembedded(NamedTuple):
+    key: int
+    text: str
+    is_tool_output: bool  # and not a passage of a document
+
+
 class Search:
     def __init__(self, session: Session) -> None:
         self._session = session
 
     def index_turns(self, turns: Sequence[Turn]) -> None:
+        scopes = {project: _scope(project) for project in {turn.project for turn in turns}}
         rows = [
-            {"seq": turn.seq, "scope": _scope(turn.project), "terms": index_terms(turn.text)}
+            {"seq": turn.seq, "scope": scopes[turn.project], "terms": index_terms(turn.text)}
             for turn in turns
         ]
         self._session.run_each("index_turn", rows)
 
     def index_records(self, records: Sequence[Searchable]) -> None:
-        rows = [
-            {"id": item.id, "scope": _scope(project_of(item.id)), "terms": index_terms(item.text)}
-            for item in records
-        ]
-        self._session.run_each("index_record", rows)
+        self.drop_records([item.id for item in records])
+        self._session.run_each("index_record", [_record_row(item) for item in records])
 
     def drop_turns(self, seqs: Collection[int]) -> None:
         """Removes their index entries and vectors. Call it before the turns are deleted."""
@@ -58,7 +77,7 @@ class Search:
             return []
         rows = self._session.run(
             "search_turns",
-            match=_match(terms, caller.project_list, every),
+            match=_match(terms, _within(caller.project_list), every=every),
             audiences=caller.audiences,
             role=role,
             limit=limit,
@@ -66,20 +85,94 @@ class Search:
         return [(row["seq"], row["score"]) for row in rows]
 
     def records(self, terms: Sequence[str], caller: Caller, limit: int) -> list[tuple[str, float]]:
+        """The ids of the records that ever held any of the terms, best first."""
         if not terms:
             return []
         projects = None if caller.project_list is None else [SHARED, *caller.project_list]
-        rows = self._session.run("search_records", match=_match(terms, projects), limit=limit)
+        match = _match(terms, _within(projects))
+        rows = self._session.run("search_records", match=match, limit=limit)
         return [(row["id"], row["score"]) for row in rows]
+
+    def marks(self, model: str) -> Marks:
+        [row] = self._session.run("search_marks", model=model)
+        return Marks(
+            model,
+            row["epoch"],
+            last={"turn": row["last_turn"], "record": row["last_record"] or 0},
+            embedded={"turn": row["embedded_turn"] or 0, "record": row["embedded_record"] or 0},
+        )
+
+    def entries(
+        self, kind: Kind, project: str | None, after: int, last: int, limit: int
+    ) -> list[Row]:
+        """What ranking needs to know of each, in key order. Records include the shared ones."""
+        return self._session.run(
+            f"{kind}_entries", project=project, after=after, last=last, limit=limit
+        )
+
+    def postings(
+        self, kind: Kind, project: str | None, terms: Sequence[str], after: int, last: int
+    ) -> Iterator[tuple[str, list[int]]]:
+        """Each term, with the keys of all those entries that hold it, in any order."""
+        shared = [SHARED] if kind == "record" else []
+        within = _within(None if project is None else [project, *shared]) if terms else ""
+        for start in range(0, len(terms), _TERMS_AT_ONCE):
+            lookups = [
+                {"term": term, "match": _match([term], within)}
+                for term in terms[start : start + _TERMS_AT_ONCE]
+            ]
+            for row in self._session.run(
+                f"{kind}_postings", project=project, lookups=lookups, after=after, last=last
+            ):
+                keys = row["keys"]  # SQLite has no lists, and gives JSON
+                yield row["term"], json.loads(keys) if isinstance(keys, str) else keys
+
+    def unembedded(self, kind: Kind, after: int, limit: int) -> list[Unembedded]:
+        rows = self._session.run(f"unembedded_{kind}s", after=after, limit=limit)
+        return [Unembedded(row["key"], row["text"], bool(row["is_tool_output"])) for row in rows]
+
+    def count_entries(self, after: Mapping[Kind, int]) -> int:
+        [row] = self._session.run(
+            "count_search_entries", turn=after.get("turn", 0), record=after.get("record", 0)
+        )
+        return int(row["count"])
+
+    def add_vectors(self, kind: Kind, model: str, vectors: Mapping[int, bytes]) -> None:
+        rows = [{"model": model, "key": key, "data": data} for key, data in vectors.items()]
+        self._session.run_each(f"add_{kind}_vector", rows)
+
+    def vectors(self, kind: Kind, model: str, keys: list[int]) -> dict[int, bytes]:
+        rows = self._session.run("vectors", kind=kind, model=model, keys=keys) if keys else []
+        return {row["key"]: row["data"] for row in rows}
+
+
+def _record_row(item: Searchable) -> Row:
+    parts, record = RecordId.split(item.id), item.record
+    texts = [item.text, parts.type]
+    if record:
+        texts.append(record.status or "")
+        # The reason that one project gave about a shared record is not for the others to find.
+        if record.reason and record.reason_project == parts.project:
+            texts.append(record.reason)
+    return {
+        "id": item.id,
+        "project": parts.project,
+        "scope": _scope(parts.project),
+        "terms": index_terms("\n".join(texts)),
+        "length": len(record.body if record else item.text),
+    }
 
 
 def _scope(project: str) -> str:
     return digest(project)
 
 
-def _match(terms: Sequence[str], projects: list[str] | None, every: bool = False) -> str:
-    """FTS5 and Lucene both read this. The project is a term, so it filters before the limit."""
+def _within(projects: list[str] | None) -> str:
+    """The project is a term, so it filters before any limit."""
+    return "" if projects is None else f" AND scope:({' OR '.join(map(_scope, projects))})"
+
+
+def _match(terms: Sequence[str], within: str, *, every: bool = False) -> str:
+    """FTS5 and Lucene both read this."""
     words = (" AND " if every else " OR ").join(f'"{term}"' for term in terms)
-    if projects is None:
-        return f"terms:({words})"
-    return f"terms:({words}) AND scope:({' OR '.join(map(_scope, projects))})"
+    return f"terms:({words}){within}"

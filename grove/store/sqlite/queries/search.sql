@@ -2,14 +2,19 @@
 INSERT OR REPLACE INTO turn_terms (rowid, scope, terms) VALUES (:seq, :scope, :terms);
 
 -- name: index_record
-INSERT OR REPLACE INTO record_terms (rowid, scope, terms)
-SELECT n, :scope, :terms FROM records WHERE id = :id;
+-- Follows drop_record_index.
+INSERT INTO record_entries (id, project, length) VALUES (:id, :project, :length);
+INSERT INTO record_terms (rowid, scope, terms)
+SELECT key, :scope, :terms FROM record_entries WHERE id = :id;
 
 -- name: drop_turn_index
 DELETE FROM turn_terms WHERE rowid = :seq;
+DELETE FROM vectors WHERE kind = 'turn' AND key = :seq;
 
 -- name: drop_record_index
-DELETE FROM record_terms WHERE rowid = (SELECT n FROM records WHERE id = :id);
+DELETE FROM record_terms WHERE rowid = (SELECT key FROM record_entries WHERE id = :id);
+DELETE FROM vectors WHERE kind = 'record' AND key = (SELECT key FROM record_entries WHERE id = :id);
+DELETE FROM record_entries WHERE id = :id;
 
 -- name: search_turns
 SELECT seq, -bm25(turn_terms, 0, 1) AS score
@@ -21,9 +26,68 @@ ORDER BY score DESC, seq DESC LIMIT :limit;
 
 -- name: search_records
 SELECT id, -bm25(record_terms, 0, 1) AS score
-FROM record_terms JOIN records ON n = record_terms.rowid
+FROM record_terms JOIN record_entries ON key = record_terms.rowid
 WHERE record_terms MATCH :match
 ORDER BY score DESC, id LIMIT :limit;
+
+-- name: search_marks
+SELECT epoch, seq AS last_turn,
+    (SELECT seq FROM sqlite_sequence WHERE name = 'record_entries') AS last_record,
+    (SELECT max(key) FROM vectors WHERE model = :model AND kind = 'turn') AS embedded_turn,
+    (SELECT max(key) FROM vectors WHERE model = :model AND kind = 'record') AS embedded_record
+FROM head;
+
+-- name: turn_entries
+-- A null project means all. Each branch can use its index, which an OR would not.
+SELECT seq AS key, project, audience, thread, conversation, role, speaker, at, recorded_at,
+    length(text) AS length, instr(text, '?') OR instr(text, '？') AS asks
+FROM turns WHERE seq IN (
+    SELECT seq FROM turns WHERE project = :project AND seq > :after AND seq <= :last
+    UNION ALL
+    SELECT seq FROM turns WHERE :project IS NULL AND seq > :after AND seq <= :last
+    ORDER BY seq LIMIT :limit
+) ORDER BY seq;
+
+-- name: record_entries
+SELECT key, id, length FROM record_entries
+WHERE key > :after AND key <= :last AND (:project IS NULL OR project IN ('', :project))
+ORDER BY key LIMIT :limit;
+
+-- name: turn_postings
+SELECT json_extract(value, '$.term') AS term, (
+    SELECT json_group_array(rowid) FROM turn_terms
+    WHERE turn_terms MATCH json_extract(value, '$.match') AND rowid > :after AND rowid <= :last
+) AS keys FROM json_each(:lookups);
+
+-- name: record_postings
+SELECT json_extract(value, '$.term') AS term, (
+    SELECT json_group_array(rowid) FROM record_terms
+    WHERE record_terms MATCH json_extract(value, '$.match') AND rowid > :after AND rowid <= :last
+) AS keys FROM json_each(:lookups);
+
+-- name: unembedded_turns
+SELECT seq AS key, text, role = 'tool' AND locator IS NULL AS is_tool_output
+FROM turns WHERE seq > :after ORDER BY seq LIMIT :limit;
+
+-- name: unembedded_records
+SELECT key, coalesce(title || char(10) || body, id) AS text, 0 AS is_tool_output
+FROM record_entries JOIN records USING (id) WHERE key > :after ORDER BY key LIMIT :limit;
+
+-- name: count_search_entries
+SELECT (SELECT count(*) FROM turns WHERE seq > :turn)
+    + (SELECT count(*) FROM record_entries WHERE key > :record) AS count;
+
+-- name: add_turn_vector
+-- Adds nothing if the turn was forgotten meanwhile.
+INSERT OR IGNORE INTO vectors SELECT :model, 'turn', seq, :data FROM turns WHERE seq = :key;
+
+-- name: add_record_vector
+INSERT OR IGNORE INTO vectors
+SELECT :model, 'record', key, :data FROM record_entries WHERE key = :key;
+
+-- name: vectors
+SELECT key, data FROM vectors
+WHERE model = :model AND kind = :kind AND key IN (SELECT value FROM json_each(:keys));
 
 -- name: purge_search_indexes
 -- FTS5 keeps a deleted term until its index is rebuilt. Only SQLite has this query.
