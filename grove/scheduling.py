@@ -117,7 +117,9 @@ class Background:
                     exc_info=not isinstance(error, GroveError),
                 )
             self._last_errors[name] = str(error)
+            self._memory.health.job_ended(name, error)
             return None
+        self._memory.health.job_ended(name, None)
         if self._last_errors.pop(name, None) is not None:
             log.info("job_recovered", job=name)
         return result

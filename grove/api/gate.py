@@ -9,12 +9,14 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from grove.api.problems import problem
 from grove.domain.callers import Caller
-from grove.errors import GroveError, InvalidInput, Unauthorized
+from grove.errors import GroveError, InvalidInput, StoreUnavailable, Unauthorized
 from grove.services.tokens import Tokens
 from grove.validation import MAX_BODY_BYTES, parse_json, too_large
 
 GUARDED = ("/v1", "/mcp", "/metrics")
 STREAMED = ("/v1/restore",)  # its body is a whole export, which the route reads as it comes
+STORE_DOWN = "The store does not answer. Try again; `grove doctor` on the server names the cause."
+_MONITORS = ("/metrics", "/v1/status")
 _DRAINED = 4 * MAX_BODY_BYTES
 
 
@@ -30,7 +32,7 @@ class Gate:
             return await self._app(scope, receive, send)
         try:
             if scope["path"].startswith(GUARDED):
-                scope.setdefault("state", {})["caller"] = await self._caller(Headers(scope=scope))
+                scope.setdefault("state", {})["caller"] = await self._caller(scope)
             if scope["method"] == "POST" and scope["path"] not in STREAMED:
                 receive = _replaying(await _clean_body(scope, receive), receive)
         except GroveError as error:
@@ -41,12 +43,17 @@ class Gate:
         ).encode()
         return await self._app(scope, receive, send)
 
-    async def _caller(self, headers: Headers) -> Caller:
-        scheme, _, secret = headers.get("authorization", "").partition(" ")
+    async def _caller(self, scope: Scope) -> Caller:
+        scheme, _, secret = Headers(scope=scope).get("authorization", "").partition(" ")
         if scheme.lower() != "bearer" or not secret.strip():
             raise Unauthorized("Send 'Authorization: Bearer TOKEN'. It is in $GROVE_HOME/token.")
-        own = self._tokens.recognise_own(secret.strip())
-        return own or await run_in_threadpool(self._tokens.recognise, secret.strip())
+        tokens, secret = self._tokens, secret.strip()
+        recognise = tokens.recognise_in_outage if scope["path"] in _MONITORS else tokens.recognise
+        try:
+            return tokens.recognise_own(secret) or await run_in_threadpool(recognise, secret)
+        except StoreUnavailable:
+            # The cause names the store's address, and nobody has shown a valid token yet.
+            raise StoreUnavailable(STORE_DOWN) from None
 
 
 async def _clean_body(scope: Scope, receive: Receive) -> bytes:

@@ -33,6 +33,7 @@ class Status(Value):
     phases: dict[str, PhaseState] = {}
     model: Spending | None = None
     search: str | None = None  # hybrid or lexical
+    watch: list[str] = []  # the watched paths; empty for a token for some projects only
     store: str
     version: str
     problems: list[str] = []  # why health is not ok

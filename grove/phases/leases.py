@@ -3,7 +3,7 @@
 import os
 import socket
 import threading
-from datetime import timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from grove.domain.times import Instant
@@ -18,6 +18,7 @@ class Holding(Value):
     holder: str  # new for each acquisition
     machine: str
     pid: int
+    since: Instant
     expires: Instant
 
 
@@ -37,15 +38,16 @@ class Lease:
             held = LEASES.on(tx.session).get(self._name)
             if held and held.expires > tx.now and not _has_died(held):
                 return False
-            self._extend(tx)
+            self._extend(tx, since=tx.now)
         threading.Thread(target=self._keep, name=f"lease-{self._name}", daemon=True).start()
         return True
 
-    def check(self, tx: Tx) -> None:
+    def check(self, tx: Tx) -> Holding:
         """Call it in the write transaction, where nobody else can take the lease."""
         held = LEASES.on(tx.session).get(self._name)
         if held is None or held.holder != self._holder:
             raise LeaseLost(f"Another daemon has taken over the {self._name} phase.")
+        return held
 
     def release(self) -> None:
         self._released.set()
@@ -56,17 +58,18 @@ class Lease:
         except GroveError as error:
             log.debug("lease_not_released", phase=self._name, error=str(error))  # it will expire
 
-    def _extend(self, tx: Tx) -> None:
+    def _extend(self, tx: Tx, since: datetime) -> None:
         expires = tx.now + timedelta(seconds=self._seconds)
-        holding = Holding(holder=self._holder, machine=_machine(), pid=os.getpid(), expires=expires)
+        holding = Holding(
+            holder=self._holder, machine=_machine(), pid=os.getpid(), since=since, expires=expires
+        )
         LEASES.on(tx.session).put(self._name, holding)
 
     def _keep(self) -> None:
         while not self._released.wait(self._seconds / 3):
             try:
                 with self._store.write() as tx:
-                    self.check(tx)
-                    self._extend(tx)
+                    self._extend(tx, self.check(tx).since)
             except LeaseLost:
                 return
             except GroveError as error:

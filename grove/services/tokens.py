@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from grove.domain.callers import GROVE, OWNER, Caller
 from grove.domain.tokens import NewToken, Token, TokenRequest
-from grove.errors import Conflict, NotFound, Unauthorized
+from grove.errors import Conflict, NotFound, StoreUnavailable, Unauthorized
 from grove.projects import Projects
 from grove.store import Shelf, Store
 
@@ -26,6 +26,7 @@ class Tokens:
         self._store = store
         self._projects = projects
         self._loans: dict[str, _Loan] = {}
+        self._last_known: dict[str, Caller] = {}
 
     def recognise_own(self, secret: str) -> Caller | None:
         return OWNER if self.own and hmac.compare_digest(_hash(secret), _hash(self.own)) else None
@@ -39,9 +40,21 @@ class Tokens:
         with self._store.read() as tx:
             token = TOKENS.on(tx.session).get(_hash(secret))
         if token is None or token.revoked_at:
+            self._last_known.pop(_hash(secret), None)
             raise Unauthorized("The token is unknown, expired or revoked. Check GROVE_TOKEN.")
         projects = None if token.projects is None else frozenset(token.projects)
-        return Caller(token.name, token.owner, token.access, projects)
+        caller = Caller(token.name, token.owner, token.access, projects)
+        self._last_known[_hash(secret)] = caller
+        return caller
+
+    def recognise_in_outage(self, secret: str) -> Caller:
+        """For what reports an outage: with the store down, a token is what it last was."""
+        try:
+            return self.recognise(secret)
+        except StoreUnavailable:
+            if caller := self._last_known.get(_hash(secret)):
+                return caller
+            raise
 
     def lend(self, caller: Caller, lasting: timedelta) -> str:
         """A stand-in for the caller's token, for a browser. It dies with this process."""
@@ -77,6 +90,7 @@ class Tokens:
                 if token.name == name:
                     revoked = token.model_copy(update={"revoked_at": token.revoked_at or tx.now})
                     shelf.put(key, revoked)
+                    self._last_known.pop(key, None)
                     return revoked
         raise NotFound(f"There is no token {name[:80]!r}. `grove token list` shows them.")
 
