@@ -36,7 +36,7 @@ class Wanted:
 
 
 class RecordRanking:
-    """For one query. It needs no lock: the index may grow meanwhile, but its rows keep their ids."""
+    """For one query. It needs no lock: the index may grow, but its rows keep their ids."""
 
     def __init__(self, graph: Graph, query: Query, signals: Signals, index: RecordIndex) -> None:
         self._graph = graph

@@ -79,7 +79,7 @@ def _wanted(
     if request.exclude_conversation is not None:
         wanted = wanted & index.conversations.where(request.exclude_conversation.__ne__)
     if request.strict:
-        wanted = wanted & signals.clearly_relevant() & ~index.is_tool
+        wanted = wanted & signals.clearly_relevant(warily=True) & ~index.is_tool
     return wanted
 
 

@@ -15,6 +15,7 @@ MEANING = 6.0
 _TERMS_SCORED = 48  # the rarest
 _HINT = 0.2  # the weight left to a term that names a speaker or a date
 _UNSEEN_ENTRIES = 50  # in a small memory, even a word that every entry holds is telling
+_WARINESS = 0.15
 _USUAL_LENGTH = 400  # characters
 
 
@@ -69,13 +70,16 @@ class Signals:
         """Closer than chance, which comes closer the more entries there are."""
         return self.meaning() >= 0.28 + 0.035 * math.log10(np.count_nonzero(self.visible) + 1)
 
-    def clearly_relevant(self) -> Mask:
-        """Words and meaning agree, or one of them leaves no doubt."""
+    def clearly_relevant(self, *, warily: bool = False) -> Mask:
+        """Words and meaning agree, or one of them leaves no doubt.
+
+        Wariness suits turns, which are many, and often alike in form alone.
+        """
         held = np.zeros(len(self.visible), np.float32)
         for term in self.weights:
             held[self.hits[term]] += self.strength(self.hits[term])
-        most_words = (held > 1) & (held >= min(len(self.hits), 12) / 2)
-        meaning = self.meaning()
+        most_words = (held > 1 + warily) & (held >= min(len(self.hits), 12) / 2)
+        meaning = self.meaning() - _WARINESS * warily
         agree = (held > 0) & (meaning >= 0.45) | (held > 1) & (meaning >= 0.35)
         return most_words | agree | (meaning >= 0.6)
 

@@ -1,0 +1,196 @@
+"""The cache of vectors, with stand-in models; then the real model, which is downloaded once."""
+
+import threading
+import zlib
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import numpy as np
+import pytest
+
+from grove.recall import loading
+from grove.recall.embedder import fetch_model
+from grove.settings import EmbeddingSettings
+from tests.recall.asking import strictly
+from tests.support.grove import put
+from tests.support.isolation import CACHE
+from tests.support.waiting import until
+
+DEFAULT = EmbeddingSettings().model
+SAID = ["red apples", "green apples and pears", "blue cars", "apples, cars and boats"]
+
+
+class WordHashes:
+    """Named `SEED-WIDTH`. Two of them agree on nothing."""
+
+    unrelated = 0.0
+
+    def __init__(self, name):
+        self._name = name
+        self._width = int(name.partition("-")[2])
+
+    def embed(self, texts):
+        return np.array([sum(map(self._word, text.split())) for text in texts], dtype=np.int8)
+
+    def understands(self, text):
+        return True
+
+    def _word(self, word):
+        seed = zlib.crc32(f"{self._name}{word.replace('automobiles', 'cars')}".encode())
+        return np.random.default_rng(seed).integers(-9, 10, self._width)
+
+
+@pytest.fixture
+def stand_ins(monkeypatch):
+    monkeypatch.setattr(loading, "fetch_model", lambda name, cache, download: name)
+    monkeypatch.setattr(loading, "LocalEmbedder", WordHashes)
+
+
+def texts(found):
+    return [turn.text for turn in found.turns]
+
+
+def fill(grove):
+    grove.direct(put("system:fleet", title="cars"))
+    for number, text in enumerate(SAID):
+        grove.say(text, conversation=f"c{number}")
+
+
+def test_a_change_of_model_ends_with_the_ranking_of_a_fresh_store(
+    stand_ins, open_grove, open_sqlite, tmp_path
+):
+    fill(open_grove())
+    for name in ("a-256", "b-256", "c-128"):
+        grove = open_grove(embedding={"model": name})
+        assert grove.status().backlog.embed == 5
+        assert len(grove.recall("cars").turns) == 2
+        assert grove.recall("automobiles").text == ""
+
+        assert grove.memory.recaller.embed_pending() == 5
+
+        fresh = open_sqlite(home=tmp_path / name, embedding={"model": name})
+        fill(fresh)
+        fresh.memory.recaller.embed_pending()
+        assert grove.status().backlog.embed == 0
+        assert texts(grove.recall("automobiles"))[0] == "blue cars"
+        for query in ("automobiles", "apples and automobiles"):
+            assert texts(grove.recall(query)) == texts(fresh.recall(query))
+
+
+def test_a_changed_record_is_found_by_its_new_meaning_only(stand_ins, open_grove, clock):
+    grove = open_grove(embedding={"model": "a-256"})
+    for title, found in (("cars", 1), ("boats", 0), ("cars", 1)):
+        clock.advance(days=1)
+        grove.direct(put("system:fleet", title=title))
+        assert grove.memory.recaller.embed_pending() == 1
+        assert len(grove.recall("automobiles").records) == found
+
+
+def test_dropping_an_entry_drops_its_vector_even_one_that_was_being_made(stand_ins, open_grove):
+    grove = open_grove(embedding={"model": "a-256"})
+    fill(grove)
+    grove.memory.recaller.embed_pending()
+    assert grove.recall("automobiles").shown
+
+    with grove.memory.store.write() as tx:
+        record = tx.search.marks("a-256").last["record"]
+        tx.search.drop_records(["atlas/system:fleet"])
+        tx.search.drop_turns([3, 4])
+        tx.turns.delete([3, 4])
+        tx.rewrote_history()
+    with grove.memory.store.write() as tx:
+        tx.search.add_vectors("turn", "a-256", {3: b"late"})
+        assert sorted(tx.search.vectors("turn", "a-256", [1, 2, 3, 4])) == [1, 2]
+        assert tx.search.vectors("record", "a-256", [record]) == {}
+
+    assert grove.recall("automobiles").shown == []
+    assert grove.status().backlog.embed == 0
+
+
+@pytest.fixture
+def hub():
+    """A model hub on loopback that refuses everything, once it is released."""
+    released = threading.Event()
+
+    class Refuser(BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            released.wait()
+            self.send_error(403)
+
+        def log_message(self, *_):
+            pass
+
+    server = ThreadingHTTPServer(("127.0.0.1", 0), Refuser)
+    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    yield f"http://127.0.0.1:{server.server_port}", released
+    released.set()
+    server.shutdown()
+    server.server_close()
+
+
+def test_a_slow_then_failed_download_delays_nothing_and_status_says_why(
+    processes, hub, tmp_path, monkeypatch
+):
+    address, released = hub
+    monkeypatch.setenv("HF_ENDPOINT", address)
+    monkeypatch.setenv("HF_HUB_ETAG_TIMEOUT", "120")
+    monkeypatch.delenv("HF_HUB_OFFLINE", raising=False)
+    client = processes.serve(embedding={"model": DEFAULT, "cache": tmp_path / "models"}).client
+    client.direct({"project": "atlas", "changes": [put("system:fleet", title="Fleet")]})
+
+    until(lambda: "being downloaded" in str(client.status().notes))
+    assert client.recall("fleet").shown == ["atlas/system:fleet"]
+    assert client.status().backlog.embed == 1
+
+    released.set()
+    until(lambda: "403" in str(client.status().notes))
+    assert (client.status().search, client.status().backlog.embed) == ("lexical", 0)
+    assert client.recall("fleet").shown == ["atlas/system:fleet"]
+
+
+@pytest.fixture(scope="session")
+def real_model():
+    try:
+        fetch_model(DEFAULT, CACHE / "models", download=True)
+    except OSError as error:
+        pytest.skip(f"{DEFAULT} cannot be downloaded: {error}")
+    return {"model": DEFAULT}
+
+
+def test_meaning_finds_what_words_miss_and_nonsense_finds_nothing(real_model, open_grove):
+    grove = open_grove(embedding=real_model)
+    filler = "The quarterly budget was reviewed line by line, and nothing stood out. " * 60
+    [long] = grove.say(f"{filler}\n" + "My car broke down, and a mechanic fixed its engine. " * 6)
+    others = ("请把数据库迁移到新集群", "今天的天气很好", "commit 9f3xq7 zk2 wvq", "ok")
+    for number, text in enumerate(others):
+        grove.say(text, conversation=f"other-{number}")
+    grove.direct(
+        put("convention:ship", title="Release procedure", body="Tag, build wheels, publish."),
+        put("convention:charge", title="Never retry a charge without an idempotency key"),
+    )
+    grove.memory.recaller.embed_pending()
+
+    assert grove.status().search == "hybrid"
+    assert grove.recall("automobile repair").shown == [long]
+    assert grove.recall("how do we put out a new version").shown == ["atlas/convention:ship"]
+    assert texts(grove.recall("迁移")) == ["请把数据库迁移到新集群"]
+    for nonsense in ("zxqv wkkj plorth", "airspeed of an unladen swallow", "???"):
+        found = grove.recall(nonsense)
+        assert (found.records, found.turns, found.text) == ([], [], "")
+    prompt = "add a retry to the payment client"
+    assert strictly(grove, prompt).shown == ["atlas/convention:charge"]
+    assert strictly(grove, "fix the typo in the build badge").text == ""
+
+
+def test_a_command_with_no_daemon_uses_the_vectors_and_prints_nothing_else(
+    real_model, open_sqlite, processes
+):
+    grove = open_sqlite(embedding=real_model)
+    said = grove.say("My car broke down, and a mechanic fixed it")
+    grove.memory.recaller.embed_pending()
+
+    done = processes.run(
+        "recall", "automobile repair", "--project", "atlas", "--json", embedding=real_model
+    )
+
+    assert said[0] in done.stdout
+    assert done.stderr == ""
