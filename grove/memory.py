@@ -26,6 +26,7 @@ from grove.reconcile import Reconciler
 from grove.reconcile.promotion import promote
 from grove.services.deliveries import Deliveries
 from grove.services.directing import Director
+from grove.services.forgetting import WithRetention
 from grove.services.health import Health
 from grove.services.remedies import Remedies
 from grove.services.tokens import Tokens
@@ -62,7 +63,12 @@ class Memory:
         self.batches = batches = Batches(parts)
         interpreter = Interpreter(model, settings, ontology)
         self.runner = Runner(
-            parts, [Update(parts, batches, interpreter), Cleanup(parts), Consolidate(parts)]
+            parts,
+            [
+                Update(parts, batches, interpreter),
+                WithRetention(Cleanup(parts), parts),
+                Consolidate(parts),
+            ],
         )
         self.director = Director(parts, batches, interpreter)
         self.asker = Asker(model, self.graphs, recaller, settings)

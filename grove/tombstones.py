@@ -3,10 +3,11 @@
 import hashlib
 import re
 from collections.abc import Collection, Iterable
+from datetime import datetime
 from typing import Literal
 
 from grove.domain.revisions import Revision
-from grove.domain.times import micros
+from grove.domain.times import Instant, micros
 from grove.domain.values import Value, digest
 from grove.store import Shelf, Tx
 
@@ -17,6 +18,7 @@ _WORD = re.compile(r"\w+")
 class Tombstone(Value):
     kind: Kind
     words: int = 0  # of a phrase, so that only runs of that length need hashing
+    at: Instant | None = None  # when a phrase was forgotten; what is said later is new
 
 
 TOMBSTONES = Shelf("tombstone", Tombstone)
@@ -45,7 +47,7 @@ def buried(tx: Tx, kind: Kind, names: Collection[str]) -> set[str]:
 
 def bury_phrase(tx: Tx, phrase: str) -> None:
     if words := _words(phrase):
-        tombstone = Tombstone(kind="phrase", words=len(words))
+        tombstone = Tombstone(kind="phrase", words=len(words), at=tx.now)
         TOMBSTONES.on(tx.session).put(_phrase_key(words), tombstone)
 
 
@@ -56,10 +58,16 @@ class BuriedPhrases:
         self._keys = TOMBSTONES.on(tx.session).items("phrase/")
         self._lengths = {tombstone.words for tombstone in self._keys.values()}
 
-    def occur_in(self, text: str) -> bool:
-        words = _words(text) if self._keys else []
+    def occur_in(self, text: str, said_at: datetime | None = None) -> bool:
+        """With `said_at`, only a phrase that was forgotten after that time counts."""
+        keys = {
+            key
+            for key, tombstone in self._keys.items()
+            if not (said_at and tombstone.at and tombstone.at < said_at)
+        }
+        words = _words(text) if keys else []
         return any(
-            _phrase_key(words[start : start + length]) in self._keys
+            _phrase_key(words[start : start + length]) in keys
             for length in self._lengths
             for start in range(len(words) - length + 1)
         )

@@ -46,7 +46,14 @@ class Intake:
             return []
         ignored = {place for place in {a.place for a in fresh} if self._is_ignored(tx, place)}
         phrases = BuriedPhrases(tx)
-        return [a for a in fresh if a.place not in ignored and not phrases.occur_in(a.message.text)]
+        return [
+            arrival
+            for arrival in fresh
+            if arrival.place not in ignored
+            and not (
+                arrival.message.at and phrases.occur_in(arrival.message.text, arrival.message.at)
+            )
+        ]
 
     def store(self, tx: Tx, arrivals: Sequence[Arrival], caller: Caller, *, shared: bool) -> int:
         """Returns how many turns were new."""

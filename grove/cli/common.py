@@ -5,7 +5,7 @@ import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from datetime import datetime, tzinfo
+from datetime import UTC, datetime, timedelta, tzinfo
 from typing import Annotated, Any, TypeVar
 
 import typer
@@ -21,6 +21,8 @@ from grove.settings import load_settings
 T = TypeVar("T")
 PANELS = RUNNING, READING, WRITING, OPERATING = "Running", "Reading", "Writing", "Operating"
 _RAW_IN_JSON = re.compile("[\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_AGO = re.compile(r"(\d{1,4})\s*([mhdw])")
+_UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode="markdown")
 
@@ -93,6 +95,18 @@ def table(rows: Sequence[Sequence[object]]) -> str:
 
 def local_time(moment: datetime | None, zone: tzinfo) -> str:
     return f"{moment.astimezone(zone):%a %Y-%m-%d %H:%M}" if moment else "never"
+
+
+def moment_or_age(text: str) -> str | datetime:
+    """`7d` is seven days ago. Anything else is left to be read as a date or a time."""
+    age = _AGO.fullmatch(text)
+    return datetime.now(UTC) - timedelta(**{_UNITS[age[2]]: int(age[1])}) if age else text
+
+
+def standard_input() -> str:
+    raw = sys.stdin.buffer.read()
+    utf16 = raw[:2] in (b"\xff\xfe", b"\xfe\xff")
+    return raw.decode("utf-16" if utf16 else "utf-8-sig", errors="replace").strip()
 
 
 def at_a_terminal() -> bool:

@@ -43,6 +43,7 @@ class Revision(Value):
     settles: list[int] = []  # the proposals or disputes that this review answers
     settled_fields: list[str] = []  # the part of them that it answers; empty for all
     held: bool = False  # waits for review, whatever it says
+    erased: bool = False  # some of its text was forgotten
     project: str = ""  # where it was said
     author: str = ""
     token: str = ""

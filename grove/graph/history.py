@@ -16,17 +16,17 @@ def history(graph: Graph, subject: str) -> History:
     links = [
         revision
         for slot in slots
-        for revision in _told(graph.folder.slot(slot), graph.caller)
+        for revision in told(graph.folder.slot(slot), graph.caller)
         if subject in (revision.fields.get("from"), revision.fields.get("to"))
     ]
     return History(
         id=subject,
-        revisions=_told(graph.folder.subject(subject), graph.caller),
+        revisions=told(graph.folder.subject(subject), graph.caller),
         links=sorted(links, key=lambda revision: (revision.recorded_at, revision.position)),
     )
 
 
-def _told(timeline: Timeline, caller: Caller) -> list[PastRevision]:
+def told(timeline: Timeline, caller: Caller) -> list[PastRevision]:
     return [
         PastRevision(
             **dict(_censored(revision, caller)),

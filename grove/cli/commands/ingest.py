@@ -11,7 +11,17 @@ from typing import Annotated, Any
 import typer
 
 from grove.cli.commands.serve import run_text
-from grove.cli.common import RUNNING, Json, Project, Session, app, emit, session, warn
+from grove.cli.common import (
+    RUNNING,
+    Json,
+    Project,
+    Session,
+    app,
+    emit,
+    moment_or_age,
+    session,
+    warn,
+)
 from grove.domain.deliveries import Ingested
 from grove.domain.runs import Run
 from grove.domain.status import Status
@@ -23,7 +33,9 @@ Step = Callable[[Path, bool], Iterator[Ingested]]
 @app.command(rich_help_panel=RUNNING)
 def ingest(
     paths: Annotated[list[Path], typer.Argument(help="Logs, exports, documents or folders.")],
-    since: Annotated[str | None, typer.Option(help="Leave out turns before this date.")] = None,
+    since: Annotated[
+        str | None, typer.Option(help="Leave out turns before this date, or age (30d).")
+    ] = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Store nothing; estimate tokens.")
     ] = False,
@@ -33,7 +45,11 @@ def ingest(
 ) -> None:
     """Read logs and documents once, then exit. Reading a file again adds nothing."""
     with session() as grove:
-        options = {"project": grove.here(project), "since": since, "dry_run": dry_run}
+        options = {
+            "project": grove.here(project),
+            "since": since and moment_or_age(since),
+            "dry_run": dry_run,
+        }
         step = _shipping(grove, options) if grove.settings.url else _ingesting(grove, options)
         report = _read_all(paths, step, documents=True)
         text = _report_text(report, dry_run)
