@@ -1,0 +1,1 @@
+"""The demo: an invented history, played into a home of its own."""
