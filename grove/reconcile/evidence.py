@@ -110,7 +110,7 @@ def _turn_behind(
 def _search_persons_turns(tx: Tx, caller: Caller, quote: str) -> Turn | None:
     # The first and last words may be cut, so the index is asked for the ones between.
     words = quote.split()
-    terms = query_terms(" ".join(words[1:-1]) if len(words) > 1 else quote[1:-1])
+    terms = query_terms(" ".join(words[1:-1]) or quote)
     if not terms:
         return next((t for t in tx.turns.scan(caller, "human") if is_persons_word(t, quote)), None)
     hits = tx.search.turns(terms[:_TERMS], caller, _CANDIDATES, every=True, role="human")
