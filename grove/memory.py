@@ -28,6 +28,7 @@ from grove.services.deliveries import Deliveries
 from grove.services.directing import Director
 from grove.services.forgetting import WithRetention
 from grove.services.health import Health
+from grove.services.notes.folders import NoteFolders
 from grove.services.remedies import Remedies
 from grove.services.tokens import Tokens
 from grove.settings import Settings
@@ -58,7 +59,8 @@ class Memory:
         intake = Intake(projects, lambda tx, turns: promote(tx, ontology, turns))
         tailer = Tailer(store, settings, projects, intake, pace)
         self.scanner = Scanner(store, settings, projects, tailer, pace)
-        self.deliveries = Deliveries(parts, intake, tailer)
+        self.notes = NoteFolders(parts)
+        self.deliveries = Deliveries(parts, intake, tailer, self.notes)
 
         self.batches = batches = Batches(parts)
         interpreter = Interpreter(model, settings, ontology)

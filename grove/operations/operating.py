@@ -42,7 +42,10 @@ def get_status(memory: Memory, caller: Caller) -> Status:
 @operation("POST", "/v1/phases/update", "write", all_projects=True)
 def run_update(memory: Memory, caller: Caller) -> Run:
     """Captures all that is unread, then tries each pending batch once."""
-    return memory.runner.run_now("update", {"captured": memory.scanner.scan()})
+    counts = {"captured": memory.scanner.scan()}
+    if edited := memory.notes.scan():
+        counts["notes"] = edited
+    return memory.runner.run_now("update", counts)
 
 
 @operation("POST", "/v1/phases/cleanup", "write", all_projects=True)

@@ -17,15 +17,17 @@ from grove.domain.times import start_of
 from grove.domain.values import digest
 from grove.errors import Forbidden, InvalidInput
 from grove.phases.work import Parts
+from grove.services.notes.folders import NoteFolders
 
 _STEP_SECONDS = 2.0
 
 
 class Deliveries:
-    def __init__(self, parts: Parts, intake: Intake, tailer: Tailer) -> None:
+    def __init__(self, parts: Parts, intake: Intake, tailer: Tailer, notes: NoteFolders) -> None:
         self._parts = parts
         self._intake = intake
         self._tailer = tailer
+        self._notes = notes
         self._zone = parts.settings.zone
 
     def receive(self, caller: Caller, shipment: Shipment) -> Delivered:
@@ -41,6 +43,10 @@ class Deliveries:
         path = Path(request.path)
         if not path.is_absolute() or not os.path.isfile(path):  # noqa: PTH113
             raise InvalidInput(f"{request.path[:300]} is not the absolute path of a file.")
+        # A note that was only come across, as in an editor's bin, is neither read nor a document.
+        dry_run = request.dry_run or not request.named
+        if note := self._notes.read(path, project=request.project, dry_run=dry_run):
+            return Ingested(error=note.error if request.named else None)
         document = is_document(path)
         resumable = not (document or request.since or request.dry_run)
         options = Options(

@@ -23,6 +23,7 @@ from grove.cli.common import (
     warn,
 )
 from grove.domain.deliveries import Ingested
+from grove.domain.notes import NoteRead
 from grove.domain.runs import Run
 from grove.domain.status import Status
 from grove.errors import InvalidInput
@@ -43,7 +44,9 @@ def ingest(
     project: Project = None,
     as_json: Json = False,
 ) -> None:
-    """Read logs and documents once, then exit. Reading a file again adds nothing."""
+    """Read logs, documents and notes once, then exit. Reading a file again adds nothing."""
+    from grove.client.notes import ingest_notes
+
     with session() as grove:
         options = {
             "project": grove.here(project),
@@ -51,8 +54,13 @@ def ingest(
             "dry_run": dry_run,
         }
         step = _shipping(grove, options) if grove.settings.url else _ingesting(grove, options)
-        report = _read_all(paths, step, documents=True)
+        roots = _existing(paths)
+        notes = ingest_notes(grove.connection, roots, grove.here(project), dry_run)
+        report = _read_all(roots, _past_notes(step, notes), documents=True)
+        report["edited_notes"] = sum(note.edited and not note.error for note in notes.values())
         text = _report_text(report, dry_run)
+        if notes:
+            text += f" {report['edited_notes']:,} of {len(notes):,} note(s) had new edits."
         if interpret and not dry_run and not grove.settings.url and _has_model(grove):
             update = grove.call("POST", "/v1/phases/update", Run, seconds=None)
             report["update"] = update.model_dump(mode="json")
@@ -79,7 +87,7 @@ def ship(
         shipper = Shipper(grove.connection, shared=share or grove.settings.capture.share)
         if follow:
             return shipper.follow(roots, warn)
-        report = _read_all(roots, shipper.send, documents=False)
+        report = _read_all(_existing(roots), shipper.send, documents=False)
     emit(report, as_json, lambda: _report_text(report, dry_run=False))
     if report["errors"]:
         raise typer.Exit(1)
@@ -111,15 +119,25 @@ def _has_model(grove: Session) -> bool:
     return bool(model and model.name)
 
 
-def _read_all(paths: list[Path], step: Step, *, documents: bool) -> dict[str, Any]:
-    from grove.capture.documents import is_document
-    from grove.capture.files import find_files
-    from grove.capture.logs import is_candidate
+def _past_notes(step: Step, notes: dict[Path, NoteRead]) -> Step:
+    """A note has been read as a person's word, and is not a document as well."""
+    return lambda path, named: (
+        iter([Ingested(error=notes[path].error)]) if path in notes else step(path, named)
+    )
 
+
+def _existing(paths: list[Path]) -> list[Path]:
     roots = [path.expanduser().absolute() for path in paths]
     for root in roots:
         if not os.path.lexists(root):
             raise InvalidInput(f"{root} does not exist. Nothing was read.")
+    return roots
+
+
+def _read_all(roots: list[Path], step: Step, *, documents: bool) -> dict[str, Any]:
+    from grove.capture.documents import is_document
+    from grove.capture.files import find_files
+    from grove.capture.logs import is_candidate
 
     def wanted(path: Path) -> bool:
         # Beside a log, `tool-results` holds side files and not the user's documents.
@@ -136,10 +154,13 @@ def _read_all(paths: list[Path], step: Step, *, documents: bool) -> dict[str, An
     totals: Counter[str] = Counter()
     with _progress_bar(sum(sizes.values())) as show:
         for path, size in sizes.items():
+            done = Ingested()
             for done in step(path, path in roots):
                 totals.update(turns=done.turns, tokens=done.tokens, broken_lines=done.broken_lines)
                 errors += [{"source": str(path), "error": done.error}] if done.error else []
                 show(totals["bytes"] + min(done.offset, size))
+            if 0 < done.offset < size and not done.error:
+                warn(f"grove: {path}: its last line is unfinished, and is read once it is whole.")
             totals["bytes"] += size
     for error in errors:
         warn(f"grove: {error['source']}: {error['error']}")

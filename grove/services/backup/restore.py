@@ -1,0 +1,82 @@
+"""Loads an export in one transaction, after the whole of it has been checked."""
+
+from dataclasses import replace
+from typing import IO
+
+from grove.capture.documents import table_files
+from grove.domain.backup import Restored
+from grove.domain.revisions import Revision
+from grove.domain.times import micros
+from grove.domain.turns import Turn
+from grove.graph.projection import rebuild
+from grove.phases.work import Parts
+from grove.services.backup.graves import Graves
+from grove.services.backup.items import Contents
+from grove.services.backup.ledger import LedgerMerge
+from grove.services.backup.provenance import note_restore
+from grove.services.backup.shelves import ShelfMerge
+from grove.services.backup.stream import verify
+from grove.services.backup.tally import Tally
+from grove.services.backup.turns import TurnMerge
+from grove.store import Tx
+from grove.store.ledger import StoredReceipt
+from grove.tombstones import TOMBSTONES
+
+
+def restore(parts: Parts, file: IO[bytes]) -> Restored:
+    """The file must be seekable, and nobody else may write to it meanwhile."""
+    verify(file)
+    contents, tally = Contents(file), Tally()
+    with parts.store.write(long=True) as tx:
+        graves = Graves(tx) if _is_in_use(tx) else None
+        own_times = {micros(revision.recorded_at) for revision in tx.revisions.scan()}
+        conversations = _conversations(tx)
+        if graves:
+            graves.bring(contents, parts.ontology, tally)
+            turns = TurnMerge(tx, graves, tally)
+            turns.run(contents)
+            LedgerMerge(tx, graves, tally, turns.left_out).run(contents)
+        else:
+            _copy(tx, contents, tally)
+        ShelfMerge(tx, graves, tally).run(contents)
+        latest = max(tx.head.recorded_at, micros(contents.head.recorded_at))
+        tx.head = replace(tx.head, recorded_at=latest)
+        erasing = bool(graves and graves.brought)
+        if erasing or tally.reordered or tally.added["turns"] or tally.added["revisions"]:
+            rebuild(tx, parts.ontology)
+            note_restore(tx, tally.times, own_times)
+        erased = conversations - _conversations(tx)
+    if erasing:
+        _remove_traces(parts, erased)
+    return tally.result()
+
+
+def _is_in_use(tx: Tx) -> bool:
+    tombstones = TOMBSTONES.on(tx.session)
+    return bool(tx.head.seq or tx.receipts.latest(None, 1) or tombstones.items(last=1))
+
+
+def _copy(tx: Tx, contents: Contents, tally: Tally) -> None:
+    """An empty store takes everything as it is, seqs included."""
+    tx.take_seqs(contents.head.seq)
+    for turns in contents.pages(Turn):
+        tx.turns.add(turns)
+        tally.added.update(turns=len(turns))
+    for revisions in contents.pages(Revision):
+        tx.revisions.add(revisions)
+        tally.added.update(revisions=len(revisions))
+        tally.times.update(micros(revision.recorded_at) for revision in revisions)
+    for receipts in contents.pages(StoredReceipt):
+        tx.receipts.add(receipts)
+        tally.added.update(receipts=len(receipts))
+
+
+def _conversations(tx: Tx) -> set[str]:
+    return {thread.conversation for thread in tx.threads.all()}
+
+
+def _remove_traces(parts: Parts, conversations: set[str]) -> None:
+    for conversation in conversations:
+        for table in table_files(parts.settings.home / "tables", conversation):
+            table.unlink(missing_ok=True)
+    parts.store.backend.scrub()

@@ -1,0 +1,94 @@
+"""Keeps up with the notes in the watched folders."""
+
+import os
+import threading
+from collections.abc import Iterable
+from pathlib import Path
+
+from grove.capture.files import Stamp, shown
+from grove.domain.callers import OWNER
+from grove.domain.notes import NoteRead, SavedNote
+from grove.errors import UnreadableFile
+from grove.failures import close_failure
+from grove.phases.work import Parts
+from grove.services.notes.files import is_candidate, load, markdown_files, read_in_turn
+from grove.services.notes.reader import PHASE, failure_key, read_note, report
+
+
+class NoteFolders:
+    def __init__(self, parts: Parts) -> None:
+        self._parts = parts
+        self._folders = parts.settings.capture.notes
+        self.roots = list(dict.fromkeys([*parts.settings.watch, *self._folders]))
+        self._read_at: dict[Path, Stamp] = {}
+        self._failing: set[Path] = set()
+        self._reading = threading.Lock()
+
+    def scan(self) -> int:
+        """Reads every note that may have changed. Returns how many held edits."""
+        paths = list(markdown_files(self.roots))
+        edited = self._read_changed(paths)
+        self._close_those_gone()
+        return edited
+
+    def touched(self, paths: Iterable[Path]) -> bool:
+        """Reads what file events point at. False if some is left for a scan."""
+        inside = [path for path in paths if any(map(path.is_relative_to, self.roots))]
+        if notes := [path for path in inside if is_candidate(path, self.roots)]:
+            self._read_changed(notes)
+            self._close_those_gone()
+        return not any(map(os.path.isdir, inside))
+
+    def read(
+        self, path: Path, last_try: bool = True, project: str | None = None, dry_run: bool = False
+    ) -> NoteRead | None:
+        """None if the file is no note."""
+        parts, options = self._parts, {"last_try": last_try, "project": project, "dry_run": dry_run}
+        try:
+            saved = None if parts.projects.ignores_path(str(path)) else load(path, self._folders)
+        except UnreadableFile as error:
+            unread = SavedNote(path=shown(path), text="").model_copy(update=options)
+            return NoteRead(edited=True, error=report(parts, OWNER, unread, error))
+        return saved and read_note(parts, OWNER, saved.model_copy(update=options))
+
+    def _read_changed(self, paths: list[Path]) -> int:
+        with self._reading:
+            # A note that failed may have been waiting for a record that is there by now.
+            results = read_in_turn(sorted({*paths, *self._failing}), self._read_if_changed)
+            self._failing = {path for path, result in results.items() if result.error}
+        return sum(result.edited and not result.error for result in results.values())
+
+    def _read_if_changed(self, path: Path, last_try: bool) -> NoteRead | None:
+        try:
+            stamp = Stamp.of(path)  # taken before reading, so a racing save is not missed
+        except OSError:
+            self._read_at.pop(path, None)
+            return None
+        if self._read_at.get(path) == stamp or not self._parts.pace.carry_on():
+            return None
+        result = self.read(path, last_try)
+        if not (result and result.error):
+            self._read_at[path] = stamp
+        return result
+
+    def _close_those_gone(self) -> None:
+        """Removing a bad note mends it too, and so does making it no note at all."""
+        with self._parts.store.read() as tx:
+            failures = [failure for failure in tx.failures.weighty() if failure.phase == PHASE]
+        over = [
+            failure.key
+            for failure in failures
+            if failure.key == failure_key(OWNER, failure.source)
+            and self._is_gone(Path(failure.source))
+        ]
+        if over:
+            with self._parts.store.write() as tx:
+                close_failure(tx, PHASE, *over)
+
+    def _is_gone(self, path: Path) -> bool:
+        try:
+            # A path whose folder is not here either may be on another machine.
+            here = is_candidate(path, self.roots) or os.path.lexists(path.parent)
+            return here and load(path, self._folders) is None
+        except UnreadableFile:
+            return False

@@ -1,0 +1,13 @@
+// name: entry_kinds
+MATCH (e:GroveEntry) RETURN DISTINCT e.kind AS kind;
+
+// name: entries_from
+MATCH (e:GroveEntry {kind: $kind}) USING INDEX e:GroveEntry(kind, key) WHERE e.key >= $low
+WITH e ORDER BY e.key LIMIT $limit
+RETURN e.key AS key, e.weight AS weight, e.doc AS doc;
+
+// name: receipts_among
+// Those with one of the ids, or for one of the operations.
+MATCH (r:GroveReceipt) WHERE r.id IN $ids RETURN r.doc AS doc
+UNION
+MATCH (r:GroveReceipt) WHERE r.operation IN $operations RETURN r.doc AS doc;
