@@ -8,6 +8,7 @@ import hashlib
 import os
 import re
 import stat
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Literal
 
@@ -16,6 +17,11 @@ Comparison = Literal["same", "changed", "missing", "elsewhere"]
 
 _PLACE_IN_FILE = re.compile(r"(#[^/]*|:\d+([-:]\d+)?)$")
 _ADDRESS = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://")
+
+
+def checkout_root(folder: Path) -> Path:
+    """The top of the checkout or worktree that holds a folder, else the folder itself."""
+    return next((up for up in (folder, *folder.parents) if os.path.lexists(up / ".git")), folder)
 
 
 def repository_path(root: Path, locator: str) -> Path | None:
@@ -60,6 +66,12 @@ def compare(root: Path, locator: str, expected: str) -> Comparison:
     forms = (content, unix, unix.replace(b"\n", b"\r\n"))
     same = any(hashlib.sha256(form).hexdigest() == expected for form in forms)
     return "same" if same else "changed"
+
+
+def drift(root: Path, mirrors: Iterable[Mapping[str, str]]) -> dict[str, Comparison]:
+    """By record id, the mirrors of a brief whose files have changed or are missing."""
+    found = {mirror["id"]: compare(root, mirror["locator"], mirror["hash"]) for mirror in mirrors}
+    return {record: state for record, state in found.items() if state in ("changed", "missing")}
 
 
 def _read(path: Path) -> bytes | None:

@@ -7,14 +7,19 @@ from pathlib import Path
 _FILE = "hook-trouble.txt"
 
 
-def note_trouble(home: Path, cause: str | None) -> None:
-    """None says that the hook worked."""
+class Trouble(Exception):
+    """Its message is for `grove doctor`, and never for the agent."""
+
+
+def note_trouble(home: Path, cause: str) -> None:
     with suppress(OSError):
-        if cause is None:
-            (home / _FILE).unlink(missing_ok=True)
-        else:
-            when = time.strftime("%Y-%m-%d %H:%M")
-            (home / _FILE).write_text(f"at {when}: {cause}", encoding="utf-8", errors="replace")
+        when = time.strftime("%Y-%m-%d %H:%M")
+        (home / _FILE).write_text(f"at {when}: {cause}", encoding="utf-8", errors="replace")
+
+
+def clear_trouble(home: Path) -> None:
+    with suppress(OSError):
+        (home / _FILE).unlink()
 
 
 def last_trouble(home: Path) -> str | None:

@@ -1,0 +1,56 @@
+"""What the hook remembers of one conversation. It holds ids and counts, and no one's words."""
+
+import hashlib
+import json
+import os
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+KEPT_SECONDS = 30 * 86_400  # as long as Claude Code keeps a log that can be resumed
+_MOST_SHOWN = 10_000  # what recall's `exclude` takes
+
+
+class Conversation:
+    def __init__(self, home: Path, id: str) -> None:
+        self.id = id
+        # A hash, since the id comes from outside and may be anything but a file's name.
+        name = hashlib.sha256(id.encode(errors="backslashreplace")).hexdigest()[:32]
+        self._path = home / "hooks" / f"{name}.json"
+        saved = _read(self._path)
+        self.shown: list[str] = saved.get("shown", [])
+        self.prompts: int = saved.get("prompts", 0)
+        self.started_at: float | None = saved.get("started_at")
+        self.prompted_at: float | None = saved.get("prompted_at")
+        self.log_offset: int = saved.get("log_offset", 0)
+        self.effort: int = saved.get("effort", 0)
+        self.settled: bool = saved.get("settled", False)  # it was reminded, or needs no reminder
+
+    def saw(self, ids: list[str]) -> None:
+        self.shown = list(dict.fromkeys([*self.shown, *ids]))[-_MOST_SHOWN:]
+
+    def save(self) -> None:
+        """In one step, but without waiting for the disk: losing it only repeats an item."""
+        self.started_at = self.started_at or time.time()
+        state = {name: value for name, value in vars(self).items() if name not in ("id", "_path")}
+        for folder in (self._path.parent.parent, self._path.parent):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        draft = self._path.with_suffix(f".{os.getpid()}")
+        draft.write_text(json.dumps(state), encoding="ascii")
+        draft.replace(self._path)
+
+    def prune_others(self) -> None:
+        oldest = time.time() - KEPT_SECONDS
+        with suppress(OSError):
+            for path in self._path.parent.iterdir():
+                if path.stat().st_mtime < oldest:
+                    path.unlink()
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        saved = json.loads(path.read_bytes())
+    except (OSError, ValueError):
+        return {}
+    return saved if isinstance(saved, dict) else {}

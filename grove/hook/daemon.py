@@ -1,0 +1,60 @@
+"""The hook's way to the daemon. It never opens the store, which would take too long."""
+
+import http.client
+import json
+from contextlib import closing
+from typing import Any
+from urllib.parse import urlencode, urlsplit
+
+from grove.home import running_daemon, saved_token
+from grove.hook.config import Config
+from grove.hook.trouble import Trouble, clear_trouble
+
+_OPEN, _CLOSE = "<grove-memory>\n", "\n</grove-memory>"
+_MOST_CHARACTERS = 10_000
+_MOST_BYTES = 20_000_000
+
+
+class Daemon:
+    def __init__(self, config: Config) -> None:
+        self._home = config.home
+        if config.url:
+            self._url, self._token = config.url, config.token or saved_token(config.home)
+        elif running := running_daemon(config.home):
+            self._url, self._token = running[0], config.token or running[1]
+        else:
+            raise Trouble("the daemon was not running. Start it with `grove serve`.")
+
+    def call(self, method: str, path: str, data: dict[str, Any]) -> dict[str, Any]:
+        """The answer, whose `text` is empty or is one whole block of Grove's."""
+        status, body = self._request(method, path, data)
+        if status == 404 and b"Unknown project" in body:
+            status, body = 200, b'{"text": "", "shown": []}'
+        if status != 200:
+            raise Trouble(f"the daemon answered {status} to {path}. Check `grove status`.")
+        answer: dict[str, Any] = json.loads(body)
+        if answer["text"] != "" and not _is_one_block(answer["text"]):
+            raise Trouble(f"the answer to {path} was not Grove's. Check GROVE_URL.")
+        clear_trouble(self._home)
+        return answer
+
+    def _request(self, method: str, path: str, data: dict[str, Any]) -> tuple[int, bytes]:
+        parts = urlsplit(self._url.rstrip("/"))
+        secure = parts.scheme == "https"
+        kind = http.client.HTTPSConnection if secure else http.client.HTTPConnection
+        query = "?" + urlencode(data, errors="replace") if method == "GET" else ""
+        body = None if query else json.dumps(data).encode()
+        try:
+            with closing(kind(parts.hostname or "", parts.port)) as connection:
+                headers = {"Authorization": f"Bearer {self._token or ''}"}
+                connection.request(method, parts.path + path + query, body, headers)
+                response = connection.getresponse()
+                return response.status, response.read(_MOST_BYTES)
+        except (OSError, http.client.HTTPException) as error:
+            cause = type(error).__name__
+            raise Trouble(f"the daemon was out of reach ({cause}). Check `grove status`.") from None
+
+
+def _is_one_block(text: str) -> bool:
+    whole = text.startswith(_OPEN) and text.endswith(_CLOSE)
+    return whole and text.count(_CLOSE.strip()) == 1 and len(text) <= _MOST_CHARACTERS

@@ -1,0 +1,111 @@
+"""What the hook answers to each event. Claude Code and Codex share these shapes."""
+
+import time
+from pathlib import Path
+from typing import Any
+
+from grove.hook.config import Config
+from grove.hook.conversation import Conversation
+from grove.hook.daemon import Daemon
+from grove.places import place_of
+
+Reply = dict[str, Any] | None
+
+_RECALL = {"strict": True, "limit": 3, "max_tokens": 600}
+_PROMPT_END = 4_000  # characters from each end of a long prompt
+_PROMPTS_WITHOUT_A_LOG = 5  # what stands for substantive work when there is no log to read
+
+
+def respond(home: Path, event: dict[str, Any]) -> Reply:
+    """What to print, if anything. An event that Grove has no part in gets None."""
+    answer = _ANSWERS.get(event["hook_event_name"])
+    return answer(Occasion(home, event)) if answer else None
+
+
+class Occasion:
+    def __init__(self, home: Path, event: dict[str, Any]) -> None:
+        self.event = event
+        self.config = Config(home)
+        self.daemon = Daemon(self.config)
+        self.folder = Path(event.get("cwd") or ".").absolute()
+        named = event.get("session_id") or event.get("transcript_path") or self.folder
+        self.conversation = Conversation(home, str(named))
+
+    @property
+    def project(self) -> str:
+        """A daemon elsewhere cannot look into the folder, so it is told the remote."""
+        place = place_of(str(self.folder), None, self.config.host) if self.config.url else None
+        return place.locator if place else str(self.folder)
+
+    def context(self, answer: dict[str, Any]) -> Reply:
+        self.conversation.saw(answer["shown"])
+        self.conversation.save()
+        if not answer["text"]:
+            return None
+        name = self.event["hook_event_name"]
+        return {"hookSpecificOutput": {"hookEventName": name, "additionalContext": answer["text"]}}
+
+
+def _brief(occasion: Occasion) -> Reply:
+    request = {"project": occasion.project}
+    brief = occasion.daemon.call("GET", "/v1/resume", request)
+    if brief.get("mirrors"):
+        from grove.repository_files import checkout_root, drift
+
+        if found := drift(checkout_root(occasion.folder), brief["mirrors"]):
+            brief = occasion.daemon.call("POST", "/v1/resume", {**request, "drift": found})
+    occasion.conversation.prune_others()
+    return occasion.context(brief)
+
+
+def _recall(occasion: Occasion) -> Reply:
+    conversation, prompt = occasion.conversation, occasion.event["prompt"]
+    conversation.prompts += 1
+    conversation.prompted_at = time.time()
+    if len(prompt) > 2 * _PROMPT_END:
+        prompt = f"{prompt[:_PROMPT_END]}\n{prompt[-_PROMPT_END:]}"
+    request = {
+        "query": prompt,
+        "project": occasion.project,
+        "exclude": conversation.shown,
+        "exclude_conversation": conversation.id,
+    }
+    found = occasion.daemon.call("POST", "/v1/recall", request | _RECALL)
+    return occasion.context(found if found["shown"] else {"text": "", "shown": []})
+
+
+def _remind(occasion: Occasion) -> Reply:
+    conversation = occasion.conversation
+    if conversation.settled or occasion.event.get("stop_hook_active"):
+        return None
+    if not occasion.config.reminds:
+        return None
+    log = Path(occasion.event.get("transcript_path") or "")
+    if log.is_file():
+        substantive, since = _has_unsaved_work(conversation, log), conversation.prompted_at
+    else:
+        substantive, since = conversation.prompts >= _PROMPTS_WITHOUT_A_LOG, conversation.started_at
+    text = ""
+    if substantive:
+        request = {
+            "project": occasion.project,
+            "conversation": conversation.id[:500],
+            "seconds": max(time.time() - since, 0) if since else 0,
+        }
+        text = occasion.daemon.call("GET", "/v1/reminder", request)["text"]
+        conversation.settled = True
+    conversation.save()
+    # Codex takes only JSON here. In both agents, `block` means: go on, and read the reason.
+    return {"decision": "block", "reason": text} if text else None
+
+
+def _has_unsaved_work(conversation: Conversation, log: Path) -> bool:
+    from grove.hook.effort import SUBSTANTIVE, work_in
+
+    work = work_in(log, conversation.log_offset)
+    conversation.log_offset, conversation.settled = work.offset, work.directed
+    conversation.effort += work.effort
+    return conversation.effort >= SUBSTANTIVE and not work.directed
+
+
+_ANSWERS = {"SessionStart": _brief, "UserPromptSubmit": _recall, "Stop": _remind}
