@@ -1,0 +1,52 @@
+"""What the viewer needs beyond the other reads: the map, and a way to sign in."""
+
+from datetime import timedelta
+from urllib.parse import urlencode
+
+from grove.domain.callers import Caller
+from grove.domain.maps import Map, MapRequest, Roster, RosterRequest
+from grove.domain.reads import Scope
+from grove.domain.viewing import VIEWER_PATH, Ticket, TicketRequest, Visitor
+from grove.graph.names import locate
+from grove.memory import Memory
+from grove.operations.table import operation
+from grove.services.maps import chart, roster
+from grove.services.tickets import tickets_of
+
+
+@operation("GET", "/v1/map", "read")
+def get_map(memory: Memory, caller: Caller, request: MapRequest) -> Map:
+    """Records, links and regions, compactly. Past `limit`, only the regions asked for open."""
+    with memory.graphs.open(caller, request) as graph:
+        return chart(memory.store, graph, request, memory.settings)
+
+
+@operation("GET", "/v1/map/records", "read")
+def list_map_records(memory: Memory, caller: Caller, request: RosterRequest) -> Roster:
+    """The records that the map would show or mark under the same filters, sorted."""
+    with memory.graphs.open(caller, request) as graph:
+        return roster(memory.store, graph, request, memory.settings.zone)
+
+
+@operation("POST", "/v1/viewer/tickets", "read")
+def create_ticket(memory: Memory, caller: Caller, request: TicketRequest) -> Ticket:
+    """A link that signs one browser tab in, once, with this token's rights."""
+    query = ""
+    if request.focus:
+        with memory.graphs.open(caller, Scope(project=request.project)) as graph:
+            query = "?" + urlencode({"focus": locate(graph, request.focus)})
+    now = memory.store.clock()
+    expires = now + timedelta(seconds=request.seconds)
+    ticket = tickets_of(memory.store).issue(caller, now, expires)
+    return Ticket(link=f"{VIEWER_PATH}{query}#ticket={ticket}", expires_at=expires)
+
+
+@operation("GET", "/v1/viewer/visitor", "read")
+def get_visitor(memory: Memory, caller: Caller) -> Visitor:
+    """The token's name and rights, and the time zone that days are counted in."""
+    return Visitor(
+        name=caller.token,
+        access=caller.access,
+        projects=caller.project_list,
+        timezone=str(memory.settings.zone),
+    )

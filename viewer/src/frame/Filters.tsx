@@ -1,0 +1,133 @@
+import { useState } from "preact/hooks";
+import { route } from "../api/client";
+import { useLoad } from "../api/load";
+import type { Roster } from "../api/types";
+import { Go, RecordLink } from "../parts/links";
+import { Mark } from "../parts/Mark";
+import { schema } from "../state/setting";
+import { filters, go, isFiltered, NO_FILTERS, view } from "../state/view";
+import { capital, number, spaced } from "../words";
+
+const FAMILIES = { frame: "What is", journal: "What happened" };
+
+export function Filters({ counts }: { counts: Record<string, number> }) {
+  const { q, project, active, page, today } = view.value;
+  const [unfolded, unfold] = useState(false);
+  const projects =
+    useLoad<{ projects: { slug: string }[] }>(route("projects")).data?.projects ?? [];
+  return (
+    <aside class={unfolded ? "filters unfolded" : "filters"} aria-label="Filters">
+      <div class="finder">
+        <input
+          type="search"
+          placeholder="Search records"
+          aria-label="Search records"
+          maxLength={200}
+          value={q}
+          onInput={(event) => go({ q: event.currentTarget.value, focus: null }, Boolean(q))}
+        />
+        <button aria-expanded={unfolded} onClick={() => unfold(!unfolded)}>
+          Filters
+        </button>
+      </div>
+      {page === "map" && (q.trim() || today) && <Matches />}
+      <div class="choices">
+        <select
+          aria-label="Project"
+          value={project ?? ""}
+          onChange={(event) =>
+            go({ project: event.currentTarget.value || null, focus: null, open: [] })
+          }
+        >
+          <option value="">All projects</option>
+          {projects.map(({ slug }) => (
+            <option value={slug}>{slug}</option>
+          ))}
+        </select>
+        <label
+          class="switch"
+          title="Hides what is ended, shelved or prospective, and the running journal"
+        >
+          <input type="checkbox" checked={active} onChange={() => go({ active: !active })} /> Active
+          only
+        </label>
+        {Object.entries(FAMILIES).map(([family, heading]) => (
+          <Types family={family} heading={heading} counts={counts} />
+        ))}
+        <p class="key">
+          <span>
+            <Mark type="event" /> Active
+          </span>
+          <span>
+            <Mark type="event" active={false} /> Ended, or not begun
+          </span>
+          <span>
+            <i class="ring" /> Waits for review
+          </span>
+        </p>
+      </div>
+      {isFiltered(view.value) && (
+        <button class="plain clear" onClick={() => go(NO_FILTERS)}>
+          Clear filters
+        </button>
+      )}
+    </aside>
+  );
+}
+
+/** The map's legend is also its filter. */
+function Types({
+  family,
+  heading,
+  counts,
+}: {
+  family: string;
+  heading: string;
+  counts: Record<string, number>;
+}) {
+  const chosen = view.value.type;
+  const types = Object.entries(schema.value.types).filter(([, kind]) => kind.family === family);
+  const toggle = (name: string) =>
+    go({
+      type: chosen.includes(name) ? chosen.filter((other) => other !== name) : [...chosen, name],
+    });
+  return (
+    <section class="types">
+      <h2>{heading}</h2>
+      {types.map(([name, { description }]) => (
+        <button
+          title={description}
+          aria-pressed={chosen.includes(name)}
+          onClick={() => toggle(name)}
+        >
+          <Mark type={name} /> <span>{capital(spaced(name))}</span>{" "}
+          <small>{number(counts[name] ?? 0)}</small>
+        </button>
+      ))}
+    </section>
+  );
+}
+
+function Matches() {
+  const { data } = useLoad<Roster>(
+    route("map/records", null, { ...filters(view.value), sort: "links", limit: 6 }),
+  );
+  if (!data) return null;
+  return (
+    <section class="matches">
+      <h2>{data.total ? `${number(data.total)} highlighted` : "No matches"}</h2>
+      <ul>
+        {data.records.map((record) => (
+          <li key={record.id}>
+            <RecordLink record={record} />
+          </li>
+        ))}
+      </ul>
+      {data.total > data.records.length && (
+        <Go to={{ page: "list" }} class="more">
+          List them all
+        </Go>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,55 @@
+import { signal } from "@preact/signals";
+import { render } from "preact";
+import { call, redeemTicket, route, token } from "./api/client";
+import { refresh } from "./api/load";
+import type { Schema, Visitor } from "./api/types";
+import { App } from "./frame/App";
+import { fontsReady } from "./map/lettering";
+import { Blank, Trouble } from "./parts/notices";
+import { schema, visitor } from "./state/setting";
+import { setZone } from "./time";
+
+const trouble = signal<string | undefined>(undefined);
+
+async function signIn(): Promise<void> {
+  const note = (error: Error) => void (trouble.value = error.message);
+  trouble.value = undefined;
+  await redeemTicket().catch(note);
+  if (token.value) await introduce().catch(note);
+}
+
+async function introduce(): Promise<void> {
+  const [who, types] = await Promise.all([
+    call<Visitor>(route("viewer/visitor")),
+    call<Schema>(route("schema")),
+    fontsReady(),
+  ]);
+  setZone(who.timezone);
+  schema.value = types;
+  visitor.value = who;
+  trouble.value = undefined;
+  refresh();
+}
+
+function Page() {
+  if (token.value && visitor.value) return <App />;
+  return (
+    <main class="signed-out">
+      <img src="icon.svg" alt="" width={44} height={44} />
+      <Blank title="Sign in from your terminal">
+        <p>This command gives a link that opens the viewer:</p>
+        <pre>grove view</pre>
+        <p>
+          A link works once. A visit ends when you close its tab, after 12 hours, or when the daemon
+          stops.
+        </p>
+        <Trouble error={trouble.value} />
+      </Blank>
+    </main>
+  );
+}
+
+// A new link pasted into this tab differs only in its fragment, so the page does not load again.
+addEventListener("hashchange", signIn);
+await signIn();
+render(<Page />, document.body);

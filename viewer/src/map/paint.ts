@@ -1,0 +1,183 @@
+// Draws regions, links and records. A plain canvas is quick enough, and needs no WebGL.
+import { HUES } from "../glyphs";
+import { markRadius, onScreen, toScreen, type Lens } from "./camera";
+import type { Point } from "./regions";
+import type { Dot, Edge, Emphasis, Scene } from "./scene";
+
+const COLOURS = [
+  ...HUES,
+  "area",
+  "area-folded",
+  "area-line",
+  "link",
+  "muted",
+  "accent",
+  "glow",
+] as const;
+const LINKS_FROM = 14; // closer than this, links would be a hairball
+const FADED = 0.16;
+const outlines = new Map<string, Path2D>();
+
+export type Palette = Record<(typeof COLOURS)[number], string>;
+
+export function readPalette(): Palette {
+  const style = getComputedStyle(document.documentElement);
+  return Object.fromEntries(
+    COLOURS.map((name) => [name, style.getPropertyValue(`--${name}`)]),
+  ) as Palette;
+}
+
+export function paint(
+  canvas: HTMLCanvasElement,
+  scene: Scene,
+  emphasis: Emphasis,
+  lens: Lens,
+  palette: Palette,
+): void {
+  const [width, height] = [lens.width, lens.height].map((side) =>
+    Math.round(side * devicePixelRatio),
+  );
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  const pen = canvas.getContext("2d");
+  if (pen) new Painter(pen, lens, palette).paint(scene, emphasis);
+}
+
+class Painter {
+  constructor(
+    private readonly pen: CanvasRenderingContext2D,
+    private readonly lens: Lens,
+    private readonly palette: Palette,
+  ) {}
+
+  paint(scene: Scene, { centre, dots, edges }: Emphasis): void {
+    const { pen, lens } = this;
+    pen.reset();
+    pen.scale(devicePixelRatio, devicePixelRatio);
+    pen.lineJoin = "round";
+    this.bridges(scene, dots ? 0.4 : 1);
+    this.areas(scene);
+    this.quietLinks(scene, dots ? 0.35 : 1);
+    const visible = scene.dots.filter((dot) => onScreen(lens, toScreen(lens, dot), 20)).reverse();
+    for (const dot of visible) if (dots && !dots.has(dot)) this.dot(dot, FADED);
+    for (const edge of edges) this.arrow(edge, edges.length > 60 ? 0.45 : 0.9);
+    for (const dot of visible) if (dots?.has(dot) && (!centre || dot === centre)) this.halo(dot);
+    for (const dot of visible) if (!dots || dots.has(dot)) this.dot(dot, 1);
+  }
+
+  private bridges({ bridges }: Scene, strength: number): void {
+    const most = bridges.reduce((max, bridge) => Math.max(max, bridge.count), 1);
+    this.pen.strokeStyle = this.palette.link;
+    for (const { from, to, count } of bridges) {
+      const share = Math.sqrt(count / most);
+      this.pen.globalAlpha = strength * (0.12 + 0.3 * share);
+      this.pen.lineWidth = 0.6 + share * Math.min(4, this.lens.k * 0.6);
+      this.pen.beginPath();
+      this.line(from, to);
+      this.pen.stroke();
+    }
+  }
+
+  private areas({ areas }: Scene): void {
+    const { pen, lens, palette } = this;
+    Object.assign(pen, { globalAlpha: 1, lineWidth: 1, strokeStyle: palette["area-line"] });
+    for (const area of areas) {
+      pen.fillStyle = palette[area.folded ? "area-folded" : "area"];
+      this.circle(area, area.radius * lens.k);
+      pen.fill();
+      pen.stroke();
+    }
+  }
+
+  private quietLinks({ edges, bridges }: Scene, strength: number): void {
+    const { pen, lens } = this;
+    if (lens.k < LINKS_FROM) return;
+    const seen = (dot: Dot) => onScreen(lens, toScreen(lens, dot), 40);
+    const shown = edges.filter(
+      (edge) => !(edge.crossing && bridges.length) && (seen(edge.from) || seen(edge.to)),
+    );
+    const crowding = Math.min(1, Math.sqrt(250 / shown.length));
+    Object.assign(pen, { lineWidth: 1, strokeStyle: this.palette.link });
+    for (const { from, to, crossing } of shown) {
+      const reach = Math.hypot(from.x - to.x, from.y - to.y);
+      pen.globalAlpha = strength * crowding * (crossing || reach > 5 ? 0.3 : 0.7);
+      pen.beginPath();
+      this.line(from, to);
+      pen.stroke();
+    }
+  }
+
+  private arrow({ from, to }: Edge, alpha: number): void {
+    const { pen, lens, palette } = this;
+    const end = toScreen(lens, to);
+    const head = Math.min(8, lens.k * 0.3);
+    Object.assign(pen, {
+      globalAlpha: alpha,
+      lineWidth: 1.4,
+      strokeStyle: palette.accent,
+      fillStyle: palette.accent,
+    });
+    pen.beginPath();
+    this.line(from, to);
+    pen.stroke();
+    pen.save();
+    pen.translate(end.x, end.y);
+    pen.rotate(Math.atan2(to.y - from.y, to.x - from.x));
+    pen.translate(-markRadius(lens, to.size) - head * 0.7, 0);
+    pen.fill(new Path2D(`M0 0L${-head} ${head / 2}V${-head / 2}Z`));
+    pen.restore();
+  }
+
+  private halo(dot: Dot): void {
+    const { pen, palette } = this;
+    Object.assign(pen, {
+      globalAlpha: 1,
+      lineWidth: 1.2,
+      fillStyle: palette.glow,
+      strokeStyle: palette.accent,
+    });
+    this.circle(dot, Math.max(3, markRadius(this.lens, dot.size) * 1.55));
+    pen.fill();
+    pen.stroke();
+  }
+
+  private dot(dot: Dot, alpha: number): void {
+    const { pen, lens, palette } = this;
+    const radius = Math.max(markRadius(lens, dot.size), dot.anchor ? 5 : 1);
+    const { x, y } = toScreen(lens, dot);
+    const { path, hue } = dot.glyph;
+    const outline = outlines.get(path) ?? outlines.set(path, new Path2D(path)).get(path)!;
+    pen.globalAlpha = alpha;
+    if (dot.standing === "disputed" || dot.standing === "proposed") this.waitingRing(dot, radius);
+    pen.save();
+    pen.translate(x, y);
+    pen.scale(radius / 10, radius / 10);
+    pen.fillStyle = dot.active ? palette[hue] : palette.area;
+    pen.fill(outline);
+    if (!dot.active) {
+      Object.assign(pen, { strokeStyle: palette[hue], lineWidth: Math.min(2.6, 14 / radius) });
+      pen.stroke(outline);
+    }
+    pen.restore();
+  }
+
+  private waitingRing(dot: Dot, radius: number): void {
+    const { pen } = this;
+    Object.assign(pen, { lineWidth: 1.2, strokeStyle: this.palette.muted });
+    pen.setLineDash([2.5, 2.5]);
+    this.circle(dot, radius * 1.55);
+    pen.stroke();
+    pen.setLineDash([]);
+  }
+
+  private circle(centre: Point, radius: number): void {
+    const { x, y } = toScreen(this.lens, centre);
+    this.pen.beginPath();
+    this.pen.arc(x, y, radius, 0, 2 * Math.PI);
+  }
+
+  private line(from: Point, to: Point): void {
+    const [a, b] = [toScreen(this.lens, from), toScreen(this.lens, to)];
+    this.pen.moveTo(a.x, a.y);
+    this.pen.lineTo(b.x, b.y);
+  }
+}

@@ -1,0 +1,105 @@
+import { useState } from "preact/hooks";
+import { useAction, write } from "../api/act";
+import { route } from "../api/client";
+import type { FullRecord } from "../api/types";
+import { Form, Reason, RecordFields, type Entries } from "../parts/Form";
+import { Trouble } from "../parts/notices";
+
+type Change = Record<string, unknown>;
+
+export function Actions({ record }: { record: FullRecord }) {
+  // A form keeps the record as it was on opening, so that its guard catches a change since.
+  const [open, setOpen] = useState<{ form: "correct" | "retract"; seen: FullRecord } | null>(null);
+  const { act, busy, error } = useAction();
+  const close = () => setOpen(null);
+  const now = (op: string, done: string) => () => act(() => state(record, [{ op }], done));
+  if (open?.form === "correct") {
+    return (
+      <Form verb="Save" close={close} send={(changed) => amend(open.seen, changed)}>
+        <fieldset>
+          <label>
+            <input type="radio" name="how" value="wrong" defaultChecked /> It was wrong all along
+          </label>
+          <label>
+            <input type="radio" name="how" value="changed" /> It has changed since
+          </label>
+        </fieldset>
+        <RecordFields {...open.seen} />
+        <Reason />
+      </Form>
+    );
+  }
+  if (open) {
+    return (
+      <Form
+        verb="Retract"
+        danger
+        close={close}
+        send={({ reason }) => state(open.seen, [{ op: "retract", reason }], "Retracted.")}
+      >
+        <p>This says that it was never true. Its history stays, and what rests on it is flagged.</p>
+        <Reason required />
+      </Form>
+    );
+  }
+  return (
+    <>
+      <div class="buttons">
+        {record.standing === "retracted" ? (
+          <button disabled={busy} onClick={now("reinstate", "Reinstated.")}>
+            Reinstate
+          </button>
+        ) : (
+          <>
+            <button onClick={() => setOpen({ form: "correct", seen: record })}>Correct…</button>
+            <button
+              disabled={busy}
+              title="Note that you have checked it, and that it still holds"
+              onClick={now("verify", "Verified.")}
+            >
+              Verify
+            </button>
+            <button onClick={() => setOpen({ form: "retract", seen: record })}>Retract…</button>
+          </>
+        )}
+      </div>
+      <Trouble error={error} />
+    </>
+  );
+}
+
+async function amend(
+  record: FullRecord,
+  { how, reason, valid_from, ...fields }: Entries,
+): Promise<string> {
+  const common = { op: "put", reason, valid_from };
+  const edited = Object.keys(fields).length > 0;
+  if (!edited && (how === "changed" || !valid_from)) throw new Error("Nothing is different yet.");
+  if (how === "changed") return state(record, [{ ...common, ...fields }], "Changed.");
+  const corrections = [...byRevision(record, fields)].map(([corrects, part]) => ({
+    ...common,
+    ...part,
+    corrects,
+  }));
+  return state(record, corrections, "Corrected.");
+}
+
+/** A correction names the revision that set the wrong value, which can differ by field. */
+function byRevision({ set_by }: FullRecord, fields: Entries): Map<number, Entries> {
+  const latest = Math.max(1, ...Object.values(set_by));
+  const parts = new Map<number, Entries>();
+  for (const [name, value] of Object.entries(fields)) {
+    const revision = set_by[name] ?? latest;
+    parts.set(revision, { ...parts.get(revision), [name]: value });
+  }
+  return parts.size ? parts : new Map([[set_by.status ?? latest, {}]]);
+}
+
+function state(
+  { id, project, revision }: FullRecord,
+  changes: Change[],
+  done: string,
+): Promise<string> {
+  const guarded = changes.map((change) => ({ ...change, id, expected_revision: revision }));
+  return write(route("statements"), { project, changes: guarded }, done);
+}
