@@ -95,15 +95,15 @@ class Background:
     def _touched(self, paths: set[Path]) -> None:
         if not self._guarded("capture", lambda: self._memory.scanner.touched(paths)):
             self._scan_wanted.set()
-        if not self._guarded("notes", lambda: self._memory.notes.touched(paths)):
+        if self._guarded("notes", lambda: self._memory.notes.touched(paths)) is None:
             self._scan_wanted.set()
 
     def _scan(self) -> None:
         # Its own thread and flag, since APScheduler would drop a wake-up that came during a run.
         while not self._stopping.is_set():
             self._scan_wanted.clear()
-            failed = self._guarded("notes", self._memory.notes.scan) is None
-            failed |= self._guarded("capture", self._memory.scanner.scan) is None
+            failed = self._guarded("capture", self._memory.scanner.scan) is None
+            failed |= self._guarded("notes", self._memory.notes.scan) is None
             rescan = self._memory.settings.capture.rescan_seconds
             self._scan_wanted.wait(min(_RETRY_SCAN_SECONDS, rescan) if failed else rescan)
 

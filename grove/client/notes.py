@@ -59,9 +59,7 @@ class NoteExport:
         filed = defaultdict(list)
         for path in markdown_files([self._folder]):
             try:
-                if (saved := load(path, [self._folder])) and (
-                    id := parse(saved.text).fields.get("id")
-                ):
+                if (saved := load(path, [self._folder])) and (id := _id_in(saved.text)):
                     filed[id].append(path)
             except InvalidInput:
                 continue  # it is kept, and reported if it lies where a note must go
@@ -89,17 +87,11 @@ class NoteExport:
         """Whether the file is this record's note, and says nothing that Grove has yet to read."""
         try:
             saved = load(path, [self._folder])
-            note = saved and parse(saved.text)
-            if (
-                not saved
-                or not note
-                or note.fields.get("id") != parse(successor.decode()).fields["id"]
-            ):
+            if saved is None or _id_in(saved.text) != _id_in(successor.decode()):
                 return False
-            return (
-                note.marks() == note.exported()
-                or not _send(self._connection, saved, dry_run=True).edited
-            )
+            note = parse(saved.text)
+            untouched = note.marks() == note.exported()
+            return untouched or not _send(self._connection, saved, dry_run=True).edited
         except (InvalidInput, Forbidden):
             return False
 
@@ -120,15 +112,19 @@ def ingest_notes(
             saved = None if projects.ignores_path(str(path)) else load(path, settings.notes)
         except InvalidInput as error:
             return NoteRead(edited=True, error=str(error))
-        return saved and _send(
-            connection, saved, project=project, dry_run=dry_run, last_try=last_try
-        )
+        if saved is None:
+            return None
+        return _send(connection, saved, project=project, dry_run=dry_run, last_try=last_try)
 
     return read_in_turn(markdown_files(roots), read)
 
 
 def _send(connection: Connection, saved: SavedNote, **options: object) -> NoteRead:
     return connection.call("POST", "/v1/notes", NoteRead, saved.model_dump() | options)
+
+
+def _id_in(text: str) -> str | None:
+    return parse(text).fields.get("id")
 
 
 def _bytes(path: Path) -> bytes | None:

@@ -13,7 +13,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     """The old file stays until the block has ended well and the new one is on the disk."""
     descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".grove-", suffix=".part")
     try:
-        with open(descriptor, "w+b") as file:
+        with os.fdopen(descriptor, "w+b") as file:
             yield file
             file.flush()
             os.fsync(file.fileno())

@@ -45,7 +45,9 @@ class ShelfMerge:
             )
         if entry.shelf == PROJECTS.kind:
             project = self._project(Project.model_validate(entry.value))
-            return project and entry.model_copy(update={"value": project.model_dump(mode="json")})
+            if project is None:
+                return None
+            return entry.model_copy(update={"value": project.model_dump(mode="json")})
         if self._graves is None:
             return entry
         # A failure that this store lacks has been closed here, or was never its own.

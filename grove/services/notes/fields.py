@@ -21,12 +21,13 @@ _FIXED = {
     "shared": "only a new record can be shared. Undo this, and write a new note",
 }
 _EMPTY: dict[str, Any] = {"body": "", "aliases": [], "valid_to": None}
-_NOT_CLAIMS = ("type", "id", "revision", *_FIXED)
+_NAMES = ("id", "type", "shared")
+_NOT_CLAIMS = {*_NAMES, *_FIXED, "revision"}
 
 
 def first_put(note: Note, defaults: Mapping[str, Any], ontology: Ontology, zone: tzinfo) -> Put:
     """All that a new note says."""
-    names = {name: note.fields[name] for name in ("id", "type", "shared") if name in note.fields}
+    names = {name: value for name, value in note.fields.items() if name in _NAMES}
     return _put(note, {**defaults, **names, **_claims(note, note.fields, ontology, zone)})
 
 

@@ -2,16 +2,16 @@
 
 import os
 import threading
-from collections.abc import Iterable
+from collections.abc import Collection
 from pathlib import Path
 
-from grove.capture.files import Stamp, shown
+from grove.capture.files import Stamp, find_files, shown
 from grove.domain.callers import OWNER
 from grove.domain.notes import NoteRead, SavedNote
 from grove.errors import UnreadableFile
 from grove.failures import close_failure
 from grove.phases.work import Parts
-from grove.services.notes.files import is_candidate, load, markdown_files, read_in_turn
+from grove.services.notes.files import is_candidate, is_markdown, load, markdown_files, read_in_turn
 from grove.services.notes.reader import PHASE, failure_key, read_note, report
 
 
@@ -26,18 +26,13 @@ class NoteFolders:
 
     def scan(self) -> int:
         """Reads every note that may have changed. Returns how many held edits."""
-        paths = list(markdown_files(self.roots))
-        edited = self._read_changed(paths)
-        self._close_those_gone()
-        return edited
+        return self._read_changed(list(markdown_files(self.roots)))
 
-    def touched(self, paths: Iterable[Path]) -> bool:
-        """Reads what file events point at. False if some is left for a scan."""
-        inside = [path for path in paths if any(map(path.is_relative_to, self.roots))]
-        if notes := [path for path in inside if is_candidate(path, self.roots)]:
-            self._read_changed(notes)
-            self._close_those_gone()
-        return not any(map(os.path.isdir, inside))
+    def touched(self, paths: Collection[Path]) -> int:
+        """The same, for what file events point at."""
+        found = {*paths, *find_files(filter(os.path.isdir, paths), is_markdown)}
+        notes = [path for path in found if is_candidate(path, self.roots)]
+        return self._read_changed(notes) if notes else 0
 
     def read(
         self, path: Path, last_try: bool = True, project: str | None = None, dry_run: bool = False
@@ -49,13 +44,14 @@ class NoteFolders:
         except UnreadableFile as error:
             unread = SavedNote(path=shown(path), text="").model_copy(update=options)
             return NoteRead(edited=True, error=report(parts, OWNER, unread, error))
-        return saved and read_note(parts, OWNER, saved.model_copy(update=options))
+        return read_note(parts, OWNER, saved.model_copy(update=options)) if saved else None
 
     def _read_changed(self, paths: list[Path]) -> int:
         with self._reading:
             # A note that failed may have been waiting for a record that is there by now.
             results = read_in_turn(sorted({*paths, *self._failing}), self._read_if_changed)
             self._failing = {path for path, result in results.items() if result.error}
+            self._close_those_gone()
         return sum(result.edited and not result.error for result in results.values())
 
     def _read_if_changed(self, path: Path, last_try: bool) -> NoteRead | None:

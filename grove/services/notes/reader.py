@@ -30,6 +30,10 @@ from grove.tombstones import BuriedPhrases
 
 PHASE = "notes"
 _AFRESH = f"To state all of it anew, remove its `{STAMP}` and `revision` properties"
+_UNTRACEABLE = (
+    f"without the `id` and `{STAMP}` that it was exported with, an edit cannot be told from a "
+    f"stale value. {_AFRESH}"
+)
 
 
 def read_note(parts: Parts, caller: Caller, saved: SavedNote) -> NoteRead:
@@ -118,14 +122,15 @@ class _Sitting:
         if trail.exported or not self.is_edited() or self._record():
             return
         if "revision" in note.fields and not note.stamp:
-            cause = f"without its `{STAMP}` property, an edit cannot be told from a stale value"
-            raise BadNote(note.line("revision"), f"{cause}. {_AFRESH}")
+            raise BadNote(note.line("revision"), _UNTRACEABLE)
         parts, saved = self._parts, self._saved
         project = self._project or saved.project or self._usual_project()
         given = {"title": None if self._names_a_record(project) else trail.file_name}
         given |= {"shared": "true"} if SHARED_FOLDER in saved.folders else {}
         put = first_put(note, given, parts.ontology, parts.settings.zone)
         [item] = self._state([(put, self._line_of(put))], project).items
+        if note.stamp and item.revision != 1:  # a copy may serve as the pattern for a new record
+            raise BadNote(note.line("id"), _UNTRACEABLE)
         trail.save(str(item.record), Seen(marks=note.field_marks()))
 
     def update(self) -> None:
