@@ -1,0 +1,1 @@
+"""Benchmarks and evaluations. docs/evaluation.md gives the method."""

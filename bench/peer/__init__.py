@@ -1,0 +1,1 @@
+"""mem0, in an environment of its own."""
