@@ -9,14 +9,15 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from grove.api.problems import problem
 from grove.domain.callers import Caller
-from grove.errors import GroveError, InvalidInput, StoreUnavailable, Unauthorized
+from grove.errors import GroveError, InvalidInput, StoreUnavailable, TooLarge, Unauthorized
+from grove.services.health import STORE_DOWN
 from grove.services.tokens import Tokens
 from grove.validation import MAX_BODY_BYTES, parse_json, too_large
 
 GUARDED = ("/v1", "/mcp", "/metrics")
 STREAMED = ("/v1/restore",)  # its body is a whole export, which the route reads as it comes
-STORE_DOWN = "The store does not answer. Try again; `grove doctor` on the server names the cause."
 _MONITORS = ("/metrics", "/v1/status")
+_UNSIGNED_BYTES = 10_000
 _DRAINED = 4 * MAX_BODY_BYTES
 
 
@@ -31,9 +32,12 @@ class Gate:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         try:
-            if scope["path"].startswith(GUARDED):
+            guarded = scope["path"].startswith(GUARDED)
+            if guarded:
                 scope.setdefault("state", {})["caller"] = await self._caller(scope)
             if scope["method"] == "POST" and scope["path"] not in STREAMED:
+                if not guarded:
+                    _refuse_a_strangers_large_body(Headers(scope=scope))
                 receive = _replaying(await _clean_body(scope, receive), receive)
         except GroveError as error:
             return await problem(error.status, str(error))(scope, receive, send)
@@ -52,8 +56,15 @@ class Gate:
         try:
             return tokens.recognise_own(secret) or await run_in_threadpool(recognise, secret)
         except StoreUnavailable:
-            # The cause names the store's address, and nobody has shown a valid token yet.
             raise StoreUnavailable(STORE_DOWN) from None
+
+
+def _refuse_a_strangers_large_body(headers: Headers) -> None:
+    length = headers.get("content-length", "0")
+    if "transfer-encoding" in headers or not length.isdecimal() or int(length) > _UNSIGNED_BYTES:
+        raise TooLarge(
+            f"Outside /v1, a body must state a length of at most {_UNSIGNED_BYTES:,} bytes."
+        )
 
 
 async def _clean_body(scope: Scope, receive: Receive) -> bytes:

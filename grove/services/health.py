@@ -23,6 +23,9 @@ from grove.reconcile.review import inbox
 from grove.store import Tx
 from grove.validation import MAX_BODY_BYTES
 
+# For a caller with no valid token, since the cause names the store's address.
+STORE_DOWN = "The store does not answer. Try again; `grove doctor` on the server names the cause."
+LEXICAL = "Search is lexical: "
 _MISSED_RUNS = 3
 _WITHHELD = "a token for all projects can read the cause."
 
@@ -47,8 +50,11 @@ class Health:
             self._job_errors[name] = f"{type(error).__name__} in Grove itself; see its log."
 
     def check_store(self) -> None:
-        with self._parts.store.read() as tx:
-            _ = tx.head
+        try:
+            with self._parts.store.read() as tx:
+                _ = tx.head
+        except StoreUnavailable:
+            raise StoreUnavailable(STORE_DOWN) from None
 
     def status(self, caller: Caller) -> Status:
         kind = self._parts.store.backend.kind
@@ -73,7 +79,7 @@ class Health:
         ]
         troubles += [f"{len(failures)} open failure(s); see `grove failures`."] * bool(failures)
         troubles += [f"The {name} job keeps failing: {why}" for name, why in job_errors.items()]
-        stuck = self._full_disk() + self._stuck(tx.now, states, waiting, unread) + self._hung(tx)
+        stuck = self._full_disk() + self._stuck(tx, states, waiting, unread) + self._hung(tx)
         records, links = _graph_size(tx, parts, caller)
         usage = parts.model.budget.today(tx)
         search, why_lexical = parts.recaller.search_mode()
@@ -108,12 +114,12 @@ class Health:
         )
 
     def _stuck(
-        self, now: datetime, states: dict[str, PhaseState], waiting: list[Thread], unread: Unread
+        self, tx: Tx, states: dict[str, PhaseState], waiting: list[Thread], unread: Unread
     ) -> list[str]:
         """Work that is overdue although no pause or failure accounts for it."""
 
         def idle_seconds(*moments: datetime | None) -> float:
-            return (now - max(filter(None, (*moments, self.serving_since)))).total_seconds()
+            return (tx.now - max(filter(None, (*moments, self.serving_since)))).total_seconds()
 
         stuck = []
         if unread.stalled_seconds > self._patience:
@@ -125,7 +131,8 @@ class Health:
         if self._parts.model.name and owed and not update.paused_until:
             # One run over a large backlog may take hours, but it keeps starting batches.
             attempts = (thread.attempted_at for thread in waiting)
-            idle = idle_seconds(min(owed), update.last_run, *attempts)
+            retries = (f.next_retry for f in tx.failures.weighty() if f.phase == "update")
+            idle = idle_seconds(min(owed), update.last_run, *attempts, *retries)
             if idle > self._patience + self._parts.settings.update.quiet_seconds * 10:
                 stuck.append(f"Update has got nowhere for {idle:.0f} s, with turns waiting.")
         if self.serving_since and not cleanup.paused_until:
@@ -151,7 +158,7 @@ class Health:
 
     def _notes(self, why_lexical: str | None, whole: bool) -> list[str]:
         notes = [] if self._parts.model.name else [NO_MODEL]
-        notes += [f"Search is lexical: {why_lexical}"] if why_lexical else []
+        notes += [LEXICAL + why_lexical] if why_lexical else []
         missing = [root for root in self._scanner.roots if whole and not os.path.exists(root)]  # noqa: PTH110
         return notes + [f"The watched path {root} does not exist yet." for root in missing]
 
