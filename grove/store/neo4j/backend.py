@@ -1,5 +1,6 @@
 """Neo4j sessions and transactions."""
 
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -17,6 +18,7 @@ from grove.store.scripts import named_queries
 QUERIES = named_queries(__package__)
 _ROWS_AT_ONCE = 2_000
 _TRUSTED_IDLE_SECONDS = 1.0
+_QUEUE_SECONDS = 120
 
 Runner = Callable[[str, dict[str, Any]], neo4j.Result]
 
@@ -44,6 +46,7 @@ class Neo4jBackend:
 
     def __init__(self, settings: StoreSettings) -> None:
         self._settings = settings
+        self._writer = threading.Lock()
         password = settings.password
         with self._translated():
             self._driver = neo4j.GraphDatabase.driver(
@@ -71,7 +74,11 @@ class Neo4jBackend:
     def write(self, *, long: bool = False) -> Iterator[Session]:
         # The limit frees the head when a daemon is paused in mid-commit. Zero means none.
         seconds = 0 if long else self._settings.transaction_seconds
-        with self._session() as session, session.begin_transaction(timeout=seconds) as transaction:
+        with (
+            self._turn(),
+            self._session() as session,
+            session.begin_transaction(timeout=seconds) as transaction,
+        ):
             yield Neo4jSession(transaction.run)
 
     def raw_query(
@@ -85,6 +92,18 @@ class Neo4jBackend:
 
     def close(self) -> None:
         self._driver.close()
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        """Writers queue here. In Neo4j's own queue, waiting would use up their time limit."""
+        if not self._writer.acquire(timeout=_QUEUE_SECONDS):
+            raise StoreUnavailable(
+                f"Other writes, or a restore, kept the store busy for {_QUEUE_SECONDS} s. Try again."
+            )
+        try:
+            yield
+        finally:
+            self._writer.release()
 
     @contextmanager
     def _session(self, mode: str = neo4j.WRITE_ACCESS, fetch: int = -1) -> Iterator[neo4j.Session]:
