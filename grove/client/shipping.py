@@ -24,7 +24,8 @@ from grove.projects import Projects, slug_for
 
 _CHARACTERS_A_REQUEST = 1_000_000  # safely under the body limit, at six bytes a character
 _TURN_OVERHEAD = 1_000
-_RETRY_SECONDS = 15
+_LONGEST_NAME = 2_000  # that a shipment may hold; a refusal would hold up the log for good
+_LONGEST_PAUSE = 60
 
 
 class Shipper:
@@ -60,15 +61,18 @@ class Shipper:
             target=watch, args=(roots, lambda _: changed.set(), changed.set, stop)
         )
         watcher.start()
+        pause = 1
         try:
             while True:
                 changed.clear()
                 try:
                     self._send_changed(roots, tell)
+                    pause = 1
                     changed.wait(self._settings.capture.rescan_seconds)
                 except Unavailable as error:
-                    tell(f"grove: {error} Trying again in {_RETRY_SECONDS} s.")
-                    stop.wait(_RETRY_SECONDS)
+                    tell(f"grove: {error} Trying again in {pause} s.")
+                    stop.wait(pause)
+                    pause = min(pause * 2, _LONGEST_PAUSE)
         finally:
             stop.set()
             watcher.join()
@@ -114,9 +118,13 @@ def _requests(found: list[Arrival]) -> Iterator[list[dict[str, Any]]]:
             yield turns
             turns, size = [], 0
         turns.append(turn)
-        size += len(turn["text"]) + _TURN_OVERHEAD
+        size += len(turn["text"] + turn["conversation"] + turn["speaker"]) + _TURN_OVERHEAD
     if turns:
         yield turns
+
+
+def _fitting(name: str) -> str:
+    return name if len(name) <= _LONGEST_NAME else f"{name[:200]}…{digest(name)}"
 
 
 def _shipped(arrival: Arrival) -> Iterator[dict[str, Any]]:
@@ -125,11 +133,11 @@ def _shipped(arrival: Arrival) -> Iterator[dict[str, Any]]:
     for start in range(0, len(message.text), _CHARACTERS_A_REQUEST):
         yield {
             "id": digest(message.id, start) if start else message.id,
-            "conversation": message.conversation,
+            "conversation": _fitting(message.conversation),
             "project": place.locator,
             "folder": place.folder,
             "role": message.role,
-            "speaker": message.speaker,
+            "speaker": message.speaker[:_LONGEST_NAME],
             "text": message.text[start : start + _CHARACTERS_A_REQUEST],
             "at": message.at,
             "source": {"path": path, "line": message.line, "locator": message.locator},
