@@ -1,6 +1,7 @@
 """`grove serve`: the HTTP server and the background work, from start to a clean stop."""
 
 import errno
+import logging
 import os
 import signal
 import socket
@@ -26,6 +27,7 @@ _TICKS_A_SECOND = 10
 def serve(settings: Settings, on_ready: Callable[[str], None] = lambda url: None) -> None:
     """Blocks until SIGTERM or SIGINT. `on_ready` gets the address once it answers."""
     configure_logging(settings.log_level, redact)
+    logging.captureWarnings(True)  # so that every line of the log is an event
     sys.setswitchinterval(0.001)  # so that a question need not queue behind a backfill
     with closing(_listen(settings.host, settings.port)) as listener:
         memory = Memory(settings)

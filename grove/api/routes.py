@@ -49,9 +49,9 @@ def _endpoint(memory: Memory, operation: Operation) -> Callable[..., Response]:
 
     # FastAPI reads what to parse, and what to document, from the signature.
     annotations: dict[str, Any] = {"http": Request}
-    operation.response.model_rebuild()  # models are built late, to keep commands quick
+    _build_now(operation.response)
     if operation.request:
-        operation.request.model_rebuild()
+        _build_now(operation.request)
         where = Body() if operation.method == "POST" else Query()
         annotations["request"] = Annotated[operation.request, where]
     if "{id}" in operation.path:
@@ -63,3 +63,9 @@ def _endpoint(memory: Memory, operation: Operation) -> Callable[..., Response]:
         ]
     )
     return endpoint
+
+
+def _build_now(model: type[BaseModel]) -> None:
+    """Models are built late to keep commands quick. Here that would race the first requests."""
+    model.model_config["defer_build"] = False  # FastAPI's own adapter for the model reads this
+    model.model_rebuild()
