@@ -95,7 +95,7 @@ class Plan:
         command = shlex.join([wanted["command"], *wanted["args"]])
         told = f"MCP server {SERVER}: {command}, with GROVE_HOME={self._home}"
         if present is None:
-            self.servers.section(self.agent.servers_key, create=True)[SERVER] = wanted
+            self.servers.add(self.agent.servers_key, SERVER, wanted)
             self.servers.changes.append(f"+ {told}")
         elif not entries.is_our_server(present):
             self._leave(f"The MCP server {SERVER!r}", self.servers)

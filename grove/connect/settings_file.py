@@ -5,6 +5,7 @@ import json
 import os
 import re
 import shutil
+import tomllib
 from pathlib import Path
 from typing import Any
 
@@ -57,6 +58,14 @@ class SettingsFile:
             raise self.refusal(f"{'.'.join(keys)!r} is not {expected}")
         return parent[keys[-1]]
 
+    def add(self, section: str, name: str, table: dict[str, Any]) -> None:
+        """In TOML, a header after dotted keys would swallow the keys that follow it."""
+        entry: Any = table
+        if self._is_toml and re.search(rf"^\s*['\"]?{section}['\"]?\s*\.", self._text, re.M):
+            entry = tomlkit.inline_table()
+            entry.update(table)
+        self.section(section, create=True)[name] = entry
+
     def prune(self, *keys: str) -> None:
         """Removes a section that Grove created, if nothing is left in it."""
         parent = self.section(*keys[:-1]) if keys[1:] else self.data
@@ -69,6 +78,8 @@ class SettingsFile:
         folder = nearest.parent if nearest == self._target else nearest
         if not (os.access(nearest, os.W_OK) and os.access(folder, os.W_OK) and folder.is_dir()):
             raise self.refusal("it cannot be written")
+        if not self._means_what_was_edited():
+            raise self.refusal("its layout cannot be edited safely; use plain [tables]")
         if nearest != self._target:
             self._note_made()
 
@@ -91,6 +102,14 @@ class SettingsFile:
 
     def _parse(self, text: str) -> Any:
         return tomlkit.parse(text) if self._is_toml else json.loads(text.strip() or "{}")
+
+    def _means_what_was_edited(self) -> bool:
+        if not self._is_toml:
+            return True
+        try:
+            return _filled(tomllib.loads(self._dump())) == _filled(self.data.unwrap())
+        except tomllib.TOMLDecodeError:
+            return False
 
     def _dump(self) -> str:
         if self._is_toml:
@@ -121,3 +140,8 @@ class SettingsFile:
     def _note_made(self, *keys: str) -> None:
         if self._name(*keys) not in self._made:
             self._made.append(self._name(*keys))
+
+
+def _filled(document: dict[str, Any]) -> dict[str, Any]:
+    """A table that only held others is not written once they are gone."""
+    return {key: value for key, value in document.items() if value != {}}

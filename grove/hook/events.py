@@ -11,7 +11,7 @@ from grove.places import place_of
 
 Reply = dict[str, Any] | None
 
-_RECALL = {"strict": True, "limit": 3, "max_tokens": 600}
+RECALL = {"strict": True, "limit": 3, "max_tokens": 600}
 _PROMPT_END = 4_000  # characters from each end of a long prompt
 _PROMPTS_WITHOUT_A_LOG = 5  # what stands for substantive work when there is no log to read
 
@@ -70,7 +70,7 @@ def _recall(occasion: Occasion) -> Reply:
         "exclude": conversation.shown,
         "exclude_conversation": conversation.id,
     }
-    found = occasion.daemon.call("POST", "/v1/recall", request | _RECALL)
+    found = occasion.daemon.call("POST", "/v1/recall", request | RECALL)
     return occasion.context(found if found["shown"] else {"text": "", "shown": []})
 
 
