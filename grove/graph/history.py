@@ -44,22 +44,28 @@ def _named(revision: Revision) -> list[str]:
 
 def _censored(revision: Revision, caller: Caller) -> Revision:
     if caller.sees_project(revision.project):
-        return revision
+        # A directive that names no project may quote a turn of any.
+        evidence = [cited for cited in revision.evidence if caller.sees_project(cited.project)]
+        return revision.model_copy(update={"evidence": evidence})
     blank = {"author": "", "token": "", "receipt": "", "run": None, "reason": None}
     return revision.model_copy(update={**blank, "evidence": [], "project": SHARED})
 
 
 def latest_receipts(graph: Graph, limit: int) -> list[Receipt]:
     caller = graph.caller
+    receipts = graph.tx.receipts.latest(caller.project_list, limit)
+    if caller.projects is None:
+        return receipts
+    graph.folder.load(item.link for receipt in receipts for item in receipt.items if item.link)
 
     def sees(item: ReceiptItem) -> bool:
         # A declined item's reason can name anything that its writer could see.
-        declined = item.outcome is Outcome.DECLINED
-        return caller.projects is None or (not declined and caller.sees_record(item.record or ""))
+        named = [item.record or "", *(graph.folder.ends(item.link) if item.link else ())]
+        return item.outcome is not Outcome.DECLINED and all(map(caller.sees_record, named))
 
     return [
         receipt
         if receipt.token == caller.token
         else receipt.model_copy(update={"items": list(filter(sees, receipt.items))})
-        for receipt in graph.tx.receipts.latest(caller.project_list, limit)
+        for receipt in receipts
     ]

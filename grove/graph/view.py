@@ -152,5 +152,5 @@ class Graph:
         if not caller.sees_project(record.reason_project):
             update |= {"reason": None, "reason_project": SHARED}
         if record.replaced_by and not caller.sees_record(record.replaced_by):
-            update["replaced_by"] = None
+            update |= {"replaced_by": None, "reason": None}  # the reason tells of the successor
         return record.model_copy(update=update)
