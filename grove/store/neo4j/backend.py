@@ -98,7 +98,7 @@ class Neo4jBackend:
         """Writers queue here. In Neo4j's own queue, waiting would use up their time limit."""
         if not self._writer.acquire(timeout=_QUEUE_SECONDS):
             raise StoreUnavailable(
-                f"Other writes, or a restore, kept the store busy for {_QUEUE_SECONDS} s. Try again."
+                f"Other writes or a restore kept the store busy for {_QUEUE_SECONDS} s. Try again."
             )
         try:
             yield
