@@ -15,7 +15,7 @@ from grove.domain.values import Outcome
 from grove.errors import InvalidInput
 
 _QUOTES = 5
-_RELATED_CHARACTERS = 500
+_RELATED_CHARACTERS = 350
 _CONTEXT_CHARACTERS = 800
 _TURN_CHARACTERS = 40_000
 _REPLY_FORMAT = re.compile(r'[^.\n]*"claims"[^.\n]*\.')

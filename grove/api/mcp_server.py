@@ -28,6 +28,7 @@ class Tool:
     description: str
     writes: bool = False
     for_writers: bool = False  # it only reads, but is of no use to one who cannot write
+    most_characters: int | None = _MOST_CHARACTERS
 
 
 TOOLS = {
@@ -74,6 +75,7 @@ TOOLS = {
         given.InProject,
         "The next batch of captured turns that nobody has interpreted, and how to answer it.",
         for_writers=True,
+        most_characters=None,  # answering a batch moves past all its turns, so none may be cut out
     ),
 }
 
@@ -92,7 +94,7 @@ def build_server(toolbox: Toolbox, *, read_only: bool, notices: list[str]) -> Se
             _answer, toolbox, offered, call, abandon_on_cancel=True
         )
         told = [text, *(notices.pop(0) for _ in range(len(notices)))]
-        content = types.TextContent(text=wrapped(clipped("\n".join(told), _MOST_CHARACTERS)))
+        content = types.TextContent(text=wrapped("\n".join(told)))
         return types.CallToolResult(content=[content], is_error=failed)
 
     guidance = given.shipped_text("instructions.txt")
@@ -134,7 +136,8 @@ def _answer(
         if call.name not in offered:
             raise Forbidden(f"This connection to Grove is read-only, so it has no {call.name}.")
         tool = TOOLS[call.name]
-        return tool.run(toolbox, _checked(tool, call.arguments or {})), False
+        text = tool.run(toolbox, _checked(tool, call.arguments or {}))
+        return clipped(text, tool.most_characters), False
     except GroveError as error:
         return f"Error: {error}", True
     except Exception as error:

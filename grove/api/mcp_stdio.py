@@ -1,6 +1,7 @@
 """`grove mcp`: the tools on standard input and output."""
 
 import os
+import signal
 import threading
 from typing import Any
 
@@ -23,6 +24,7 @@ _CLOSING_SECONDS = 1
 
 def serve_stdio(settings: Settings, *, read_only: bool) -> None:
     """Ends the process when standard input closes, even if a call is stuck."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # else Ctrl-C would wait for a line of input
     configure_logging("warning", redact)
     notices: list[str] = []
     connection = Connection(settings, notices.append)

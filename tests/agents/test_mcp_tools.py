@@ -5,6 +5,7 @@ import jsonschema
 import pytest
 
 from grove.client.connection import Connection
+from grove.client.spool import Spool
 from grove.domain.changes import Connect, Directive, Put, Retract, Supersede, Verify
 from grove.settings import load_settings
 from tests.agents.agent_support import FORGERIES, Tools
@@ -184,6 +185,26 @@ def test_a_write_for_a_daemon_that_is_away_is_pending_and_a_read_fails(atlas):
     assert "cannot be reached" in tools("recall", fails=True, query="a")
     assert len(list(settings.home.glob("spool/*/*.json"))) == 1
     assert not (settings.home / "grove.db").exists()
+
+
+def test_a_spooled_write_goes_with_the_next_call_which_tells_what_was_declined(served, atlas):
+    settings, notices = load_settings(), []
+    changes = [put("task:a", title="A"), link("task:a", "blocks", "task:absent")]
+    directive = Directive(operation_id="once", project="atlas", changes=changes)
+    Spool(settings.home, settings.url).add("/v1/directives", directive, "it was away")
+    tools = Tools(Connection(settings, notices.append), notices=notices, in_folder=True)
+
+    first, second = tools("list", type="task"), tools("list", type="task")
+    assert "[atlas/task:a]" in first and "was declined" in first
+    assert second == first.partition("\n")[0]
+
+
+def test_a_large_pending_batch_shows_every_turn(open_sqlite):
+    grove = open_sqlite(update={"batch_characters": 200_000})
+    turns = grove.say(*(f"Turn {number}. " + "word " * 1_000 for number in range(30)))
+
+    text = Tools(grove.connection)("pending")
+    assert re.findall(r"^- \[(\w+)\] \(human", text, re.MULTILINE) == turns
 
 
 def test_no_answer_can_be_closed_or_forged_by_stored_text(tools, memory):
