@@ -5,9 +5,14 @@ import os
 from pathlib import Path
 
 
+def absolute(path: Path) -> Path:
+    """One spelling for a path, since cursors are kept by it. Links are left as they are."""
+    return Path(os.path.normpath(path.expanduser().absolute()))
+
+
 def default_home() -> Path:
     if named := os.environ.get("GROVE_HOME"):
-        return Path(named).expanduser().absolute()
+        return absolute(Path(named))
     import platformdirs
 
     return platformdirs.user_data_path("grove", appauthor=False)

@@ -3,6 +3,7 @@
 Git's files are read directly, so that no repository's configuration can make Grove run a program.
 """
 
+import posixpath
 import re
 from pathlib import Path
 from typing import NamedTuple
@@ -56,7 +57,7 @@ def place_of(folder: str | None, remote_url: str | None, host: str) -> Place | N
     remote = remote_locator(remote_url) if remote_url else None
     if not folder:
         return Place(_last_part(remote), remote, None) if remote else None
-    path = _AGENT_WORKTREE.sub("", folder.replace("\\", "/")).rstrip("/") or "/"
+    path = posixpath.normpath(_AGENT_WORKTREE.sub("", folder.replace("\\", "/")) or "/")
     if repository := _repository(Path(path)):
         root, configured = repository
         path, remote = root.as_posix(), remote or configured

@@ -31,7 +31,7 @@ from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource
 
 from grove.domain.ontology import Ontology, RecordType, Verb, built_in
 from grove.errors import SettingsError
-from grove.home import default_home
+from grove.home import absolute, default_home
 
 _NEO4J_SCHEMES = [f"{base}{tls}://" for base in ("bolt", "neo4j") for tls in ("", "+s", "+ssc")]
 
@@ -45,7 +45,7 @@ def _as_list(value: object) -> object:
     return [item for item in value.split(os.pathsep) if item]
 
 
-Place = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
+Place = Annotated[Path, AfterValidator(absolute)]
 Places = Annotated[list[Place], NoDecode, BeforeValidator(_as_list)]
 Names = Annotated[list[str], NoDecode, BeforeValidator(_as_list)]
 

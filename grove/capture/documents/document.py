@@ -87,7 +87,7 @@ def _table_passages(
 
 def _messages(found: list[Passage], conversation: str, path: Path) -> Iterator[Message]:
     folder = valid_unicode(str(path.absolute().parent))
-    origin = Origin(folder=folder)
+    origin = Origin()  # whoever ingests a document says which project it is for
     seen: Counter[str] = Counter()
     for passage in found:
         seen[passage.text] += 1

@@ -27,6 +27,7 @@ from grove.domain.notes import NoteRead
 from grove.domain.runs import Run
 from grove.domain.status import Status
 from grove.errors import InvalidInput
+from grove.home import absolute
 
 Step = Callable[[Path, bool], Iterator[Ingested]]
 
@@ -79,7 +80,7 @@ def ship(
 ) -> None:
     """Send this machine's redacted turns to the daemon at GROVE_URL."""
     with session() as grove:
-        roots = [path.expanduser().absolute() for path in paths or grove.settings.watch]
+        roots = [absolute(path) for path in paths or grove.settings.watch]
         if not grove.settings.url or not roots:
             raise InvalidInput("Set GROVE_URL and GROVE_TOKEN, and name the logs: grove ship PATH.")
         from grove.client.shipping import Shipper
@@ -127,7 +128,7 @@ def _past_notes(step: Step, notes: dict[Path, NoteRead]) -> Step:
 
 
 def _existing(paths: list[Path]) -> list[Path]:
-    roots = [path.expanduser().absolute() for path in paths]
+    roots = [absolute(path) for path in paths]
     for root in roots:
         if not os.path.lexists(root):
             raise InvalidInput(f"{root} does not exist. Nothing was read.")
