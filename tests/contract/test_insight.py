@@ -107,7 +107,8 @@ QUERIES = {
     "sqlite": {
         "read": "SELECT id FROM records ORDER BY id",
         "writes": ["DELETE FROM records", "PRAGMA user_version = 9", "ATTACH 'other.db' AS other"],
-        "endless": "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT max(i) FROM n",
+        "endless": "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) "
+        "SELECT max(i) FROM n",
     },
     "neo4j": {
         "read": "MATCH (r:GroveRecord) RETURN r.id AS id ORDER BY id",
@@ -116,7 +117,8 @@ QUERIES = {
             "DROP INDEX grove_name",
             "LOAD CSV FROM 'file:///a.csv' AS r RETURN r",
         ],
-        "endless": "UNWIND range(1, 99999) AS a UNWIND range(1, 99999) AS b MATCH (h:GroveHead) RETURN max(a + b + h.seq)",
+        "endless": "UNWIND range(1, 99999) AS a UNWIND range(1, 99999) AS b "
+        "MATCH (h:GroveHead) RETURN max(a + b + h.seq)",
     },
 }
 

@@ -310,5 +310,5 @@ def test_a_shared_record_is_seen_everywhere_but_a_projects_words_are_not(grove):
     assert ids == ["convention:tests", "other/task:a", "person:ann"]
     ann = grove.get("person:ann", project="other")
     assert (ann.links, ann.evidence) == ([], [])
-    with pytest.raises(NotFound, match="Unknown project 'atlsa'. Near matches: atlas"):
+    with pytest.raises(NotFound, match=r"Unknown project 'atlsa'\. Near matches: atlas"):
         grove.get("task:a", project="atlsa")

@@ -50,10 +50,10 @@ class Grove:
         other._use(LocalTransport(self.memory, self.memory.tokens.recognise(secret)))
         return other
 
-    def call(self, method, path, id=None, **data):
+    def call(self, method, route, id=None, **data):
         """Any operation, by its declared path. Returns JSON; raises a GroveError."""
         plain = json.loads(json.dumps(data, default=lambda moment: moment.isoformat()))
-        return self._transport.call(method, path, plain, id, None)
+        return self._transport.call(method, route, plain, id, None)
 
     def direct(self, *changes, project="atlas", **more):
         return self.client.direct({"project": project, "changes": list(changes), **more})
