@@ -1,0 +1,52 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+INSTALLED_DEV := .venv/.installed-dev
+# The first use of the secret rules compiles them, which takes a few seconds.
+COMPILE_RULES := $(BIN)/python -c "from grove.capture.secret_catalog import load_catalog; load_catalog()"
+
+.PHONY: run test test-model check eval bench pins
+
+run: $(INSTALLED)
+ifdef WATCH
+	$(BIN)/grove serve --watch "$(WATCH)" $(ARGS)
+else
+	$(BIN)/grove demo --serve --home .demo $(ARGS)
+endif
+
+test: $(INSTALLED_DEV)
+	$(BIN)/pytest -n 2 --dist loadgroup $(ARGS)
+
+test-model: $(INSTALLED_DEV)
+	$(BIN)/pytest -m real_model -s tests/model/test_real_model.py
+
+check: $(INSTALLED_DEV)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+eval: $(INSTALLED_DEV)
+	$(BIN)/python -m bench.continuity $(ARGS)
+
+bench: $(INSTALLED_DEV)
+	$(BIN)/python -m bench $(ARGS)
+
+# Writes constraints.txt afresh, from the newest versions that pyproject.toml allows.
+pins:
+	pins=$$(mktemp -d) && $(PYTHON) -m venv $$pins && $$pins/bin/pip install -q ".[dev]" \
+		&& $$pins/bin/pip freeze --exclude grove-memory > constraints.txt; rm -rf $$pins
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Grove needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+$(INSTALLED): pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/python -m pip install -q -c constraints.txt -e ".[documents]"
+	$(COMPILE_RULES)
+	touch $@
+
+$(INSTALLED_DEV): pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/python -m pip install -q -c constraints.txt -e ".[dev]"
+	$(COMPILE_RULES)
+	touch $@ $(INSTALLED)
