@@ -9,6 +9,7 @@ from grove.domain.ontology import Ontology
 from grove.domain.records import Record
 from grove.domain.revisions import Revision
 from grove.store import Tx
+from grove.store.disputes import contradictions_touching
 
 
 class Folder:
@@ -93,6 +94,12 @@ class Folder:
         replacements = [link for slot in slots for link in slot.links()]
         challenged = any(slot.is_challenged for slot in slots)
         return record_at(self.timeline(record), valid_at, replacements, challenged)
+
+    def contradicted(self, records: Collection[str]) -> set[str]:
+        """Those that are a side of a stored contradiction which waits for a person."""
+        slots = contradictions_touching(self._tx.session, records)
+        self.load(slots)
+        return {end for slot in slots if self.slot(slot).is_challenged for end in self.ends(slot)}
 
     def _fetch(self, subjects: Collection[str]) -> None:
         missing = [subject for subject in subjects if subject not in self._revisions]

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any
 
 from grove.domain.fold import Issue
+from grove.domain.fold.slot import CONTRADICTS
 from grove.domain.fold.state import evidence_of
 from grove.domain.ids import RecordId, canonical, is_link
 from grove.domain.ontology import Ontology
@@ -40,6 +41,7 @@ def project(tx: Tx, folder: Folder, subjects: Collection[str]) -> None:
     slots.update(s for r in touched for s in folder.replacing_slots(r) if folder.revisions(s))
     folder.load(slots)
     touched.update(filter(None, map(folder.replaced, slots)))
+    touched.update(end for slot in slots for end in _sides(folder, slot))
     folder.load(touched)
     _project_records(tx, folder, sorted(touched))
     _project_slots(tx, folder, sorted(slots))
@@ -82,9 +84,18 @@ def rebuild(tx: Tx, ontology: Ontology) -> None:
     tx.rewrote_history()
 
 
+def _sides(folder: Folder, slot: str) -> set[str]:
+    """The records whose `contradicted` flag depends on this slot."""
+    concerned = any(r.fields.get("verb") == CONTRADICTS for r in folder.revisions(slot))
+    return set(filter(folder.revisions, folder.ends(slot))) if concerned else set()
+
+
 def _project_records(tx: Tx, folder: Folder, ids: list[str]) -> None:
     now = tx.now
     states = {record: folder.record(record, now) for record in ids}
+    for record in folder.contradicted(ids):
+        if state := states.get(record):
+            states[record] = state.model_copy(update={"flags": [*state.flags, "contradicted"]})
     tx.projections.put_records(
         [Present(record, states[record], _next_change(folder, record, now)) for record in ids]
     )

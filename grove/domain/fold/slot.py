@@ -11,6 +11,8 @@ from grove.domain.revisions import Revision
 from grove.domain.values import Basis, Outcome, Standing, stronger
 
 TWO_HOLDERS = "another link is claimed for the same time; withdraw one of the two"
+CONTRADICTS = "contradicts"
+TWO_CLAIMS = "these two records cannot both be true; accept to keep that on record, or reject it"
 
 
 @dataclass(slots=True, eq=False)
@@ -25,6 +27,12 @@ class _Step:
 
 def _ends(claim: Claim) -> tuple[str, str]:
     return claim.source.fields["from"], claim.source.fields["to"]
+
+
+def _is_found_contradiction(claim: Claim) -> bool:
+    source = claim.source
+    derived_link = source.op == "link" and source.basis is Basis.DERIVED
+    return derived_link and source.held and source.fields["verb"] == CONTRADICTS
 
 
 def _valid(step: _Step) -> datetime:
@@ -60,9 +68,18 @@ class SlotTimeline(Timeline):
         proposals = [
             issue.claim for issue in self.issues if issue.claim.source.op == "link" and issue.whole
         ]
-        return self.held() + [
-            self._link(claim, claim.basis, None, Standing.PROPOSED) for claim in proposals
-        ]
+        return self.held() + [self._waiting(claim) for claim in proposals]
+
+    def _waiting(self, claim: Claim) -> Link:
+        """A reader of either side is shown a contradiction, though nobody has accepted it."""
+        standing = Standing.DISPUTED if _is_found_contradiction(claim) else Standing.PROPOSED
+        return self._link(claim, claim.basis, None, standing)
+
+    def _hold(self, claim: Claim) -> None:
+        if _is_found_contradiction(claim):
+            self._raise(Issue(Outcome.DISPUTED, TWO_CLAIMS, [claim], dict(claim.fields)))
+        else:
+            super()._hold(claim)
 
     def _is_persons(self, claim: Claim) -> bool:
         return self._guarded and claim.stated

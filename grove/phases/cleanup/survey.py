@@ -1,0 +1,110 @@
+"""Reads some records of one project, and says what the rules find and what a model could settle."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+
+from grove.agent.cleaner import Case
+from grove.domain.callers import GROVE
+from grove.domain.fold.slot import CONTRADICTS
+from grove.domain.records import Record
+from grove.domain.terms import query_terms
+from grove.domain.turns import Turn
+from grove.domain.values import Basis, digest
+from grove.graph import Graph
+from grove.phases.cleanup.duplicates import merge, seniority, twins
+from grove.phases.cleanup.regions import Region
+from grove.phases.cleanup.staleness import stale_state
+from grove.phases.cleanup.verification import after_recheck, checkouts, is_due, recheck
+from grove.phases.upkeep.plans import Plan, guessable_verbs
+from grove.phases.upkeep.provenance import on_the_record, showable
+from grove.phases.upkeep.records import SEARCH_TERMS, fingerprint, is_established, similar, stands
+from grove.phases.upkeep.wording import Relation
+from grove.phases.work import Work
+
+_TURNS_SEARCHED = 30
+_TURNS_SHOWN = 3
+_NEIGHBOURS_SHOWN = 6
+
+
+class Survey:
+    def __init__(self, work: Work, graph: Graph, region: Region, ids: Sequence[str]) -> None:
+        self.checks: list[Plan] = []  # certain, so no model is asked about them
+        self.proposals: dict[tuple[str, str], Plan] = {}  # by question and record
+        self.cases: dict[str, Case] = {}
+        self.verbs = guessable_verbs(graph)
+        self._work = work
+        self._graph = graph
+        self._region = region
+        self._settings = work.parts.settings
+        self._has_model = bool(work.parts.model.name)
+        self._roots = checkouts(graph, work.parts.projects.host)
+        records = list(filter(stands, graph.records(ids).values()))
+        # A shared record's links lead into projects that this graph does not show.
+        self._links = Graph(graph.tx, graph.ontology, GROVE).links(ids)
+        graph.folder.load(r.id for r in records if r.verify or r.type == "task")
+        for record in records:
+            self._verify(record)
+            if is_established(record):
+                self._look_for_staleness(record)
+                self._look_around(record)
+
+    def _verify(self, record: Record) -> None:
+        now = self._graph.valid_at
+        result = recheck(self._graph, record, self._roots)
+        if result and (plan := after_recheck(record, result, now)):
+            self.checks.append(plan)
+        if result == "elsewhere" and record.verify and is_due(record, now):
+            self._work.counts.update(still_due=1)
+            since = max(record.state_from, record.verify.checked_at or record.state_from)
+            if record.basis is not Basis.DERIVED and (turns := self._later_turns(record, since)):
+                self._put_case(Case("due", record, turns=turns))
+
+    def _look_for_staleness(self, record: Record) -> None:
+        if plan := stale_state(self._graph, record, self._links[record.id], self._settings):
+            self.proposals["stale", record.id] = plan
+            if turns := self._later_turns(record, record.state_from):
+                self._put_case(Case("stale", record, turns=turns))
+
+    def _look_around(self, record: Record) -> None:
+        near = similar(self._graph, " ".join([record.title, *record.aliases]))
+        candidates = {r.id: r for r in near} | self._graph.records(self._region.beside(record.id))
+        alike = twins(record, candidates.values(), self._settings.zone)
+        # Each record proposes only its own merge, so three twins give two proposals.
+        elders = [
+            candidates[key] for key in alike if seniority(candidates[key]) < seniority(record)
+        ]
+        if elder := min(elders, key=lambda r: alike[r.id] is Relation.NEAR, default=None):
+            if alike[elder.id] is Relation.SAME:
+                self.proposals["duplicate", record.id] = merge(
+                    record, elder, "they are named alike"
+                )
+            self._put_case(Case("duplicate", record, self._showable([elder])))
+        if self._is_isolated(record):
+            self._work.counts.update(isolated=1)
+            others = self._showable(r for r in near if r.id != record.id and r.id not in alike)
+            self._put_case(Case("isolated", record, others[:_NEIGHBOURS_SHOWN]))
+
+    def _is_isolated(self, record: Record) -> bool:
+        """Consolidation may take back a dispute, which must not make new work for cleanup."""
+        return all(link.verb == CONTRADICTS for link in self._links[record.id])
+
+    def _later_turns(self, record: Record, since: datetime) -> list[Turn]:
+        if not self._has_model:
+            return []
+        tx, terms = self._graph.tx, query_terms(record.title)[:SEARCH_TERMS]
+        seqs = [seq for seq, _ in tx.search.turns(terms, self._graph.caller, _TURNS_SEARCHED)]
+        found, quoted = tx.turns.by_seq(seqs), {item.locator for item in record.evidence}
+        turns = [found[seq] for seq in seqs if seq in found]
+        later = [turn for turn in turns if turn.at > since and turn.id not in quoted]
+        return on_the_record(tx, later)[:_TURNS_SHOWN]
+
+    def _showable(self, records: Iterable[Record]) -> list[Record]:
+        return showable(self._graph.tx, records) if self._has_model else []
+
+    def _put_case(self, case: Case) -> None:
+        if not (case.others or case.turns) or not self._showable([case.record]):
+            return
+        # An isolated record is asked about once, however its neighbours come and go.
+        others = [] if case.question == "isolated" else list(map(fingerprint, case.others))
+        turns = sorted(turn.id for turn in case.turns)
+        self.cases[digest(case.question, fingerprint(case.record), others, turns)] = case

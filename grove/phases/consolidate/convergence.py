@@ -1,0 +1,68 @@
+"""Projects that turn out to work on the same things. Found by code, since no prompt sees two."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from grove.domain.changes import Change, Put
+from grove.domain.ids import RecordId, canonical
+from grove.domain.records import Record
+from grove.domain.values import Basis, digest
+from grove.graph import Graph
+from grove.phases.upkeep.plans import Plan, connect
+from grove.phases.upkeep.records import is_established, pointing_to
+
+ANCHORS = ("system", "goal", "blocker")
+_ANCHORS_READ = 200  # of each type
+_ANCHORS_NEEDED = 3
+
+
+def converging(graph: Graph, project: str) -> Iterator[Plan]:
+    """The proposal joins two project records, so only a reader of both projects sees it."""
+    ours = {_name(record): record for record in _anchors(graph, project)}
+    named = graph.tx.projections.named({name for _, name in ours})
+    common: dict[str, list[Record]] = defaultdict(list)
+    for record in graph.records(sorted({n.record for n in named if n.kind == "title"})).values():
+        if record.project not in (None, project) and _name(record) in ours and _is_live(record):
+            common[record.project or ""].append(ours[_name(record)])
+    for other, anchors in common.items():
+        if len({anchor.id for anchor in anchors}) >= _ANCHORS_NEEDED:
+            yield from _proposal(graph, sorted((project, other)), anchors)
+
+
+def _anchors(graph: Graph, project: str) -> list[Record]:
+    ids = [
+        found
+        for kind in ANCHORS
+        for found in graph.tx.projections.record_ids(
+            None, after=f"{project}/{kind}:", limit=_ANCHORS_READ
+        )
+        if found.startswith(f"{project}/{kind}:")
+    ]
+    return list(filter(_is_live, graph.records(ids).values()))
+
+
+def _is_live(record: Record) -> bool:
+    return record.active and is_established(record)
+
+
+def _name(record: Record) -> tuple[str, str]:
+    return record.type, canonical(record.title)
+
+
+def _proposal(graph: Graph, slugs: list[str], anchors: list[Record]) -> Iterator[Plan]:
+    first, second = ends = [f"project:{slug}" for slug in slugs]
+    slots = [graph.ontology.slot(a, "related_to", b) for a, b in (ends, ends[::-1])]
+    if any(map(graph.folder.revisions, slots)):
+        return
+    # A project has no record of its own until something links to it.
+    puts: list[Change] = [
+        Put(id=end, title=RecordId.split(end).key, basis=Basis.OBSERVED)
+        for end in ends
+        if not graph.folder.revisions(end)
+    ]
+    if puts:
+        yield Plan("project_records", digest("projects", ends), puts, [])
+    link = connect(first, "related_to", second, list(map(pointing_to, anchors[:_ANCHORS_NEEDED])))
+    reason = f"they have {len(anchors)} systems, goals or blockers of the same name"
+    changes = [link.model_copy(update={"reason": reason})]
+    yield Plan("converging_projects", digest("converge", ends), changes, anchors, held=True)

@@ -1,0 +1,1 @@
+"""What cleanup and consolidation share."""
