@@ -13,8 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grove.recall.matrix import Matrix
-from grove.store.protocol import Row
-from grove.store.search import Kind, Marks, Search
+from grove.store.search import Columns, Kind, Marks, Search
 
 Rows = NDArray[np.intp]
 Mask = NDArray[np.bool_]
@@ -72,7 +71,7 @@ class Index:
         while (after := max([self._settled, *self.keys[-1:].tolist()])) < last:
             entries = search.entries(self.kind, self.project, after, last, _PAGE)
             self._append(entries)
-            if len(entries) < _PAGE:
+            if len(entries["key"]) < _PAGE:
                 break
         if has_settled:
             self._settled = max(self._settled, min(key, last))
@@ -121,15 +120,15 @@ class Index:
     def _rows_up_to(self, key: int) -> int:
         return int(np.searchsorted(self.keys, key, side="right"))
 
-    def _append(self, entries: Sequence[Row]) -> None:
-        if entries:
+    def _append(self, entries: Columns) -> None:
+        if entries["key"]:
             first = len(self)
-            self.keys = extended(self.keys, [entry["key"] for entry in entries])
-            self.lengths = extended(self.lengths, [entry["length"] for entry in entries])
+            self.keys = extended(self.keys, entries["key"])
+            self.lengths = extended(self.lengths, entries["length"])
             self._without_vector = extended(self._without_vector, range(first, len(self)))
             self._describe(entries, first)
 
-    def _describe(self, entries: Sequence[Row], first: int) -> None:
+    def _describe(self, entries: Columns, first: int) -> None:
         """Keeps the columns that are special to this kind of entry."""
         raise NotImplementedError
 

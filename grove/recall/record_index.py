@@ -1,13 +1,11 @@
 """The records of a project, and the shared ones. A record that changes gets a new entry."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from grove.domain.callers import Caller
 from grove.domain.ids import RecordId
 from grove.recall.index import Index, Labels, Mask, Rows, extended
-from grove.store.protocol import Row
+from grove.store.search import Columns
 
 
 class RecordIndex(Index):
@@ -23,8 +21,8 @@ class RecordIndex(Index):
     def visible(self, caller: Caller) -> Mask:
         return self._sights.where(caller.sees_record) & self._is_latest
 
-    def _describe(self, entries: Sequence[Row], first: int) -> None:
-        ids = [entry["id"] for entry in entries]
+    def _describe(self, entries: Columns, first: int) -> None:
+        ids = entries["id"]
         self.ids += ids
         self._sights.extend(map(_seen_like, ids))
         self._is_latest = extended(self._is_latest, [True] * len(ids))

@@ -1,14 +1,12 @@
 """The turns of a project: who said each, when, and next to which."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from numpy.typing import NDArray
 
 from grove.domain.times import micros
 from grove.graph import Graph
 from grove.recall.index import NO_ROWS, Index, Labels, Mask, extended
-from grove.store.protocol import Row
+from grove.store.search import Columns
 
 NOBODY = -1  # in `before` and `after`
 
@@ -42,19 +40,20 @@ class TurnIndex(Index):
     def among(self, seqs: list[int]) -> Mask:
         return np.isin(self.keys, seqs)
 
-    def _describe(self, entries: Sequence[Row], first: int) -> None:
-        self.threads.extend(entry["thread"] for entry in entries)
-        self.conversations.extend(entry["conversation"] for entry in entries)
-        self.speakers.extend((entry["role"], entry["speaker"]) for entry in entries)
-        self._sights.extend((entry["project"], entry["audience"]) for entry in entries)
-        self.at = extended(self.at, [entry["at"] for entry in entries])
-        self._recorded_at = extended(self._recorded_at, [e["recorded_at"] for e in entries])
-        self.asks = extended(self.asks, [entry["asks"] for entry in entries])
-        self.is_tool = extended(self.is_tool, [entry["role"] == "tool" for entry in entries])
-        self.before = extended(self.before, [NOBODY] * len(entries))
-        self.after = extended(self.after, [NOBODY] * len(entries))
-        for row, entry in enumerate(entries, start=first):
-            if entry["role"] != "tool":
-                if (previous := self._last_speech.get(entry["thread"])) is not None:
+    def _describe(self, entries: Columns, first: int) -> None:
+        roles = entries["role"]
+        self.threads.extend(entries["thread"])
+        self.conversations.extend(entries["conversation"])
+        self.speakers.extend(zip(roles, entries["speaker"], strict=True))
+        self._sights.extend(zip(entries["project"], entries["audience"], strict=True))
+        self.at = extended(self.at, entries["at"])
+        self._recorded_at = extended(self._recorded_at, entries["recorded_at"])
+        self.asks = extended(self.asks, entries["asks"])
+        self.is_tool = extended(self.is_tool, [role == "tool" for role in roles])
+        self.before = extended(self.before, [NOBODY] * len(roles))
+        self.after = extended(self.after, [NOBODY] * len(roles))
+        for row, (role, thread) in enumerate(zip(roles, entries["thread"], strict=True), first):
+            if role != "tool":
+                if (previous := self._last_speech.get(thread)) is not None:
                     self.before[row], self.after[previous] = previous, row
-                self._last_speech[entry["thread"]] = row
+                self._last_speech[thread] = row

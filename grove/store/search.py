@@ -6,7 +6,7 @@ anew whenever it is indexed. Vectors are added in key order, so one mark tells w
 
 import json
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from grove.domain.callers import Caller
 from grove.domain.ids import SHARED, RecordId
@@ -17,6 +17,7 @@ from grove.domain.values import digest
 from grove.store.protocol import Row, Session
 
 Kind = Literal["turn", "record"]
+Columns = Mapping[str, list[Any]]
 _TERMS_AT_ONCE = 500
 
 
@@ -104,11 +105,12 @@ class Search:
 
     def entries(
         self, kind: Kind, project: str | None, after: int, last: int, limit: int
-    ) -> list[Row]:
+    ) -> Columns:
         """What ranking needs to know of each, in key order. Records include the shared ones."""
-        return self._session.run(
+        [row] = self._session.run(
             f"{kind}_entries", project=project, after=after, last=last, limit=limit
         )
+        return {name: _as_list(values) for name, values in dict(row).items()}
 
     def postings(
         self, kind: Kind, project: str | None, terms: Sequence[str], after: int, last: int
@@ -124,8 +126,7 @@ class Search:
             for row in self._session.run(
                 f"{kind}_postings", project=project, lookups=lookups, after=after, last=last
             ):
-                keys = row["keys"]  # SQLite has no lists, and gives JSON
-                yield row["term"], json.loads(keys) if isinstance(keys, str) else keys
+                yield row["term"], _as_list(row["keys"])
 
     def unembedded(self, kind: Kind, after: int, limit: int) -> list[Unembedded]:
         rows = self._session.run(f"unembedded_{kind}s", after=after, limit=limit)
@@ -144,6 +145,11 @@ class Search:
     def vectors(self, kind: Kind, model: str, keys: list[int]) -> dict[int, bytes]:
         rows = self._session.run("vectors", kind=kind, model=model, keys=keys) if keys else []
         return {row["key"]: row["data"] for row in rows}
+
+
+def _as_list(values: str | list[Any]) -> list[Any]:
+    """SQLite has no lists, and gives JSON."""
+    return list(json.loads(values)) if isinstance(values, str) else values
 
 
 def _record_row(item: Searchable) -> Row:

@@ -151,7 +151,7 @@ def test_a_turn_that_an_index_showed_late_is_not_missed_for_good(open_sqlite, mo
     said = grove.say("walrus one", "walrus two")
     real = getattr(Search, lagging)
     partial = {
-        "entries": lambda *arguments: real(*arguments)[1:],
+        "entries": lambda *arguments: {k: v[1:] for k, v in real(*arguments).items()},
         "postings": lambda *arguments: [(term, keys[1:]) for term, keys in real(*arguments)],
     }
     with monkeypatch.context() as patch:

@@ -51,7 +51,7 @@ RETURN head.epoch AS epoch, head.seq AS last_turn, head.entries AS last_record,
     embedded[0][0] AS embedded_turn, embedded[1][0] AS embedded_record;
 
 // name: turn_entries
-// A null project means all. Each branch can use its index, which an OR would not.
+// One row, of lists. A null project means all; each branch can use its index, which an OR would not.
 CALL () {
     MATCH (t:GroveTurn) USING INDEX t:GroveTurn(project, seq)
     WHERE t.project = $project AND $after < t.seq <= $last
@@ -63,16 +63,18 @@ CALL () {
     }
     RETURN t
 }
-RETURN t.seq AS key, t.project AS project, t.audience AS audience, t.thread AS thread,
-    t.conversation AS conversation, t.role AS role, t.speaker AS speaker, t.at AS at,
-    t.recorded_at AS recorded_at, size(t.text) AS length,
-    t.text CONTAINS '?' OR t.text CONTAINS '？' AS asks
-ORDER BY key;
+WITH t ORDER BY t.seq
+RETURN collect(t.seq) AS key, collect(t.project) AS project, collect(t.audience) AS audience,
+    collect(t.thread) AS thread, collect(t.conversation) AS conversation, collect(t.role) AS role,
+    collect(t.speaker) AS speaker, collect(t.at) AS at, collect(t.recorded_at) AS recorded_at,
+    collect(size(t.text)) AS length, collect(t.text CONTAINS '?' OR t.text CONTAINS '？') AS asks;
 
 // name: record_entries
 MATCH (r:GroveRecord)
 WHERE $after < r.entry <= $last AND ($project IS NULL OR r.project IN ['', $project])
-RETURN r.entry AS key, r.id AS id, r.length AS length ORDER BY r.entry LIMIT $limit;
+WITH r.entry AS key, r.id AS id, coalesce(r.length, 0) AS length ORDER BY r.entry LIMIT $limit
+WITH key, id, length WHERE key IS NOT NULL
+RETURN collect(key) AS key, collect(id) AS id, collect(length) AS length;
 
 // name: turn_postings
 // Lucene cannot skip to a seq, so a few new turns are read directly.

@@ -38,20 +38,29 @@ SELECT epoch, seq AS last_turn,
 FROM head;
 
 -- name: turn_entries
--- A null project means all. Each branch can use its index, which an OR would not.
-SELECT seq AS key, project, audience, thread, conversation, role, speaker, at, recorded_at,
-    length(text) AS length, instr(text, '?') OR instr(text, '？') AS asks
-FROM turns WHERE seq IN (
-    SELECT seq FROM turns WHERE project = :project AND seq > :after AND seq <= :last
-    UNION ALL
-    SELECT seq FROM turns WHERE :project IS NULL AND seq > :after AND seq <= :last
-    ORDER BY seq LIMIT :limit
-) ORDER BY seq;
+-- One row, of lists. A null project means all; each branch can use its index, which an OR would not.
+SELECT json_group_array(seq) AS key, json_group_array(project) AS project,
+    json_group_array(audience) AS audience, json_group_array(thread) AS thread,
+    json_group_array(conversation) AS conversation, json_group_array(role) AS role,
+    json_group_array(speaker) AS speaker, json_group_array(at) AS at,
+    json_group_array(recorded_at) AS recorded_at, json_group_array(length(text)) AS length,
+    json_group_array(instr(text, '?') OR instr(text, '？')) AS asks
+FROM (
+    SELECT * FROM turns WHERE seq IN (
+        SELECT seq FROM turns WHERE project = :project AND seq > :after AND seq <= :last
+        UNION ALL
+        SELECT seq FROM turns WHERE :project IS NULL AND seq > :after AND seq <= :last
+        ORDER BY seq LIMIT :limit
+    ) ORDER BY seq LIMIT :limit
+);
 
 -- name: record_entries
-SELECT key, id, length FROM record_entries
-WHERE key > :after AND key <= :last AND (:project IS NULL OR project IN ('', :project))
-ORDER BY key LIMIT :limit;
+SELECT json_group_array(key) AS key, json_group_array(id) AS id, json_group_array(length) AS length
+FROM (
+    SELECT * FROM record_entries
+    WHERE key > :after AND key <= :last AND (:project IS NULL OR project IN ('', :project))
+    ORDER BY key LIMIT :limit
+);
 
 -- name: turn_postings
 SELECT json_extract(value, '$.term') AS term, (
