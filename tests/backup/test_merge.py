@@ -4,6 +4,7 @@ import pytest
 
 from grove.domain.backup import Counts
 from grove.errors import Conflict, NotFound
+from grove.phases.consolidate.progress import progress
 from grove.services.backup.provenance import restored
 from tests.backup.story import exported, forget, interpret, lines, reads, restore, tell
 from tests.support.grove import link, put
@@ -93,6 +94,19 @@ def test_each_turn_is_interpreted_once_whichever_store_got_to_it(
     assert grove.status().backlog.interpret == len(waiting.split())
     assert interpret(grove) == waiting.split()
     assert interpret(grove) == []
+
+
+def test_consolidation_goes_back_for_what_the_export_had_not_consolidated(grove, other):
+    other.direct(put("task:early", title="Early"))
+    other.run("consolidate")
+    unconsolidated = later(other).direct(put("task:late", title="Late"))
+    later(grove).direct(put("task:ours", title="Ours"))
+    grove.run("consolidate")
+
+    restore(grove, exported(other))
+
+    with grove.memory.store.read() as tx:
+        assert progress(tx).rules < unconsolidated.recorded_at
 
 
 def test_histories_that_differ_are_refused_by_name_and_nothing_is_added(grove, other):

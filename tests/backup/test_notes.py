@@ -260,6 +260,7 @@ def test_an_export_keeps_unread_edits_and_replaces_read_ones(vault):
     ("old", "new", "line", "cause"),
     [
         ("status: open", "status: dne", 5, "Did you mean 'done'"),
+        ("status: open", "status: \x1bdone", 5, "control character U+001B"),
         ("status: open", "status: a: b", 5, "not valid YAML"),
         ("status: open", "status: [done", 5, "not valid YAML"),
         ("status: open", "status: open\nStatus: done", 6, "on line 5 too"),

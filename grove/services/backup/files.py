@@ -11,7 +11,11 @@ from typing import BinaryIO, cast
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """The old file stays until the block has ended well and the new one is on the disk."""
-    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".grove-", suffix=".part")
+    try:
+        descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".grove-", suffix=".part")
+    except OSError as error:
+        error.filename = str(path)  # the draft's name means nothing to the user
+        raise
     try:
         with os.fdopen(descriptor, "w+b") as file:
             yield file

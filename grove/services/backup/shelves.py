@@ -2,6 +2,7 @@
 
 from grove.domain.projects import Project
 from grove.domain.tokens import Token
+from grove.phases.consolidate.progress import Progress, progress
 from grove.places import FOLDER_SCHEME
 from grove.reconcile.promotion import UNCONFIRMED
 from grove.services.backup.graves import Graves
@@ -11,6 +12,8 @@ from grove.services.tokens import TOKENS
 from grove.store import Tx
 from grove.store.transaction import FAILURES, PROJECTS, THREADS
 from grove.tombstones import TOMBSTONES
+
+_CONSOLIDATION = "consolidation"
 
 
 class ShelfMerge:
@@ -50,10 +53,20 @@ class ShelfMerge:
             return entry.model_copy(update={"value": project.model_dump(mode="json")})
         if self._graves is None:
             return entry
+        if entry.shelf == _CONSOLIDATION:
+            return self._earlier_progress(entry)
         # A failure that this store lacks has been closed here, or was never its own.
         if held or entry.shelf == FAILURES.kind or self._graves.has_phrase([*entry.value.values()]):
             return None
         return entry if entry.shelf != UNCONFIRMED.kind or self._still_waits(entry) else None
+
+    def _earlier_progress(self, entry: Entry) -> Entry | None:
+        """Consolidation goes back to where either side had got to, so that it misses neither."""
+        if not self._tally.times:
+            return None
+        ours, theirs = dict(progress(self._tx)), dict(Progress.model_validate(entry.value))
+        marks = {name: at and theirs[name] and min(at, theirs[name]) for name, at in ours.items()}
+        return entry.model_copy(update={"value": Progress(**marks).model_dump(mode="json")})
 
     def _takes_token(self, key: str, token: Token) -> bool:
         """A restore never lets more people into a store in use. It does pass on a revocation."""
@@ -67,7 +80,7 @@ class ShelfMerge:
         if ours is None and slug in tally.bereft and slug not in tally.living:
             return None
         if ours and _are_two_repositories(ours, theirs):
-            fix = "If they are one, give it the export's remote first; see `grove projects`."
+            fix = "If they are one, give it the export's remote first; see `grove projects add`."
             raise histories_differ(f"the project {slug!r}, which names two repositories", fix)
         claimed = {locator for known in self._projects.values() for locator in known.locators}
         new = [locator for locator in theirs.locators if locator not in claimed]

@@ -55,9 +55,10 @@ def later_puts(
 def _claims(note: Note, fields: dict[str, Any], ontology: Ontology, zone: tzinfo) -> dict[str, Any]:
     claims = {name: value for name, value in fields.items() if name not in _NOT_CLAIMS}
     for name, value in claims.items():
+        verb = as_word(name.removeprefix(ATTRIBUTE))
         if name in ("valid_from", "valid_to"):
             claims[name] = _when(value, note.line(name), zone)
-        elif (verb := as_word(name.removeprefix(ATTRIBUTE))) in ontology.verbs:
+        elif verb in ontology.verbs and name not in note.nested:
             raise BadNote(note.line(name), f'`{verb}` takes links alone. Write each as "[[name]]"')
     return claims
 

@@ -13,6 +13,7 @@ from grove.errors import InvalidInput
 _OPENING = re.compile(r"\s*---[ \t]*\n")
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.MULTILINE)
 _NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,30})(?:\.\d+)?(?:[eE][-+]?\d+)?", re.ASCII)
+_NOT_IN_YAML = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]")
 _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
 _DEEPEST = 40
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
@@ -51,17 +52,19 @@ def split(text: str) -> Parts | None:
 
 
 def properties(front: str, first_line: int) -> list[Property]:
+    if stray := _NOT_IN_YAML.search(front):
+        line = first_line + front.count("\n", 0, stray.start())
+        raise BadNote(line, f"it holds the control character U+{ord(stray[0]):04X}. Remove that")
     # YAML forbids the tabs that people indent with.
     front = re.sub(r"(?m)^\t+", lambda tabs: "  " * len(tabs[0]), front)
     try:
         return _Reader(yaml.parse(front, _LOADER), first_line).top()
-    except yaml.YAMLError as error:
-        mark = getattr(error, "context_mark", None) if _is_unclosed(error) else None
-        mark = mark or getattr(error, "problem_mark", None)
+    except yaml.MarkedYAMLError as error:
+        mark = error.context_mark if _is_unclosed(error) else error.problem_mark
         raise BadNote(
             first_line + (mark.line if mark else 0),
-            f"the front matter is not valid YAML ({getattr(error, 'problem', 'a stray character')})"
-            ". Write `name: value`, with quotes around a value that holds ': ' or begins with [",
+            f"the front matter is not valid YAML ({error.problem}). "
+            "Write `name: value`, with quotes around a value that holds ': ' or begins with [",
         ) from None
 
 
@@ -79,10 +82,9 @@ def typed(value: Any) -> Any:
     return str(value)
 
 
-def _is_unclosed(error: yaml.YAMLError) -> bool:
+def _is_unclosed(error: yaml.MarkedYAMLError) -> bool:
     """Then the parser fails further down, and the fault is where the thing began."""
-    context = getattr(error, "context", None) or ""
-    return any(thing in context for thing in ("quoted", "flow", "simple key"))
+    return any(thing in (error.context or "") for thing in ("quoted", "flow", "simple key"))
 
 
 class _Reader:

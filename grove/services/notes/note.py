@@ -27,6 +27,7 @@ class Note:
     fields: dict[str, Any] = field(default_factory=dict)  # an attribute's name has a prefix
     links: dict[tuple[str, str], int] = field(default_factory=dict)  # (verb, name): its line
     lines: dict[str, int] = field(default_factory=dict)
+    nested: set[str] = field(default_factory=set)  # the attributes under `attributes`
     stamp: str | None = None
 
     def field_marks(self) -> Marks:
@@ -94,6 +95,7 @@ def _take(note: Note, item: Property) -> None:
     elif name == "attributes" and isinstance(item.value, dict):
         for key, value in item.value.items():
             _set(note, ATTRIBUTE + key, typed(value), line)
+            note.nested.add(ATTRIBUTE + key)
     elif targets := _targets(item.value):
         note.links.update({(name, linked_name(target)): line for target in targets})
     else:
