@@ -1,4 +1,5 @@
 PYTHON ?= python3
+DEMO ?= .demo
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 INSTALLED_DEV := .venv/.installed-dev
@@ -11,7 +12,7 @@ run: $(INSTALLED)
 ifdef WATCH
 	$(BIN)/grove serve --watch "$(WATCH)" $(ARGS)
 else
-	$(BIN)/grove demo --serve --home .demo $(ARGS)
+	$(BIN)/grove demo --serve --home "$(DEMO)" $(ARGS)
 endif
 
 test: $(INSTALLED_DEV)

@@ -51,13 +51,15 @@ class Record(Value):
     title: str
     body: str = ""
     status: str | None = None
-    aliases: list[str] = []
-    attributes: dict[str, Any] = {}
+    aliases: list[str] = Field(default_factory=list)
+    attributes: dict[str, Any] = Field(default_factory=dict)
     basis: Basis
     standing: Standing
     active: bool  # not ended, shelved, prospective or replaced, and still valid
     revision: int
-    set_by: dict[str, int] = {}  # the revision behind each field, which a correction names
+    set_by: dict[str, int] = Field(
+        default_factory=dict
+    )  # the revision behind each field, which a correction names
     valid_from: Instant
     valid_to: Instant | None = None
     state_from: Instant
@@ -71,9 +73,9 @@ class Record(Value):
     replaced_by: str | None = None
     verify: Verification | None = None
     run: str | None = None  # the run that derived it
-    flags: list[str] = []
-    evidence: list[Evidence] = []
-    links: list[Link] = []
+    flags: list[str] = Field(default_factory=list)
+    evidence: list[Evidence] = Field(default_factory=list)
+    links: list[Link] = Field(default_factory=list)
 
 
 class InboxItem(Value):
@@ -92,9 +94,9 @@ class InboxItem(Value):
     target: int | None = None  # the revision that it would withdraw or restore
     revisions: list[int]  # the claim, then any repeats of it
     against: int | None = None  # the other side of a dispute
-    against_fields: dict[str, Any] = {}
+    against_fields: dict[str, Any] = Field(default_factory=dict)
     basis: Basis
-    evidence: list[Evidence] = []
+    evidence: list[Evidence] = Field(default_factory=list)
     author: str = ""
     project: str = ""
     valid_from: Instant

@@ -2,6 +2,8 @@
 
 from typing import Any, Literal
 
+from pydantic import Field
+
 from grove.domain.times import Instant
 from grove.domain.values import Basis, Value
 
@@ -30,18 +32,22 @@ class Revision(Value):
     subject: str  # a record id, or a link slot's
     revision: int
     op: Op
-    fields: dict[str, Any] = {}
+    fields: dict[str, Any] = Field(default_factory=dict)
     said_at: Instant
     position: int = 0  # among the claims that were said together
     valid_from: Instant | None = None
     recorded_at: Instant
     basis: Basis
-    evidence: list[Evidence] = []
+    evidence: list[Evidence] = Field(default_factory=list)
     reason: str | None = None
     corrects: int | None = None
     target: int | None = None  # the one revision that is withdrawn, restored or confirmed
-    settles: list[int] = []  # the proposals or disputes that this review answers
-    settled_fields: list[str] = []  # the part of them that it answers; empty for all
+    settles: list[int] = Field(
+        default_factory=list
+    )  # the proposals or disputes that this review answers
+    settled_fields: list[str] = Field(
+        default_factory=list
+    )  # the part of them that it answers; empty for all
     held: bool = False  # waits for review, whatever it says
     erased: bool = False  # some of its text was forgotten
     project: str = ""  # where it was said
@@ -59,7 +65,7 @@ def flatten(fields: dict[str, Any]) -> dict[str, Any]:
 
 
 def nest(flat: dict[str, Any]) -> dict[str, Any]:
-    fields: dict[str, Any] = {}
+    fields: dict[str, Any] = Field(default_factory=dict)
     for name, value in flat.items():
         if name.startswith("attributes."):
             fields.setdefault("attributes", {})[name.removeprefix("attributes.")] = value

@@ -173,7 +173,7 @@ def test_a_bad_batch_is_split_down_to_its_turn_while_others_go_on(grove, model, 
     grove.call("POST", "/v1/failures/{id}", failure["id"], action="skip")
     grove.memory.runner.tick("update")
     assert (grove.status().health, grove.status().backlog.interpret) == ("ok", 0)
-    assert [turn.text for turn in grove.recall("poison").turns][0] == "poison"
+    assert grove.recall("poison").turns[0].text == "poison"
 
 
 def test_failed_calls_are_paid_for_even_across_a_restart(open_grove, model, clock):

@@ -133,7 +133,7 @@ def _step_lines(grove: Session, step: Step, downstream: bool) -> list[str]:
 
 
 def _changes_text(grove: Session, found: Changes) -> str:
-    sections = {
+    sections: dict[str, list[tuple[object, ...]]] = {
         "Added": [(r.id, r.status, r.title) for r in found.added],
         "Revised": [(r.id, v.outcome, change_text(v)) for r in found.revised for v in r.revisions],
         "Links": [("", link.outcome, change_text(link)) for link in found.links],
