@@ -2,7 +2,7 @@ FROM python:3.11-slim-bookworm AS build
 WORKDIR /src
 COPY pyproject.toml constraints.txt README.md ./
 COPY grove grove
-ENV KF_RULE_CACHE_DIR=/opt/grove/secret-rules
+ENV KF_RULE_CACHE_DIR=/secret-rules
 RUN python -m venv /opt/grove \
  && /opt/grove/bin/pip install --no-cache-dir -c constraints.txt ".[documents]"
 # Compiling the secret rules takes seconds, which no start should pay.
@@ -14,7 +14,7 @@ ARG LOGS_UID=1000
 RUN useradd --uid "$LOGS_UID" --no-log-init --home-dir /data --shell /usr/sbin/nologin grove \
  && install -d -o grove -m 0700 /data
 COPY --from=build /opt/grove /opt/grove
-COPY --from=build --chown=grove /opt/grove/secret-rules /data/secret-rules
+COPY --from=build --chown=grove /secret-rules /data/secret-rules
 ENV PATH=/opt/grove/bin:$PATH \
     KF_RULE_CACHE_DIR=/data/secret-rules \
     GROVE_HOME=/data \

@@ -1,0 +1,99 @@
+"""The processes of a fault run: a Neo4j of its own, and two daemons that watch the same logs."""
+
+import os
+import subprocess
+
+import neo4j
+
+from grove.memory import system_clock
+from grove.phases.leases import LEASES
+from grove.settings import load_settings
+from grove.store import open_store
+from tests.support.isolation import CACHE, REAL_HOME, ROOT
+from tests.support.waiting import free_port, until
+
+PATIENCE = 240  # seconds, for any one thing that must happen
+_NEVER = 10**6
+
+
+class Neo4j:
+    def __init__(self, folder):
+        self._folder = folder
+        self._port = free_port()
+        self._process = None
+        self.uri = f"bolt://127.0.0.1:{self._port}"
+        self._driver = neo4j.GraphDatabase.driver(
+            self.uri, liveness_check_timeout=0, notifications_min_severity="OFF"
+        )
+
+    def start(self):
+        script = ROOT / "ops" / "neo4j-local"
+        environment = os.environ | {
+            "HOME": REAL_HOME,  # for Maven's settings and its downloads
+            "NEO4J_LOCAL_CACHE": str(CACHE),
+            "JAVA_OPTS": "-XX:TieredStopAtLevel=1",
+        }
+        subprocess.run([script, "--fetch"], env=environment, check=True)
+        command = [script, "--port", str(self._port), "--data", self._folder]
+        quiet = subprocess.DEVNULL
+        self._process = subprocess.Popen(command, env=environment, stdout=quiet, stderr=quiet)
+        until(self._answers, PATIENCE, every=0.25)
+
+    def kill(self):
+        if self._process:
+            self._process.kill()
+            self._process.wait()
+
+    def close(self):
+        self._driver.close()
+        self.kill()
+
+    def cypher(self, text, **parameters):
+        with self._driver.session() as session:
+            return session.run(text, parameters).data()
+
+    def _answers(self):
+        assert self._process.poll() is None, f"Neo4j did not start; see {self._folder}/logs"
+        try:
+            return self.cypher("MATCH (n) RETURN count(n)")
+        except (neo4j.exceptions.DriverError, neo4j.exceptions.Neo4jError):
+            return False
+
+
+class Cluster:
+    def __init__(self, folder, server, processes, model, stretch):
+        self.neo4j = server
+        self.logs = folder / "logs"
+        self.logs.mkdir()
+        self._folder = folder
+        self._processes = processes
+        self._model = model
+        self._limits = {"lease_seconds": 4 * stretch, "transaction_seconds": 6 * stretch}
+        self._ports = [free_port(), free_port()]
+        self.urls = [f"http://127.0.0.1:{port}" for port in self._ports]
+        self.store = open_store(load_settings(store={"uri": server.uri}), system_clock)
+        self.daemons = [self._serve(index) for index in range(2)]
+
+    def restart(self, daemon):
+        index = self.daemons.index(daemon)
+        self.daemons[index] = self._serve(index)
+
+    def update_holder(self):
+        """The daemon that holds the update phase's lease, if one does."""
+        with self.store.read() as tx:
+            held = LEASES.on(tx.session).get("update")
+        return next((d for d in self.daemons if held and d.process.pid == held.pid), None)
+
+    def _serve(self, index):
+        return self._processes.serve(
+            *("--watch", self.logs),
+            port=self._ports[index],
+            home=self._folder / f"home-{index}",
+            store={"uri": self.neo4j.uri, **self._limits},
+            model=self._model.settings | {"daily_tokens": 10**9},
+            capture={"rescan_seconds": 5},
+            update={"every_seconds": 0.3, "quiet_seconds": 0.1, "retry_seconds": 0.1},
+            # The scripted model knows only the update phase's prompt.
+            cleanup={"every_seconds": _NEVER},
+            consolidate={"every_seconds": _NEVER, "after_changes": _NEVER},
+        )
