@@ -65,7 +65,7 @@ def flatten(fields: dict[str, Any]) -> dict[str, Any]:
 
 
 def nest(flat: dict[str, Any]) -> dict[str, Any]:
-    fields: dict[str, Any] = Field(default_factory=dict)
+    fields: dict[str, Any] = {}
     for name, value in flat.items():
         if name.startswith("attributes."):
             fields.setdefault("attributes", {})[name.removeprefix("attributes.")] = value
