@@ -1,5 +1,6 @@
 """`grove serve`: the HTTP server and the background work, from start to a clean stop."""
 
+import asyncio
 import errno
 import logging
 import os
@@ -81,7 +82,7 @@ class _Server(uvicorn.Server):
             model=memory.model.name,
         )
         systemd.notify("READY=1")
-        self._on_ready(self._url)
+        await asyncio.to_thread(self._on_ready, self._url)  # it may call the daemon
 
     async def on_tick(self, counter: int) -> bool:
         # Sent from the event loop, so a hung server or a dead worker both stop the heartbeat.

@@ -2,8 +2,10 @@
 
 import threading
 import time
+import traceback
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from pathlib import Path
 
 from grove.capture.redaction import redact
 from grove.domain.failures import Trouble
@@ -193,6 +195,8 @@ class Runner:
 def _explain(error: Exception) -> str:
     if isinstance(error, ModelOutage):
         return error.cause
-    return (
-        str(error) if isinstance(error, GroveError) else f"{type(error).__name__} in Grove itself."
-    )
+    if isinstance(error, GroveError):
+        return str(error)
+    # The place, and not the message, which may quote stored text.
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__} in Grove itself, at {Path(frame.filename).name}:{frame.lineno}."

@@ -11,13 +11,18 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from grove.cli.commands.view import viewer_link
 from grove.cli.common import RUNNING, Json, Session, app, emit, warn
 from grove.client.connection import Connection
+from grove.client.http import HttpTransport
 from grove.domain.rendering import receipt_text
+from grove.home import saved_token
 from grove.settings import EmbeddingSettings
 
 if TYPE_CHECKING:
     from grove.demo.tour import Tour
+
+_LINK_SECONDS = 3_600
 
 
 @app.command(rich_help_panel=RUNNING)
@@ -45,8 +50,14 @@ def demo(
         from grove import daemon
 
         def ready(url: str) -> None:
-            served = tour.model_dump(mode="json") | {"url": url, "home": str(settings.home)}
-            text = f"{_tour_text(grove, tour)}\n\n{_next_steps(url, settings.home, tour)}"
+            daemon_here = HttpTransport(url, saved_token(settings.home))
+            viewer = viewer_link(daemon_here, seconds=_LINK_SECONDS)
+            served = tour.model_dump(mode="json") | {
+                "url": url,
+                "viewer": viewer,
+                "home": str(settings.home),
+            }
+            text = f"{_tour_text(grove, tour)}\n\n{_next_steps(viewer, settings.home, tour)}"
             emit(served, as_json, lambda: text)
             sys.stdout.flush()
 
@@ -75,14 +86,16 @@ An agent is asked to "{QUESTION}", and recalls:
 {indent(tour.recall.text, "  ")}"""
 
 
-def _next_steps(url: str, home: Path, tour: "Tour") -> str:
+def _next_steps(viewer: str, home: Path, tour: "Tour") -> str:
     installed = Path(sys.executable).with_name("grove")
     on_path = shutil.which("grove") == str(installed) or not installed.exists()
     path = "" if on_path else f' PATH={shlex.quote(str(installed.parent))}:"$PATH"'
     return f"""\
-The demo is serving at {url}, and watches {home / "logs"}. In another terminal, try:
+Open the viewer (the link works once; `grove view` makes another):
+  {viewer}
+
+The demo is serving, and watches {home / "logs"}. In another terminal, try:
   export GROVE_HOME={shlex.quote(str(home))}{path}
-  grove view
   grove recall "show errors on the dashboard" --project beacon
   grove show {tour.now.id} --known-at {tour.thursday}
   grove why atlas/decision:retry-policy

@@ -25,7 +25,11 @@ def serve(
     from grove import daemon
 
     def ready(url: str) -> None:
-        emit({"url": url}, as_json, lambda: f"Grove is serving at {url}")
+        emit(
+            {"url": url},
+            as_json,
+            lambda: f"Grove is serving at {url}. `grove view` opens the viewer.",
+        )
         sys.stdout.flush()
 
     daemon.serve(settings, ready)
