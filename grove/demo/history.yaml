@@ -154,6 +154,27 @@
     - {id: "blocker:vendor-api", title: The vendor API is down, status: open, seen: [vendor status page, Major outage], links: {blocks: "task:ship-billing", about: "organization:coinpetal"}}
     - {id: "document:coinpetal-contract", title: Renewal contract with Coinpetal, status: draft, said: "draft the renewal contract with Coinpetal", links: {about: ["organization:coinpetal", "system:gateway"]}}
 
+- day: 1
+  project: ember
+  format: codex
+  turns:
+    - [Gwen, "Ember is the booking site for Gullhaven Docks. Hauliers reserve a gate slot, and we text them when it moves. It has to open before the spring season."]
+    - [agent, "The slot planner and the booking page run on staging. In a load test, two hauliers got the same slot."]
+    - [Gwen, "Hold a slot for ten minutes during checkout. And every page must work with a keyboard alone."]
+  changes:
+    - {id: "project:ember", title: Ember, body: The gate booking site., links: {part_of: "organization:gullhaven"}}
+    - {id: "person:gwen-adeyemi", title: Gwen Adeyemi, aliases: [Gwen], links: {member_of: "organization:gullhaven", owns: "project:ember"}}
+    - {id: "person:hal-novak", title: Hal Novak, body: Runs the gates., links: {member_of: "organization:gullhaven", works_on: "project:ember"}}
+    - {id: "goal:open-by-spring", title: Open before the spring season, status: active, said: "It has to open before the spring season", links: {part_of: "project:ember"}}
+    - {id: "system:slot-planner", title: Slot planner, links: {part_of: "project:ember"}}
+    - {id: "system:booking-page", title: Booking page, links: {part_of: "project:ember", uses: "system:slot-planner"}}
+    - {id: "system:text-messages", title: Text messages, status: planned, links: {part_of: "project:ember", uses: "system:slot-planner"}}
+    - {id: "observation:double-booking", title: Two hauliers got one slot, body: In one load test., seen: [load test, "slot 14:20 sold twice"], links: {about: "system:slot-planner", supports: "decision:hold-slots"}}
+    - {id: "decision:hold-slots", title: Hold a slot for ten minutes, status: accepted, said: "Hold a slot for ten minutes during checkout", links: {constrains: "system:slot-planner"}}
+    - {id: "convention:keyboard-alone", title: Pages work by keyboard alone, status: active, said: "every page must work with a keyboard alone", links: {constrains: "system:booking-page"}}
+    - {id: "task:slot-holds", title: Build slot holds, status: open, links: {implements: ["decision:hold-slots", "goal:open-by-spring"]}}
+    - {id: "document:launch-plan", title: Launch plan, status: draft, links: {about: "goal:open-by-spring"}}
+
 - day: 2
   project: beacon
   format: codex
@@ -186,6 +207,18 @@
   changes:
     - {id: "blocker:vendor-api", status: cleared, from_day: 2, said: "Their API has been back since Wednesday morning"}
     - {id: "event:vendor-recovered", title: Coinpetal's API came back, from_day: 2, said: "Their API has been back since Wednesday morning", links: {resolves: "blocker:vendor-api"}}
+
+- day: today
+  project: ember
+  format: codex
+  turns:
+    - [Gwen, "Where is Ember?"]
+    - [agent, "Slot holds are done, and the load test sold no slot twice. Texts cannot go out until the carrier approves our sender name."]
+  changes:
+    - {id: "task:slot-holds", status: done}
+    - {id: "observation:no-double-booking", title: No slot was sold twice, body: In one load test., seen: [load test, "5,000 bookings, 0 clashes"], links: {about: "task:slot-holds"}}
+    - {id: "task:send-texts", title: Text hauliers when a slot moves, status: blocked, links: {about: "system:text-messages", implements: "goal:open-by-spring"}}
+    - {id: "blocker:sender-name", title: The sender name awaits approval, status: open, links: {blocks: "task:send-texts"}}
 
 - day: today
   project: atlas

@@ -40,6 +40,7 @@ class MapEntry(Value):
     status: str | None
     standing: Standing
     active: bool
+    waiting: bool  # a claim about it is in the inbox
     region: str
     degree: int  # its links at these times
     recorded_at: Instant

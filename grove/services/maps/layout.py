@@ -47,7 +47,7 @@ class Layout:
         return list(dict.fromkeys(self.region[r] for r in sorted(self.region, key=self._arrival)))
 
     def radius(self, region: str) -> float:
-        needed = abs(_seat(_seats_for(len(self._members[region])))) + 0.4
+        needed = abs(_seat(_seats_for(len(self._members[region])))) + 0.25
         return float(_RADIUS_STEP ** math.ceil(math.log(needed, _RADIUS_STEP)))
 
     def seat(self, record: str) -> complex:
@@ -101,7 +101,7 @@ def _employers(ties: list[Tie]) -> dict[str, str]:
 
 
 def _seats_for(records: int) -> int:
-    return records + min(2 + records // 3, _MAX_CHOICE)
+    return records + min(1 + records // 4, _MAX_CHOICE)
 
 
 def _seat(number: int) -> complex:

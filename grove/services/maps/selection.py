@@ -59,6 +59,7 @@ class Selection:
             "status": record.status,
             "standing": record.standing,
             "active": record.active,
+            "waiting": record.waiting,
             "region": self.layout.region[key],
             "degree": self.degree[key],
             "recorded_at": record.recorded_at,

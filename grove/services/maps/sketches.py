@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Self
 from grove.domain.values import Standing
 
 _time = datetime.fromisoformat
+_WAITING = (Standing.PROPOSED, Standing.DISPUTED)
 
 
 class Sketch(NamedTuple):
@@ -17,6 +18,7 @@ class Sketch(NamedTuple):
     status: str | None
     standing: str
     active: bool
+    waiting: bool
     valid_from: datetime
     state_from: datetime
     created_at: datetime
@@ -34,6 +36,7 @@ class Sketch(NamedTuple):
             record.get("status"),
             record["standing"],
             record["active"],
+            record["standing"] in _WAITING or "has_proposal" in record.get("flags", []),
             _time(record["valid_from"]),
             _time(record["state_from"]),
             _time(record["created_at"]),

@@ -31,7 +31,8 @@ export async function call<T>(url: string, body?: object): Promise<T> {
   });
   if (response.status === 401 && url.startsWith("../v1/") && sent === token.peek()) keep(null);
   const answer = await response.json().catch(() => null);
-  if (!response.ok || !answer) throw new Error(answer?.detail ?? UNREACHABLE);
+  if (!response.ok || !answer)
+    throw new Error(answer?.detail ?? UNREACHABLE, { cause: response.status });
   return answer;
 }
 

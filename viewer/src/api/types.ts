@@ -25,6 +25,7 @@ export interface Summary {
   active: boolean;
 }
 export interface MapEntry extends Summary {
+  waiting: boolean;
   region: string;
   degree: number;
   recorded_at: Instant;

@@ -3,6 +3,7 @@
 const FAMILY = '"Inter Variable", system-ui, sans-serif';
 const STYLES = {
   area: { font: `650 13.5px ${FAMILY}`, line: 22, padding: 18 },
+  folded: { font: `650 12px ${FAMILY}`, line: 14, padding: 4 },
   record: { font: `500 11.5px ${FAMILY}`, line: 13, padding: 4 },
   verb: { font: `500 10.5px ${FAMILY}`, line: 16, padding: 12 },
 };
@@ -20,7 +21,7 @@ export function measure(kind: Kind, lines: string[]): { width: number; height: n
   const { font, line, padding } = STYLES[kind];
   const key = `${kind} ${lines.join("\n")}`;
   if (!widths.has(key)) {
-    ruler.font = font;
+    Object.assign(ruler, { font, textRendering: "geometricPrecision" });
     widths.set(key, Math.ceil(Math.max(...lines.map((text) => ruler.measureText(text).width))));
   }
   return { width: widths.get(key)! + padding, height: lines.length * line };
@@ -38,10 +39,10 @@ export function clip(text: string, limit: number): string {
 
 /** One line, or two of about the same length. */
 export function wrap(title: string): string[] {
-  const text = clip(title, 2 * LINE + 4);
+  const text = clip(title, 2 * LINE + 6);
   const middle = text.length / 2;
   const spaces = [...text.matchAll(/ /g)].map((match) => match.index);
   const [at] = spaces.sort((a, b) => Math.abs(a - middle) - Math.abs(b - middle));
   if (text.length <= LINE - 4 || at === undefined) return [clip(text, LINE + 4)];
-  return [clip(text.slice(0, at), LINE + 4), clip(text.slice(at + 1), LINE + 4)];
+  return [clip(text.slice(0, at), LINE + 8), clip(text.slice(at + 1), LINE + 8)];
 }

@@ -16,7 +16,7 @@ interface Props {
 export function Labels({ labels, scene, centre, enter }: Props) {
   return (
     <div class={centre ? "labels focused" : "labels"}>
-      {labels.map(({ kind, id, lines, note, x, y, width, align }) => {
+      {labels.map(({ kind, id, lines, note, x, y, width, align, covers }) => {
         const style = {
           translate: `${Math.round(x)}px ${Math.round(y)}px`,
           width: `${width}px`,
@@ -29,12 +29,12 @@ export function Labels({ labels, scene, centre, enter }: Props) {
               {text}
             </span>
           );
-        if (kind === "area") {
+        if (kind !== "record") {
           const area = scene.areas.find((each) => each.id === id)!;
           return (
             <button
               key={`area ${id}`}
-              class="area"
+              class={kind === "folded" ? "area folded" : "area"}
               style={style}
               data-id={id}
               aria-expanded={!area.folded}
@@ -49,7 +49,7 @@ export function Labels({ labels, scene, centre, enter }: Props) {
         return (
           <button
             key={id}
-            class={`record ${look}`}
+            class={`record ${look} ${covers ? "backed" : ""}`}
             style={style}
             data-id={id}
             title={dot.title}

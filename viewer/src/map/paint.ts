@@ -2,7 +2,7 @@
 import { HUES } from "../glyphs";
 import { markRadius, onScreen, toScreen, type Lens } from "./camera";
 import type { Point } from "./regions";
-import type { Dot, Edge, Emphasis, Scene } from "./scene";
+import type { Area, Dot, Edge, Emphasis, Scene } from "./scene";
 
 const COLOURS = [
   ...HUES,
@@ -15,6 +15,7 @@ const COLOURS = [
   "glow",
 ] as const;
 const LINKS_FROM = 14; // closer than this, links would be a hairball
+const BOW = 0.3;
 const FADED = 0.16;
 const outlines = new Map<string, Path2D>();
 
@@ -53,11 +54,16 @@ class Painter {
     const { pen, lens } = this;
     pen.reset();
     pen.scale(devicePixelRatio, devicePixelRatio);
-    pen.lineJoin = "round";
-    this.bridges(scene, dots ? 0.4 : 1);
+    pen.lineJoin = pen.lineCap = "round";
     this.areas(scene);
+    this.bridges(scene, dots ? 0.4 : 1);
     this.quietLinks(scene, dots ? 0.35 : 1);
-    const visible = scene.dots.filter((dot) => onScreen(lens, toScreen(lens, dot), 20)).reverse();
+    // A folded region's name stands in for its anchor.
+    const folded = new Set(scene.areas.filter((area) => area.folded).map((area) => area.id));
+    const visible = scene.dots
+      .filter((dot) => !folded.has(dot.id) || dots?.has(dot))
+      .filter((dot) => onScreen(lens, toScreen(lens, dot), 20))
+      .reverse();
     for (const dot of visible) if (dots && !dots.has(dot)) this.dot(dot, FADED);
     for (const edge of edges) this.arrow(edge, edges.length > 60 ? 0.45 : 0.9);
     for (const dot of visible) if (dots?.has(dot) && (!centre || dot === centre)) this.halo(dot);
@@ -69,10 +75,11 @@ class Painter {
     this.pen.strokeStyle = this.palette.link;
     for (const { from, to, count } of bridges) {
       const share = Math.sqrt(count / most);
-      this.pen.globalAlpha = strength * (0.12 + 0.3 * share);
-      this.pen.lineWidth = 0.6 + share * Math.min(4, this.lens.k * 0.6);
+      this.pen.globalAlpha =
+        strength * (0.16 + 0.2 * share) * Math.min(1, Math.sqrt(20 / bridges.length));
+      this.pen.lineWidth = 0.6 + share * Math.min(3.5, this.lens.k * 0.4);
       this.pen.beginPath();
-      this.line(from, to);
+      this.arch(from, to);
       this.pen.stroke();
     }
   }
@@ -88,18 +95,16 @@ class Painter {
     }
   }
 
-  private quietLinks({ edges, bridges }: Scene, strength: number): void {
+  private quietLinks({ edges }: Scene, strength: number): void {
     const { pen, lens } = this;
     if (lens.k < LINKS_FROM) return;
     const seen = (dot: Dot) => onScreen(lens, toScreen(lens, dot), 40);
-    const shown = edges.filter(
-      (edge) => !(edge.crossing && bridges.length) && (seen(edge.from) || seen(edge.to)),
-    );
+    const shown = edges.filter((edge) => !edge.crossing && (seen(edge.from) || seen(edge.to)));
     const crowding = Math.min(1, Math.sqrt(250 / shown.length));
     Object.assign(pen, { lineWidth: 1, strokeStyle: this.palette.link });
-    for (const { from, to, crossing } of shown) {
+    for (const { from, to } of shown) {
       const reach = Math.hypot(from.x - to.x, from.y - to.y);
-      pen.globalAlpha = strength * crowding * (crossing || reach > 5 ? 0.3 : 0.7);
+      pen.globalAlpha = strength * crowding * (reach > 5 ? 0.3 : 0.7);
       pen.beginPath();
       this.line(from, to);
       pen.stroke();
@@ -116,13 +121,14 @@ class Painter {
       strokeStyle: palette.accent,
       fillStyle: palette.accent,
     });
-    pen.beginPath();
-    this.line(from, to);
-    pen.stroke();
     pen.save();
     pen.translate(end.x, end.y);
     pen.rotate(Math.atan2(to.y - from.y, to.x - from.x));
-    pen.translate(-markRadius(lens, to.size) - head * 0.7, 0);
+    const tip = markRadius(lens, to.size) + head * 0.7;
+    pen.stroke(
+      new Path2D(`M${-Math.hypot(to.x - from.x, to.y - from.y) * lens.k} 0H${-tip - head}`),
+    );
+    pen.translate(-tip, 0);
     pen.fill(new Path2D(`M0 0L${-head} ${head / 2}V${-head / 2}Z`));
     pen.restore();
   }
@@ -147,7 +153,7 @@ class Painter {
     const { path, hue } = dot.glyph;
     const outline = outlines.get(path) ?? outlines.set(path, new Path2D(path)).get(path)!;
     pen.globalAlpha = alpha;
-    if (dot.standing === "disputed" || dot.standing === "proposed") this.waitingRing(dot, radius);
+    if (dot.waiting) this.waitingRing(dot, radius);
     pen.save();
     pen.translate(x, y);
     pen.scale(radius / 10, radius / 10);
@@ -173,6 +179,21 @@ class Painter {
     const { x, y } = toScreen(this.lens, centre);
     this.pen.beginPath();
     this.pen.arc(x, y, radius, 0, 2 * Math.PI);
+  }
+
+  /** From rim to rim, and bowed, so that it is not taken for a link between two records. */
+  private arch(from: Area, to: Area): void {
+    const angle = Math.atan2(to.y - from.y, to.x - from.x);
+    const rim = ({ x, y, radius }: Area, side: number) =>
+      toScreen(this.lens, { x: x + radius * Math.cos(side), y: y + radius * Math.sin(side) });
+    const [a, b] = [rim(from, angle + BOW), rim(to, angle + Math.PI - BOW)];
+    this.pen.moveTo(a.x, a.y);
+    this.pen.quadraticCurveTo(
+      (a.x + b.x - (b.y - a.y) * BOW) / 2,
+      (a.y + b.y + (b.x - a.x) * BOW) / 2,
+      b.x,
+      b.y,
+    );
   }
 
   private line(from: Point, to: Point): void {

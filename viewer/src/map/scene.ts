@@ -31,7 +31,7 @@ export interface Scene {
   areas: Area[];
   /** Every region, even one that is empty under these filters and times. */
   everywhere: Disc[];
-  /** Links between regions, bundled. Empty while they are few enough to draw one by one. */
+  /** The thickest bundles of links between regions. One such link shows when brought forward. */
   bridges: { from: Area; to: Area; count: number }[];
   index: Quadtree<Dot>;
 }
@@ -43,7 +43,7 @@ export interface Emphasis {
   edges: Edge[];
 }
 
-const FEW_CROSSINGS = 120;
+const MOST_BRIDGES = 40;
 
 export function buildScene(map: GraphMap): Scene {
   const centres = placeRegions(map.regions);
@@ -61,19 +61,21 @@ export function buildScene(map: GraphMap): Scene {
     const { x, y } = centres.get(region.id)!;
     areas.set(region.id, { ...region, x, y, folded: region.drawn < region.records });
   }
-  const crossings = map.bridges.reduce((sum, [, , count]) => sum + count, 0);
-  const bundled = map.folded || crossings > FEW_CROSSINGS ? map.bridges : [];
+
   return {
     dots: dots.toSorted((a, b) => b.rank - a.rank),
     byId: new Map(dots.map((each) => [each.id, each])),
     edges,
     areas: [...areas.values()].sort((a, b) => b.records - a.records),
     everywhere: map.regions.map(({ id, radius }) => ({ ...centres.get(id)!, radius })),
-    bridges: bundled.map(([from, to, count]) => ({
-      from: areas.get(from)!,
-      to: areas.get(to)!,
-      count,
-    })),
+    bridges: map.bridges
+      .toSorted((a, b) => b[2] - a[2])
+      .slice(0, MOST_BRIDGES)
+      .map(([from, to, count]) => ({
+        from: areas.get(from)!,
+        to: areas.get(to)!,
+        count,
+      })),
     index: quadtree(
       dots,
       (each) => each.x,

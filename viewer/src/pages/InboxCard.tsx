@@ -22,7 +22,11 @@ export function InboxCard({ item }: { item: InboxItem }) {
       </header>
       <p class="soft">{capital(item.reason)}.</p>
       <Claim item={item} record={record} />
-      {item.given_reason && <p dir="auto">{item.given_reason}</p>}
+      {item.given_reason && (
+        <p>
+          <span class="soft">Reason given:</span> <bdi>{item.given_reason}</bdi>
+        </p>
+      )}
       {item.evidence.slice(-3).map((evidence) => (
         <Quote key={JSON.stringify(evidence)} evidence={evidence} />
       ))}
@@ -41,7 +45,7 @@ export function InboxCard({ item }: { item: InboxItem }) {
 }
 
 function Claim({
-  item: { op, fields, against_fields, target, kind },
+  item: { op, fields, against_fields, target },
   record,
 }: {
   item: InboxItem;
@@ -74,7 +78,7 @@ function Claim({
       <thead>
         <tr>
           <td />
-          <th>{kind === "dispute" ? "Against" : "Now"}</th>
+          <th>If you reject</th>
           <th>If you accept</th>
         </tr>
       </thead>

@@ -5,17 +5,35 @@ import type { FullRecord } from "../api/types";
 import { Form, Reason, RecordFields, type Entries } from "../parts/Form";
 import { Trouble } from "../parts/notices";
 
+const CONFLICT =
+  "This record has changed since you opened the form, so nothing was saved. Check it above, then send it again.";
+
 type Change = Record<string, unknown>;
 
 export function Actions({ record }: { record: FullRecord }) {
   // A form keeps the record as it was on opening, so that its guard catches a change since.
   const [open, setOpen] = useState<{ form: "correct" | "retract"; seen: FullRecord } | null>(null);
   const { act, busy, error } = useAction();
-  const close = () => setOpen(null);
+  const [warned, setWarned] = useState(false);
+  const close = () => {
+    setOpen(null);
+    setWarned(false);
+  };
   const now = (op: string, done: string) => () => act(() => state(record, [{ op }], done));
+  // Once the person has been told of a change, sending the form again is their considered word.
+  const explainConflict = (error: Error): never => {
+    if (error.cause !== 409) throw error;
+    setWarned(true);
+    throw new Error(CONFLICT);
+  };
+  const basis = warned || !open ? record : open.seen;
   if (open?.form === "correct") {
     return (
-      <Form verb="Save" close={close} send={(changed) => amend(open.seen, changed)}>
+      <Form
+        verb="Save"
+        close={close}
+        send={(changed) => amend(basis, changed).catch(explainConflict)}
+      >
         <fieldset>
           <label>
             <input type="radio" name="how" value="wrong" defaultChecked /> It was wrong all along
@@ -35,7 +53,9 @@ export function Actions({ record }: { record: FullRecord }) {
         verb="Retract"
         danger
         close={close}
-        send={({ reason }) => state(open.seen, [{ op: "retract", reason }], "Retracted.")}
+        send={({ reason }) =>
+          state(basis, [{ op: "retract", reason }], "Retracted.").catch(explainConflict)
+        }
       >
         <p>This says that it was never true. Its history stays, and what rests on it is flagged.</p>
         <Reason required />

@@ -7,7 +7,7 @@ import { Trouble } from "../parts/notices";
 import { Quote } from "../parts/Quote";
 import { mayWrite } from "../state/setting";
 import { go, NOW, times, type View } from "../state/view";
-import { counted, spaced } from "../words";
+import { capital, counted, spaced } from "../words";
 import { Actions } from "./Actions";
 import { Links, Rests } from "./Relations";
 import { State } from "./State";
@@ -31,7 +31,7 @@ export function RecordPanel({ id, shown, exists }: { id: string; shown: View; ex
         <p class="kind">
           {record && (
             <>
-              <Mark type={record.type} active={record.active} /> {spaced(record.type)} ·{" "}
+              <Mark type={record.type} active={record.active} /> {capital(spaced(record.type))} ·{" "}
               {record.project ?? "shared"}
             </>
           )}

@@ -62,7 +62,9 @@ export function Timeline({ history, shown }: { history: History; shown: View }) 
                   title="Show how things stood that day"
                   onClick={() => go({ valid_at: dayOf(valid), known_at: null })}
                 >
-                  <i class="true" /> True from {timeText(valid)}
+                  <i class="true" />{" "}
+                  {row.outcome === "written" && !row.withdrawn ? "True from" : "Claimed from"}{" "}
+                  {timeText(valid)}
                 </button>
                 <button
                   class="bare"

@@ -58,8 +58,8 @@ export function address(change: Partial<View>): string {
 
 /** `replace` is for typing and dragging, whose every step should not be a page to go back to. */
 export function go(change: Partial<View>, replace = false): void {
-  history[replace ? "replaceState" : "pushState"](null, "", address(change));
-  view.value = read();
+  view.value = { ...view.peek(), ...change };
+  history[replace ? "replaceState" : "pushState"](null, "", address({}));
 }
 
 /** The change that opens a record, leaving a page or a project that would not show it. */
