@@ -1,7 +1,6 @@
 """python -m bench"""
 
 import argparse
-import os
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -57,7 +56,7 @@ def _sections(options: argparse.Namespace, runner: Runner) -> Iterator[str]:
         Dataset.read(options.locomo)  # a wrong path should not cost an installation
         environment.install()
     with sandbox():
-        described = f"{machine()} Load average at the start: {os.getloadavg()[0]:.1f}."
+        described = machine()
     yield f"{described} {_QUICK}" if options.quick else described
     if options.store != "neo4j":
         yield _table("SQLite", [row for name in names for row in runner.run(name, {})])

@@ -19,7 +19,7 @@ class Driver:
         self.memory = Memory(load_settings(**settings), clock)
         self._transport = LocalTransport(self.memory)
 
-    def get(self, path: str, id: str | None = None, **data: Any) -> Any:
+    def get(self, path: str, id: str | None = None, /, **data: Any) -> Any:
         return self._transport.call("GET", path, data, id, None)
 
     def post(self, path: str, /, **data: Any) -> Any:

@@ -24,7 +24,8 @@ def machine() -> str:
     return (
         f"{_processor()}, {os.cpu_count()} cores, {memory:.0f} GiB, {platform.system()}. "
         f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}, {versions}. "
-        f"Embedding model: {load_settings().embedding.model}."
+        f"Embedding model: {load_settings().embedding.model}. "
+        f"Load average: {os.getloadavg()[0]:.1f}."
     )
 
 

@@ -3,6 +3,7 @@
 import statistics
 import time
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -15,7 +16,7 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def each_timed(work: Callable[[T], object], items: Iterable[T]) -> list[float]:
-    return [seconds(lambda item=item: work(item)) for item in items]  # type: ignore[misc]
+    return [seconds(partial(work, item)) for item in items]
 
 
 def p95(times: Sequence[float]) -> float:

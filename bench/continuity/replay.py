@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 from unittest.mock import patch
 
 from bench.continuity.history import ASKED_AT, Session
@@ -42,7 +42,7 @@ class Replay(Driver):
         self.embed()
 
     def recall(self, project: str, scenario: Scenario) -> str:
-        scope = {"project": project, "max_tokens": self._tokens}
+        scope: dict[str, Any] = {"project": project, "max_tokens": self._tokens}
         if scenario.ability == "resume":
             return str(self.get("/v1/resume", **scope)["text"])
         found = self.post("/v1/recall", query=scenario.request, **scope, **_times(scenario))

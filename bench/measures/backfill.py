@@ -18,7 +18,7 @@ _ROUND = 10  # questions between two looks at the backlog
 def measure(context: Context) -> Iterator[Row]:
     watched, count = context.folder / "watched", context.sized(200, 30)
     watched.mkdir()
-    turns = range(context.sized(60_000, 20_000))
+    turns = range(context.sized(40_000, 10_000))
     archive = prose.write_log(context.folder / "archive.jsonl", "archive", turns)
     with context.open() as grove:
         live = range(context.sized(3_000, 200))

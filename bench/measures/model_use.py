@@ -1,4 +1,6 @@
 """Calls and tokens to interpret real logs, against a scripted server that keeps nothing."""
+# The scripted server is the tests', which have no types.
+# mypy: allow-untyped-calls
 
 from collections.abc import Iterator
 

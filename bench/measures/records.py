@@ -1,8 +1,9 @@
 """Recall, a directive and a long history, as the graph grows tenfold."""
 
+import itertools
 import random
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import product
 from statistics import median
 from typing import Any
 
@@ -10,11 +11,14 @@ from bench import graphs, prose
 from bench.context import Context, Row
 from bench.driver import Driver
 from bench.timing import each_timed, growth
+from grove.domain.changes import MAX_CHANGES
 
 _RECALL_SLOWDOWN = 4
 _NOISE = 1.25  # "no slower", between two timings that are minutes apart
 _ASKS = ("why did the {} time out", "who is working on the {}", "what did we decide about the {}")
 _WARM_UP = 20
+_BUSY = "atlas/task:busy"
+_STEPS = itertools.count()
 
 
 def measure(context: Context) -> Iterator[Row]:
@@ -23,9 +27,14 @@ def measure(context: Context) -> Iterator[Row]:
     total = context.sized(graphs.RECORDS * 10, 2_000)
     small, rest = _split(directives, total // 10)
     large, _ = _split(rest, total - total // 10)
-    before, after = (
-        _grow_and_time(context, *part) for part in (("small", small), ("large", large))
-    )
+    revisions = context.sized(1_000, 50)
+    with context.open() as grove:
+        _grow(grove, small)
+        _revise(grove, revisions)
+    before = _time(context, "small", revisions)
+    with context.open() as grove:
+        _grow(grove, large)
+    after = _time(context, "large", revisions)
     for name in before:
         wanted = _RECALL_SLOWDOWN if name.startswith("Recall") else _NOISE
         yield Row(
@@ -45,23 +54,30 @@ def _split(directives: list[dict[str, Any]], records: int) -> tuple[list[Any], l
     return directives, []
 
 
-def _grow_and_time(context: Context, name: str, directives: list[Any]) -> dict[str, float]:
-    with context.open() as grove:
-        for directive in directives:
-            grove.post("/v1/statements", **directive)
-        prose.embed_by_lines(grove)
-    count, revisions = context.sized(200, 20), context.sized(1_000, 50)
+def _grow(grove: Driver, directives: list[dict[str, Any]]) -> None:
+    """In as few transactions as can be, since the growing is not what is timed."""
+    by_project: defaultdict[str | None, list[Any]] = defaultdict(list)
+    for directive in directives:
+        by_project[directive.get("project")] += directive["changes"]
+    for project, changes in by_project.items():
+        for start in range(0, len(changes), MAX_CHANGES):
+            grove.post("/v1/statements", project=project, changes=changes[start:][:MAX_CHANGES])
+    prose.embed_by_lines(grove)
+
+
+def _time(context: Context, name: str, revisions: int) -> dict[str, float]:
+    count = context.sized(200, 20)
     with context.open() as grove:
         return {
             "Recall in the largest project": _recall(grove, count, project="atlas"),
             "Recall over all projects": _recall(grove, count),
             "A directive of three changes": _directive(grove, name, count),
-            **_long_history(grove, f"atlas/task:busy-{name}", revisions, count // 10),
+            **_long_history(grove, revisions, count // 10),
         }
 
 
 def _recall(grove: Driver, count: int, **scope: str) -> float:
-    every = product(_ASKS, graphs.AREAS.split(), graphs.PARTS.split())
+    every = itertools.product(_ASKS, graphs.AREAS.split(), graphs.PARTS.split())
     chosen = random.Random(0).sample(list(every), _WARM_UP + count)
     questions = [ask.format(f"{area} {part}") for ask, area, part in chosen]
     times = each_timed(lambda query: grove.post("/v1/recall", query=query, **scope), questions)
@@ -81,18 +97,21 @@ def _directive(grove: Driver, name: str, count: int) -> float:
     return median(each_timed(direct, range(count)))
 
 
-def _long_history(grove: Driver, record: str, revisions: int, count: int) -> dict[str, float]:
-    def revise(*numbers: int) -> Any:
-        puts = [{"op": "put", "id": record, "title": "Busy", "body": f"Step {n}"} for n in numbers]
-        return grove.post("/v1/directives", project="atlas", changes=puts)
-
+def _long_history(grove: Driver, revisions: int, count: int) -> dict[str, float]:
     def read(_: int) -> None:
-        grove.get("/v1/records/{id}", record, known_at=built)  # with a time, it has to be folded
+        grove.get("/v1/records/{id}", _BUSY, known_at="2100-01-01")  # a time makes it fold
 
-    built = revise(*range(revisions))["recorded_at"]
     reads = each_timed(read, range(count))
-    writes = each_timed(revise, range(revisions, revisions + count))
+    writes = each_timed(lambda _: _revise(grove, 1), range(count))
     return {
         f"Reading a record of {revisions:,} revisions": median(reads),
         f"Revising a record of {revisions:,} revisions": median(writes),
     }
+
+
+def _revise(grove: Driver, times: int) -> None:
+    puts = [
+        {"op": "put", "id": _BUSY, "title": "Busy", "body": f"Step {next(_STEPS)}"}
+        for _ in range(times)
+    ]
+    grove.post("/v1/directives", project="atlas", changes=puts)

@@ -7,12 +7,12 @@ from bench.context import Context, Row
 
 
 def measure(context: Context) -> Iterator[Row]:
-    turns = range(context.sized(10_000, 200))
+    turns = range(context.sized(5_000, 200))
     with context.open() as grove:
         grove.ingest(prose.write_log(context.folder / "log.jsonl", "atlas", turns))
         for directive in graphs.directives()[: context.sized(40, 2)]:
             grove.post("/v1/statements", **directive)
         prose.embed_by_lines(grove)
-        for question in prose.questions(context.sized(600, 10), "warm-up"):
+        for question in prose.questions(context.sized(400, 10), "warm-up"):
             grove.post("/v1/recall", query=question, project="atlas")
     yield from ()

@@ -2,6 +2,7 @@
 
 import json
 import sys
+import warnings
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,7 @@ _WARM_UP = 20
 
 
 def main() -> None:
+    warnings.filterwarnings("ignore", "Payload indexes have no effect")
     job = json.load(sys.stdin)
     memory = open_memory(job)
     turns = [
