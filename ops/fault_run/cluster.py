@@ -92,7 +92,12 @@ class Cluster:
             store={"uri": self.neo4j.uri, **self._limits},
             model=self._model.settings | {"daily_tokens": 10**9},
             capture={"rescan_seconds": 5},
-            update={"every_seconds": 0.3, "quiet_seconds": 0.1, "retry_seconds": 0.1},
+            update={
+                "every_seconds": 0.3,
+                "quiet_seconds": 0.1,
+                "retry_seconds": 0.1,
+                "batch_turns": 30,
+            },
             # The scripted model knows only the update phase's prompt.
             cleanup={"every_seconds": _NEVER},
             consolidate={"every_seconds": _NEVER, "after_changes": _NEVER},

@@ -4,16 +4,14 @@ import signal
 import threading
 from contextlib import contextmanager
 
-import httpx2
-
 from ops.fault_run.cluster import PATIENCE
 from tests.support.model import error, message
 from tests.support.waiting import until
 
-_LOCK_HOLDERS = """
-    SHOW TRANSACTIONS YIELD status, activeLockCount, idleTime
-    WHERE status = 'Running' AND activeLockCount > 0 AND idleTime.milliseconds > 300
-    RETURN status
+_LOCKS_HELD = """
+    SHOW TRANSACTIONS YIELD status, activeLockCount, metaData
+    WHERE status = 'Running' AND activeLockCount > 0 AND metaData.pid = $pid
+    RETURN activeLockCount
 """
 
 
@@ -65,7 +63,8 @@ class Faults:
 
         def caught():
             process.send_signal(signal.SIGSTOP)
-            if self._is_stalled():
+            # Asked again, since a commit that was already on its way would free the lock.
+            if all(self._cluster.neo4j.cypher(_LOCKS_HELD, pid=process.pid) for _ in range(5)):
                 return True
             process.send_signal(signal.SIGCONT)
             return False
@@ -104,14 +103,6 @@ class Faults:
             yield until(self._cluster.update_holder, PATIENCE)
         finally:
             answer.set()
-
-    def _is_stalled(self):
-        """Whether the head's lock stays taken for a whole second."""
-        try:
-            self._cluster.daemons[1].http.delete("/v1/tokens/none", timeout=1)
-        except httpx2.TimeoutException:
-            return bool(self._cluster.neo4j.cypher(_LOCK_HOLDERS))
-        return False
 
     def _interpreted(self):
         with self._cluster.store.read() as tx:

@@ -1,5 +1,7 @@
 """Neo4j sessions and transactions."""
 
+import os
+import socket
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -74,10 +76,11 @@ class Neo4jBackend:
     def write(self, *, long: bool = False) -> Iterator[Session]:
         # The limit frees the head when a daemon is paused in mid-commit. Zero means none.
         seconds = 0 if long else self._settings.transaction_seconds
+        writer = {"host": socket.gethostname(), "pid": os.getpid()}  # for SHOW TRANSACTIONS
         with (
             self._turn(),
             self._session() as session,
-            session.begin_transaction(timeout=seconds) as transaction,
+            session.begin_transaction(writer, timeout=seconds) as transaction,
         ):
             yield Neo4jSession(transaction.run)
 
