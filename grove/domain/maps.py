@@ -60,7 +60,7 @@ class Region(Value):
     drawn: int
     marked: int
     pinned: tuple[float, float] | None  # from the setting viewer.anchors
-    neighbours: list[str]  # regions that it has been tied to, which are placed near it
+    neighbours: list[str]  # regions that it arrived linked to, which it is placed near
 
 
 class Totals(Value):

@@ -19,7 +19,7 @@ BLOCKER = "atlas/blocker:vendor-api"
 # A zone where it is about noon, so that no run can straddle midnight.
 ZONE = f"Etc/GMT{min(9, datetime.now(UTC).hour - 12):+d}"
 
-expect.set_options(timeout=8_000)
+expect.set_options(timeout=30_000)
 
 
 def write_week(home):

@@ -165,3 +165,21 @@ def test_an_empty_store_says_what_to_do_first_and_fills_by_itself(processes, tab
 
     page.clock.run_for(6_000)
     tab.expect_titles("The first task")
+
+
+def test_regions_keep_their_arrangement_when_one_is_added_and_obey_their_pins(processes, tab):
+    tab.daemon = processes.serve(viewer={"anchors": '{"p0": [2, 0], "p1": [-2, 0]}'})
+
+    def arrangement(projects):
+        for number in projects:
+            tasks = [put(f"task:t{n}", title=f"Task {n}") for n in range(4)]
+            tab.daemon.client.direct({"project": f"p{number}", "changes": tasks})
+        page = tab.open()
+        expect(page.locator(".labels .area")).to_have_count(projects[-1] + 1)
+        boxes = {n: page.locator(f"[data-id='project:p{n}']").bounding_box() for n in range(4)}
+        return sorted(boxes, key=lambda n: boxes[n]["x"])
+
+    before = arrangement([0, 1, 2, 3])
+
+    assert (before[0], before[-1]) == (1, 0)
+    assert arrangement([4]) == before

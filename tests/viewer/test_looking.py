@@ -39,6 +39,16 @@ def test_hovering_over_a_shape_shows_its_verbs_and_clicking_selects_it(tab):
     expect(tab.panel).to_contain_text("Ann Lee")
 
 
+def test_zooming_in_shows_verbs(tab):
+    page = tab.open()
+    page.get_by_role("button", name="Zoom out").click()
+    expect(tab.verbs).to_have_count(0)
+
+    page.get_by_role("button", name="Atlas 9").click()
+
+    expect(tab.verbs.filter(has_text="blocks")).to_have_count(1)
+
+
 def test_filters_narrow_the_map_and_the_list_alike(tab):
     page = tab.open()
     rows = page.locator("tbody .record-link")

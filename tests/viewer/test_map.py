@@ -54,6 +54,8 @@ def some_change(dice):
             {"op": "supersede", "id": decision, "by": rival},
             retract(dice.choice([task, "person:ann"])),
             retract(task) | {"op": "reinstate"},
+            retract(dice.choice([task, decision]), revision=dice.randrange(1, 3)),
+            put(task, status="blocked", corrects=1),
         ]
     )
     return change | ({"valid_from": day(dice.randrange(14))} if dice.random() < 0.4 else {})
@@ -65,6 +67,8 @@ def assert_agrees_with_the_fold(grove, seed, looks):
     for _ in range(10):
         grove.clock.advance(days=1)
         dice.choice([grove.direct, grove.state])(*(some_change(dice) for _ in range(7)))
+        for item in grove.inbox()[: dice.randrange(2)]:
+            grove.review(item, dice.choice(["accept", "reject"]))
     grove.clock.advance(days=2)
     assert links(chart(grove))
     moments = [None, *(day(number) + timedelta(hours=1) for number in range(-1, 15))]

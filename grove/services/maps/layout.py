@@ -9,7 +9,7 @@ import cmath
 import math
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
 from grove.domain.ids import RecordId
@@ -38,7 +38,8 @@ class Layout:
             if here == there:
                 self._inner[here].append(tie)
             elif (here, there) == (tie.source, tie.target):
-                self.neighbours[here].add(there)
+                for anchor, other in self._on_arrival(tie):
+                    self.neighbours[anchor].add(other)
         self._seats: dict[str, dict[str, complex]] = {}
 
     @cached_property
@@ -71,10 +72,15 @@ class Layout:
     def _companions(self, ties: Iterable[Tie]) -> dict[str, set[str]]:
         companions = defaultdict(set)
         for tie in ties:
-            for record, other in ((tie.source, tie.target), (tie.target, tie.source)):
-                if record in self._records and tie.recorded_at <= self._records[record].created_at:
-                    companions[record].add(other)
+            for record, other in self._on_arrival(tie):
+                companions[record].add(other)
         return companions
+
+    def _on_arrival(self, tie: Tie) -> Iterator[tuple[str, str]]:
+        """Each end that had this link from its first commit, with the other end."""
+        for record, other in ((tie.source, tie.target), (tie.target, tie.source)):
+            if record in self._records and tie.recorded_at <= self._records[record].created_at:
+                yield record, other
 
     def _arrival(self, record: str) -> tuple[float, bool, str]:
         sketch = self._records.get(record)

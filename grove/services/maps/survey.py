@@ -24,7 +24,10 @@ class Survey:
         self._refresh_at: dict[str, int] = {
             row["id"]: row["refresh_at"] for row in rows if row["refresh_at"] is not None
         }
-        self.ties = [Tie.of(orjson.loads(row["doc"])) for row in tx.session.run("map_links")]
+        ties = (Tie.of(orjson.loads(row["doc"])) for row in tx.session.run("map_links"))
+        # Neo4j reads no snapshot, so a link may have arrived, with its ends, since the records.
+        known = set(self.ids)
+        self.ties = [tie for tie in ties if tie.source in known and tie.target in known]
         self.layout = Layout(self.ids, self.records, self.ties)
 
     def outdated(self, moment: datetime) -> set[str]:

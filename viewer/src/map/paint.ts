@@ -58,8 +58,10 @@ class Painter {
     this.areas(scene);
     this.bridges(scene, dots ? 0.4 : 1);
     this.quietLinks(scene, dots ? 0.35 : 1);
-    // A folded region's name stands in for its anchor.
-    const folded = new Set(scene.areas.filter((area) => area.folded).map((area) => area.id));
+    // A folded region's name stands in for its anchor, unless it is too small for a name.
+    const folded = new Set(
+      scene.areas.filter((area) => area.folded && area.radius * lens.k > 14).map((area) => area.id),
+    );
     const visible = scene.dots
       .filter((dot) => !folded.has(dot.id) || dots?.has(dot))
       .filter((dot) => onScreen(lens, toScreen(lens, dot), 20))
@@ -73,7 +75,9 @@ class Painter {
   private bridges({ bridges }: Scene, strength: number): void {
     const most = bridges.reduce((max, bridge) => Math.max(max, bridge.count), 1);
     this.pen.strokeStyle = this.palette.link;
-    for (const { from, to, count } of bridges) {
+    const seen = (area: Area) =>
+      onScreen(this.lens, toScreen(this.lens, area), area.radius * this.lens.k);
+    for (const { from, to, count } of bridges.filter((each) => seen(each.from) && seen(each.to))) {
       const share = Math.sqrt(count / most);
       this.pen.globalAlpha =
         strength * (0.16 + 0.2 * share) * Math.min(1, Math.sqrt(20 / bridges.length));
