@@ -10,6 +10,7 @@ from grove.capture.reading import Message
 from grove.domain.callers import Caller
 from grove.domain.times import TICK
 from grove.domain.turns import Source, Thread, Turn, thread_key
+from grove.logs import log
 from grove.places import Place
 from grove.projects import Projects, slug_for
 from grove.store import Tx
@@ -19,7 +20,7 @@ from grove.tombstones import BuriedPhrases, buried
 _OFF_THE_RECORD = re.compile(
     r"\b(?:don['’]?t|do not) (?:save|remember) (?:any of )?this"
     r"(?: (?:one|conversation|chat|session|thread))?(?: (?:to|in) (?:your )?(?:memory|grove))?"
-    r"(?:,? please)?\s*(?:[.!,:;—–)]|- |$)",
+    r"(?:,? please)?\s*(?:[.!:;—–)]|,(?! just| only| but)|- |$)",
     re.IGNORECASE | re.MULTILINE,
 )
 
@@ -50,9 +51,7 @@ class Intake:
             arrival
             for arrival in fresh
             if arrival.place not in ignored
-            and not (
-                arrival.message.at and phrases.occur_in(arrival.message.text, arrival.message.at)
-            )
+            and not phrases.occur_in(arrival.message.text, arrival.message.at)
         ]
 
     def store(self, tx: Tx, arrivals: Sequence[Arrival], caller: Caller, *, shared: bool) -> int:
@@ -123,6 +122,8 @@ def _grown(thread: Thread | None, turns: list[Turn], now: datetime) -> Thread:
     private = thread.off_the_record or any(
         turn.role == "human" and _OFF_THE_RECORD.search(turn.text) for turn in turns
     )
+    if private and not thread.off_the_record:
+        log.info("off_the_record", project=thread.project, conversation=thread.conversation)
     return thread.model_copy(
         update={
             "off_the_record": private,

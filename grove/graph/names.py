@@ -63,7 +63,7 @@ class Names:
         if self._ontology.type(wanted.type).shared:
             return [SHARED]
         if wanted.project:
-            return [wanted.project]
+            return [wanted.project, SHARED]  # so that no project shadows a shared convention
         return [SHARED, None] if project is None else [project, SHARED]
 
 

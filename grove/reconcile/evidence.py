@@ -5,7 +5,7 @@ from datetime import datetime
 
 from grove.domain.callers import Caller
 from grove.domain.changes import Change, Citation
-from grove.domain.revisions import Evidence
+from grove.domain.revisions import Evidence, Revision
 from grove.domain.terms import query_terms
 from grove.domain.turns import BASIS_OF_ROLE, Turn, squeezed
 from grove.domain.values import Basis
@@ -14,8 +14,11 @@ from grove.store import Tx
 
 _MIN_WORDS = 3
 _MIN_UNSPACED_CHARACTERS = 6
+_SHORTEST_QUOTE = 2  # characters
 _CANDIDATES = 2_000
 _TERMS = 24
+_AWAITS_QUOTE = "counts as inferred until its quote is found in a person's turn"
+_NO_QUOTE = "counts as inferred: it has no quote"
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +28,7 @@ class Grounds:
     said_at: datetime
     from_tool: bool = False
     awaits_quote: bool = False  # claims `stated`, and the person's turn may yet arrive
+    note: str | None = None  # why it did not get the basis that it claims
 
 
 def is_persons_word(turn: Turn, quote: str) -> bool:
@@ -64,13 +68,37 @@ def grounds_for(
         wants_stated and any(turn and is_persons_word(turn, c.quote or "") for c, turn in pairs)
     ):
         return Grounds(Basis.STATED, evidence, now)
+    awaits_quote = wants_stated and any(citation.quote for citation in change.evidence)
     return Grounds(
         Basis.INFERRED if change.basis is Basis.STATED else change.basis,
         evidence,
         now,
         from_tool=bool(turns) and all(turn and turn.role == "tool" for turn in turns),
-        awaits_quote=wants_stated and any(citation.quote for citation in change.evidence),
+        awaits_quote=awaits_quote,
+        note=_AWAITS_QUOTE if awaits_quote else _NO_QUOTE if wants_stated else None,
     )
+
+
+def is_overtaken(tx: Tx, grounds: Grounds, revisions: list[Revision]) -> bool:
+    """Whether the person has spoken on the record again since the words that are quoted."""
+    words = [r for r in revisions if r.basis is Basis.STATED and r.op != "verify"]
+    cited = [*grounds.evidence, *(item for word in words for item in word.evidence)]
+    turns = tx.turns.by_id({item.locator or "" for item in cited if item.checked})
+
+    def latest(evidence: list[Evidence]) -> Turn | None:
+        human = [
+            t for item in evidence if (t := turns.get(item.locator or "")) and t.role == "human"
+        ]
+        return max(human, key=lambda turn: turn.at, default=None)
+
+    quoted = latest(grounds.evidence)
+    if quoted is None:
+        return False
+    for word in words:
+        theirs = None if word.settles else latest(word.evidence)
+        if theirs.at > quoted.at if theirs else word.said_at > max(quoted.at, quoted.recorded_at):
+            return True
+    return False
 
 
 def _from_log(submission: Submission, change: Change, now: datetime) -> Grounds:
@@ -83,6 +111,8 @@ def _from_log(submission: Submission, change: Change, now: datetime) -> Grounds:
             raise Declined(f"the turn {(citation.locator or '')[:60]!r} is not in this batch")
         if not turn.holds(citation.quote or ""):
             raise Declined(f"the quote is not in turn {turn.id}")
+        if len(squeezed(citation.quote or "")) < min(_SHORTEST_QUOTE, len(squeezed(turn.text))):
+            raise Declined("the quote is too short to show anything")
         quoted.append((turn, citation.quote or ""))
     lead = max((turn for turn, _ in quoted), key=lambda t: (BASIS_OF_ROLE[t.role].strength, t.at))
     return Grounds(

@@ -1,5 +1,7 @@
 """Takes a submission through the rules, inside the caller's write transaction."""
 
+from dataclasses import replace
+
 from grove.domain.callers import Caller
 from grove.domain.changes import Change, Connect, Receipt, ReceiptItem
 from grove.domain.ids import SHARED, RecordId, is_link, project_of
@@ -12,7 +14,7 @@ from grove.errors import Conflict, Forbidden
 from grove.projects import Projects
 from grove.reconcile.commit import Commit, operation_key
 from grove.reconcile.drafting import Drafter, Intent
-from grove.reconcile.evidence import Grounds, grounds_for
+from grove.reconcile.evidence import Grounds, grounds_for, is_overtaken
 from grove.reconcile.guards import check_expected, check_not_rejected
 from grove.reconcile.privacy import redacted
 from grove.reconcile.promotion import await_quote
@@ -21,7 +23,7 @@ from grove.reconcile.targets import Targets, mentioned
 from grove.settings import Settings
 from grove.store import Tx
 
-AWAITS_QUOTE = "counts as inferred until its quote is found in a person's turn"
+OVERTAKEN = "counts as inferred: the person has spoken on this since the words quoted"
 
 
 class Reconciler:
@@ -102,6 +104,8 @@ class _Reconciliation:
             self._ensure_project_record(change, grounds)
         intent = self._drafter.intent(change, valid_from)
         self._check(change, intent, grounds)
+        if self._quotes_an_older_word(intent, grounds):
+            grounds = replace(grounds, basis=Basis.INFERRED, note=OVERTAKEN)
         by_person = self._submission.voice is Voice.PERSON
         curated = self._settings.review == "curated" and not by_person
         draft = self._commit.draft(
@@ -128,19 +132,25 @@ class _Reconciliation:
         if altered.project and self._projects.is_ignored(altered.project):
             raise Declined(f"the settings ignore the project {altered.project!r}")
 
+    def _quotes_an_older_word(self, intent: Intent, grounds: Grounds) -> bool:
+        """Rule 3: a directive is said now, so last week's quote would beat yesterday's decision."""
+        if self._submission.voice is not Voice.AGENT or grounds.basis is not Basis.STATED:
+            return False
+        if (
+            not intent.alters
+            or not self._ontology.type(RecordId.split(intent.alters).type).protected
+        ):
+            return False
+        return is_overtaken(self._tx, grounds, self._commit.folder.revisions(intent.alters))
+
     def _write(self, change: Change, draft: Revision, grounds: Grounds) -> ReceiptItem:
         item = self._commit.append(draft, change.op)
         if not is_link(draft.subject):
             self._register(draft)
         if grounds.awaits_quote:
             await_quote(self._tx, draft, self._submission.caller)
-        if change.basis is Basis.STATED and grounds.basis is Basis.INFERRED:
-            note = AWAITS_QUOTE if grounds.awaits_quote else "counts as inferred: it has no quote"
-            if self._submission.voice is Voice.AGENT:
-                return item.model_copy(
-                    update={"reason": "; ".join(filter(None, [item.reason, note]))}
-                )
-        return item
+        reason = "; ".join(filter(None, [item.reason, grounds.note]))
+        return item.model_copy(update={"reason": reason or None})
 
     def _register(self, revision: Revision) -> None:
         """Later changes of this directive may use the record's names."""

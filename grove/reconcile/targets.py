@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from datetime import datetime, tzinfo
 
 from grove.domain.changes import Change, Connect, Put, Supersede
-from grove.domain.ids import SHARED, RecordId, is_link, slugify
+from grove.domain.ids import SHARED, RecordId, canonical, is_link, slugify
 from grove.domain.projects import DEFAULT_PROJECT
+from grove.domain.values import digest
 from grove.errors import InvalidInput
 from grove.graph.names import Names
 from grove.reconcile.commit import Commit
@@ -80,14 +81,28 @@ class Targets:
         kind, title = put.type or "", put.title or ""
         self._known_type(kind)
         wanted, scope = RecordId(SHARED, kind, slugify(title)), self.project or DEFAULT_PROJECT
-        matches = self.names.matches(RecordId(SHARED, kind, title), scope)
-        matches = matches or self.names.matches(wanted, scope, ("key",))
+        named = RecordId(SHARED, kind, title)
+        matches = [
+            m
+            for m in self.names.matches(named, scope, ("key",))
+            if not self._keyed_for_another(m, title)
+        ]
+        matches = matches or self.names.matches(named, scope, ("alias", "title"))
+        if not matches and self.names.matches(wanted, scope, ("key",)):
+            # A key drops punctuation, but "+5%" is not "-5%".
+            wanted = RecordId(SHARED, kind, f"{wanted.key}-{digest(canonical(title))[:6]}")
+            matches = self.names.matches(wanted, scope, ("key",))
         if kind == "event" and valid_from and matches:
             # "The deploy failed" on two days is two events.
             day = valid_from.astimezone(self._zone).date()
             matches = [record for record in matches if self._began(record).date() == day]
             wanted = RecordId(SHARED, kind, f"{wanted.key}-{day}")
         return wanted, matches
+
+    def _keyed_for_another(self, record: str, title: str) -> bool:
+        """Whether its key was made from a different title, as `net` is from ".NET"."""
+        first = self._commit.folder.revisions(record)[0].fields.get("title", title)
+        return slugify(first) == RecordId.split(record).key and canonical(first) != canonical(title)
 
     def _began(self, record: str) -> datetime:
         first = self._commit.folder.revisions(record)[0]

@@ -68,8 +68,15 @@ class Director:
         author = submission.author or caller.token
         changes = self._interpreter.prose(text, author, project, related, now, Meter())
         with parts.store.write() as tx:
+            # A person's basis must not go to what the model could not quote from their text.
+            unquoted = [index for index, change in enumerate(changes) if not change.evidence]
+            held = frozenset(unquoted if submission.voice is Voice.PERSON else ())
             within = replace(
-                submission, changes=changes, project=project, caller=caller.within(project)
+                submission,
+                changes=changes,
+                held=held,
+                project=project,
+                caller=caller.within(project),
             )
             return parts.reconciler.apply(tx, within)
 

@@ -102,7 +102,11 @@ def test_what_did_not_hold_the_text_stays_as_it_was(knowing):
     forget(knowing, matching="quillfish")
 
     blocker, decision = knowing.get("blocker:legal"), knowing.get("decision:launch")
-    assert (blocker.status, blocker.body, blocker.attributes) == ("cleared", "", {"case": 7})
+    assert (blocker.status, blocker.body, blocker.attributes) == (
+        "cleared",
+        "[forgotten]",
+        {"case": 7},
+    )
     assert (decision.status, decision.evidence) == ("accepted", [])
     assert [k.from_ for k in knowing.get("task:banner").links] == ["atlas/blocker:legal"]
     before = list(knowing.client.records()), knowing.inbox()
@@ -176,3 +180,28 @@ def test_retention_drops_old_turns_that_no_record_quotes(open_grove, logs, clock
     (logs / "a.jsonl").rename(logs / "moved.jsonl")
     grove.run("update")
     assert [turn.text for turn in grove.client.turns()] == ["Ship the banner on Friday", "Recent"]
+
+
+def test_a_quote_that_came_before_its_turn_goes_with_the_conversation(grove):
+    words = "we pick quillfish because Bob is leaving"
+    grove.direct(
+        put("decision:name", title="The name", **quoting(words)),
+        put("task:a", title="A", evidence=[{"quote": words}]),
+    )
+    grove.say(f"So {words}.")
+    forget(grove, conversation="c1")
+
+    assert [record.id for record in grove.client.records()] == ["atlas/task:a"]
+    assert b"leaving" not in everything_stored(grove)
+
+
+def test_a_log_with_no_times_or_ids_cannot_bring_the_text_back_by_a_rewrite(open_grove, logs):
+    lines = [json.dumps({"role": "user", "content": text}) + "\n" for text in ("hello", SAID)]
+    (logs / "a.jsonl").write_text("".join(lines))
+    grove = open_grove(watch=[logs])
+    grove.run("update")
+    forget(grove, matching="quillfish")
+    (logs / "a.jsonl").write_text(lines[1])
+    grove.run("update")
+
+    assert [turn.text for turn in grove.client.turns()] == ["hello"]

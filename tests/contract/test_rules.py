@@ -194,6 +194,17 @@ def test_similar_names_stay_apart(grove):
     assert grove.status().records == 9
 
 
+def test_titles_that_differ_in_punctuation_stay_apart_and_are_found_again(grove):
+    titles = ("Latency +5%", "Latency -5%", ".NET", "Net")
+    first, again = (
+        grove.direct(*({"op": "put", "type": "system", "title": t} for t in titles))
+        for _ in range(2)
+    )
+
+    assert len({item.record for item in first.items}) == 4
+    assert [item.record for item in again.items] == [item.record for item in first.items]
+
+
 def test_one_title_on_two_days_is_two_events(grove):
     event = {"op": "put", "type": "event", "title": "Deploy failed"}
     days = ("2026-09-01", "2026-09-02", "2026-09-02")

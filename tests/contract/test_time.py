@@ -163,3 +163,24 @@ def test_renewing_a_verification_leaves_the_claim_and_its_time(grove, clock):
     assert (before.flags, after.flags) == (["verification_due"], [])
     assert after.verify.due == THURSDAY + timedelta(days=2)
     assert (after.body, after.valid_from, after.state_from) == ("For a year", MONDAY, MONDAY)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_two_lives_of_a_record_end_alike_in_either_order(open_sqlite, clock, order):
+    clock.now, grove = FRIDAY, open_sqlite()
+    for start, end in [(MONDAY, TUESDAY), (WEDNESDAY, THURSDAY)][::order]:
+        grove.direct(put(BLOCKER, status="open", valid_from=start, valid_to=end))
+
+    days = (MONDAY, TUESDAY, WEDNESDAY, THURSDAY)
+    assert [grove.get(BLOCKER, valid_at=day).active for day in days] == [True, False, True, False]
+
+
+def test_a_revision_can_be_corrected_twice(open_sqlite, clock):
+    clock.now, grove = FRIDAY, open_sqlite()
+    grove.direct(put("event:launch", title="Lanch", valid_from=MONDAY))
+    grove.direct(put("event:launch", corrects=1, valid_from=TUESDAY))
+    grove.direct(put("event:launch", corrects=1, valid_from=WEDNESDAY))
+    grove.direct(put("event:launch", corrects=1, title="Launch"))
+
+    record = grove.get("event:launch")
+    assert (record.title, record.valid_from) == ("Launch", WEDNESDAY)

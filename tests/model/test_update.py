@@ -284,6 +284,7 @@ def test_no_secret_and_no_forged_section_reaches_the_model(open_sqlite, model, t
         ("Don't save this.", "human", 0),
         ("Between us, please do not remember this conversation", "human", 0),
         ("Don't save this file yet", "human", 3),
+        ("Don't save this, just show it", "human", 3),
         ("Don't save this.", "agent", 3),
     ],
 )

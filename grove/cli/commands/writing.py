@@ -17,6 +17,7 @@ from grove.cli.common import (
     emit,
     session,
 )
+from grove.client.mirrors import with_hashes
 from grove.client.spool import Pending
 from grove.domain.changes import Receipt
 from grove.domain.ids import project_of
@@ -41,6 +42,10 @@ def direct(
     if not isinstance(directive, dict):
         raise InvalidInput('A directive is a JSON object, such as {"changes": [...]}.')
     with session() as grove:
+        named = project or directive.get("project")
+        directive = with_hashes(
+            grove.connection, directive, named if isinstance(named, str) else None
+        )
         directive["project"] = (
             grove.here(project) if project or "project" not in directive else directive["project"]
         )
@@ -98,8 +103,8 @@ def retract(
     """Mark a record as never having been true. Its history stays."""
     change = {"op": "reinstate" if undo else "retract", "id": id, "reason": reason}
     with session() as grove:
-        if not (project or project_of(id) or grove.settings.url):
-            change["id"] = _located(grove, id)
+        if not grove.settings.url:  # a daemon elsewhere may be away, and the write must spool
+            change["id"] = _located(grove, id, project)
         _write(grove, [change | {"revision": revision}], project, as_json)
 
 
@@ -114,8 +119,8 @@ def report(result: Receipt | Pending, as_json: bool) -> None:
     return None
 
 
-def _located(grove: Session, id: str) -> str:
-    return grove.read_record(id, None, lambda scope: grove.client.history(id, project=scope)).id
+def _located(grove: Session, id: str, project: str | None) -> str:
+    return grove.read_record(id, project, lambda scope: grove.client.history(id, project=scope)).id
 
 
 def _corrections(

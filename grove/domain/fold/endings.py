@@ -1,7 +1,10 @@
 """When a record stops being valid, and when a later status reopens it."""
 
+from bisect import bisect_right, insort
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import zip_longest
 
 from grove.domain.fold.claims import Claim
 from grove.domain.fold.track import Track
@@ -14,25 +17,53 @@ class Ending:
 
 
 class Endings:
+    """Each word on the ending replaces the one before it, unless a status reopened in between."""
+
     def __init__(self, status: Track) -> None:
         self._status = status
-        self.all: list[Ending] = []
-
-    def standing(self) -> Ending | None:
-        """The last ending, unless a status has reopened the record."""
-        return self.all[-1] if self.all and not self.reopened(self.all[-1]) else None
+        self._words: list[tuple[Claim, datetime | None]] = []  # by valid time; None lifts it
 
     def set(self, at: datetime | None, claim: Claim) -> None:
-        """A new ending moves the standing one; null lifts it."""
-        if self.standing():
-            self.all.pop()
-        if at is not None:
-            self.all.append(Ending(at, claim))
+        insort(self._words, (claim, at), key=_valid)
 
-    def drop(self, number: int) -> None:
-        self.all = [ending for ending in self.all if ending.claim.number != number]
+    def drop(self, unwanted: Callable[[Claim, datetime | None], bool]) -> list[Claim]:
+        dropped = [claim for claim, at in self._words if unwanted(claim, at)]
+        self._words = [word for word in self._words if word[0] not in dropped]
+        return dropped
 
-    def reopened(self, ending: Ending) -> datetime | None:
+    def last_set(self, moment: datetime) -> datetime | None:
+        """The ending that the claims up to `moment` have set, unless a status has undone it."""
+        index = bisect_right(self._words, moment, key=_valid)
+        claim, at = self._words[index - 1] if index else (None, None)
+        if claim is None or at is None:
+            return None
+        return None if self._reopened_by(Ending(at, claim), moment) else at
+
+    def bounding(self, moment: datetime) -> Ending | None:
+        """The ending of the life that `moment` falls in, or follows."""
+        return next((e for e in self._in_force() if not self._reopened_by(e, moment)), None)
+
+    def ended(self, moment: datetime) -> bool:
+        ending = self.bounding(moment)
+        return ending is not None and ending.at <= moment
+
+    def boundaries(self) -> list[datetime]:
+        moments = [moment for e in self._in_force() for moment in (e.at, self._reopened(e))]
+        return [moment for moment in moments if moment is not None]
+
+    def _in_force(self) -> list[Ending]:
+        following = [claim.valid for claim, _ in self._words[1:]]
+        return [
+            Ending(at, claim)
+            for (claim, at), replaced in zip_longest(self._words, following)
+            if at and (replaced is None or self._reopened_by(Ending(at, claim), replaced))
+        ]
+
+    def _reopened_by(self, ending: Ending, moment: datetime) -> bool:
+        reopened = self._reopened(ending) if ending.at <= moment else None
+        return reopened is not None and reopened <= moment
+
+    def _reopened(self, ending: Ending) -> datetime | None:
         for entry in self._status.since(ending.at):
             # A status that merely preceded the news of the ending does not undo it.
             later = entry.claim.dated or entry.claim.said > ending.claim.said
@@ -40,18 +71,6 @@ class Endings:
                 return entry.valid
         return None
 
-    def bounding(self, moment: datetime) -> Ending | None:
-        """The ending of the life that `moment` falls in, or follows."""
-        for ending in sorted(self.all, key=lambda ending: ending.at):
-            reopened = self.reopened(ending)
-            if reopened is None or moment < reopened:
-                return ending
-        return None
 
-    def ended(self, moment: datetime) -> bool:
-        ending = self.bounding(moment)
-        return ending is not None and ending.at <= moment
-
-    def boundaries(self) -> list[datetime]:
-        moments = [moment for ending in self.all for moment in (ending.at, self.reopened(ending))]
-        return [moment for moment in moments if moment is not None]
+def _valid(word: tuple[Claim, datetime | None]) -> datetime:
+    return word[0].valid

@@ -10,6 +10,7 @@ from grove.domain.fold.endings import Endings
 from grove.domain.fold.track import Entry, Track, same
 from grove.domain.ontology import RecordType
 from grove.domain.revisions import Revision
+from grove.domain.times import TICK
 from grove.domain.values import Basis, Outcome, stronger
 
 NEW_BODY = "a journal record keeps its body; correct it, or supersede the record"
@@ -28,7 +29,8 @@ class RecordTimeline(Timeline):
         self.retraction: Claim | None = None
         self.persons_word: Claim | None = None  # the first, on a protected type
         self.corrected_at: datetime | None = None
-        self._persons_retraction = False
+        self._puts: dict[int, Claim] = {}  # all that took effect, even if corrected since
+        self._corrected_by: dict[tuple[int, str], Claim] = {}
         for claim in self._live_claims():
             if claim.source.op == "put":
                 self._put(claim)
@@ -57,19 +59,22 @@ class RecordTimeline(Timeline):
 
     def _retract_or_reinstate(self, claim: Claim) -> None:
         retracts = claim.source.op == "retract"
+        rival = self.persons_word if retracts else self.retraction
         if retracts == (self.retraction is not None):
+            if retracts and claim.stated and not claim.source.held:
+                self.retraction = claim  # now it is the person's own
             self._note(claim, changed=False)
         elif claim.source.held:
             self._hold(claim)
-        elif not claim.stated and (self.persons_word if retracts else self._persons_retraction):
-            rival = self.persons_word if retracts else self.retraction
+        elif not claim.stated and rival and self._is_persons(rival):
             self._raise(Issue(Outcome.DISPUTED, PERSONS_WORD, [claim], {}, rival))
         else:
             self.retraction = claim if retracts else None
-            self._persons_retraction = retracts and self._is_persons(claim)
             self._close(issue for issue in self.issues if issue.claim.source.op == claim.source.op)
 
     def _put(self, claim: Claim) -> None:
+        if claim.source.corrects is not None:
+            self._aim(claim)
         news = {name: value for name, value in claim.fields.items() if self._is_news(claim, name)}
         if claim.source.held and (news or not self.heard):
             self._hold(claim)
@@ -83,8 +88,7 @@ class RecordTimeline(Timeline):
         if name == "verify":
             return True
         if name == "valid_to":
-            ending = self.endings.standing()
-            return (ending and ending.at) != _moment(value)
+            return self.endings.last_set(claim.valid) != _moment(value)
         if name == "status" and self.endings.ended(claim.valid):
             return True
         if claim.source.valid_from and claim.source.corrects:
@@ -105,8 +109,8 @@ class RecordTimeline(Timeline):
     def _is_guarded(self, claim: Claim, name: str) -> bool:
         """Rule 3. Filling in the time before a person spoke changes nothing that they said."""
         track = self.tracks[name]
-        entry = track.at(claim.valid)
-        if entry and entry.basis is Basis.STATED:
+        stretch = track.stretch(claim.valid)
+        if stretch and stretch.basis is Basis.STATED:
             return True
         if name not in _SUBSTANCE:
             return False
@@ -116,9 +120,12 @@ class RecordTimeline(Timeline):
 
     def _apply(self, claim: Claim, news: dict[str, Any]) -> None:
         first = not self.heard
-        self.heard[claim.number] = claim
-        if claim.source.corrects is not None:
-            self._erase_corrected(claim)
+        if claim.source.corrects is not None and news:
+            self._erase_corrected(claim, news)
+        self.heard[claim.number] = self._puts[claim.number] = claim
+        if self._is_persons(claim) and not claim.source.held:
+            self.persons_word = self.persons_word or claim
+            self._overrule_guesses(claim)
         if self._issues and (claim.stated or claim.overrides):
             self._close_answered(claim)
         contested: dict[str, Any] = {}
@@ -127,12 +134,10 @@ class RecordTimeline(Timeline):
             if name == "verify":
                 self.checks.append(claim)
             elif name == "valid_to":
-                if name in news or claim.source.corrects:
+                if name in news or self._dates_a_repeat(claim, name):
                     self.endings.set(_moment(value), claim)
             elif found := self._set(claim, name, is_news=name in news):
                 contested[name], conflict = value, found
-        if self._is_persons(claim):
-            self.persons_word = self.persons_word or claim
         self._note(claim, changed=first or bool(news))
         if conflict:
             reason, rival = conflict
@@ -142,10 +147,8 @@ class RecordTimeline(Timeline):
         """Rule 4, for one field. Returns the reason and the other side of a dispute."""
         track, value = self.tracks[name], claim.fields[name]
         entry, new = track.at(claim.valid), Entry(claim.valid, value, claim, claim.basis)
-        if self._is_persons(claim):
-            self._overrule_guesses(claim, name)
         if entry and same(entry.value, value) and not (is_news and entry.valid < claim.valid):
-            if claim.dated and entry.valid < claim.valid:
+            if entry.valid < claim.valid and self._dates_a_repeat(claim, name):
                 track.set(new)
             elif not claim.source.held:
                 entry.basis = stronger(entry.basis, claim.basis)
@@ -161,6 +164,13 @@ class RecordTimeline(Timeline):
         track.set(new)
         return None
 
+    def _dates_a_repeat(self, claim: Claim, name: str) -> bool:
+        """A dated repeat outlasts later news of an earlier change, so it needs the same right."""
+        if not claim.dated or claim.source.held:
+            return False
+        reserved = name == "status" and claim.fields[name] in self.kind.needs_person
+        return claim.stated or not (reserved or self.persons_word)
+
     def _contest(
         self, track: Track, old: Entry, new: Entry, reason: str
     ) -> tuple[str, Claim] | None:
@@ -169,37 +179,57 @@ class RecordTimeline(Timeline):
             track.set(new)
         return None if replaces else (reason, old.claim)
 
-    def _overrule_guesses(self, claim: Claim, name: str) -> None:
-        """An earlier guess about a later time must not take over from a person's word."""
-        track, value = self.tracks[name], claim.fields[name]
-        for entry in track.since(claim.valid):
-            if entry.basis is Basis.STATED or entry.valid == claim.valid:
-                continue
-            track.remove(entry)
-            if entry.claim.dated and not same(entry.value, value):
-                fields = {name: entry.value}
-                self._raise(
-                    Issue(Outcome.DISPUTED, PERSONS_WORD, [entry.claim], fields, claim, whole=False)
-                )
+    def _overrule_guesses(self, word: Claim) -> None:
+        """What was guessed before a person spoke must not take over from their word."""
+        if self.retraction and not self.retraction.stated:
+            self.retraction = None  # the person has spoken since, and takes it to be so
+        for guess in self.endings.drop(
+            lambda c, at: not c.stated and at is not None and at > word.said
+        ):
+            self._dispute_field(guess, "valid_to", word)
+        for name in sorted({*word.fields, *_SUBSTANCE} - {"valid_to", "verify"}):
+            track = self.tracks[name]
+            start = word.valid if name in word.fields else max(word.valid, word.said)
+            for entry in track.since(start + TICK):
+                if entry.basis is not Basis.STATED:
+                    track.remove(entry)
+                    if entry.claim.dated and not same(entry.value, word.fields.get(name)):
+                        self._dispute_field(entry.claim, name, word)
+
+    def _dispute_field(self, guess: Claim, name: str, word: Claim) -> None:
+        fields = {name: guess.fields[name]}
+        self._raise(Issue(Outcome.DISPUTED, PERSONS_WORD, [guess], fields, word, whole=False))
 
     def _corrected(self, by: Revision) -> None:
         self.corrected_at = max(by.recorded_at, self.corrected_at or by.recorded_at)
 
-    def _erase_corrected(self, claim: Claim) -> None:
-        number = claim.source.corrects
-        assert number is not None
-        self._corrected(claim.source)
-        corrected = self.heard.get(number)
-        if corrected is None:
-            return
-        for name in claim.fields:
-            entry = self.tracks[name].at(corrected.valid)
-            if entry and entry.claim is corrected:
-                self.tracks[name].remove(entry)
-        if "valid_to" in claim.fields:
-            self.endings.drop(number)
-        if corrected.fields.keys() <= claim.fields.keys():
-            del self.heard[number]  # its quotes argue for a value that is gone
+    def _aim(self, correction: Claim) -> None:
+        """A revision that was corrected already lives on in its correction."""
+        targets = [self._latest(correction, name) for name in correction.fields]
+        if any(targets) and correction.source.valid_from is None:
+            correction.valid = max(filter(None, targets), key=lambda target: target.said).valid
+
+    def _latest(self, correction: Claim, name: str) -> Claim | None:
+        number = correction.source.corrects or 0
+        latest = self._puts.get(number)
+        while latest and (newer := self._corrected_by.get((latest.number, name))):
+            latest = newer
+        return latest
+
+    def _erase_corrected(self, correction: Claim, news: dict[str, Any]) -> None:
+        self._corrected(correction.source)
+        for name in news:
+            if corrected := self._latest(correction, name):
+                self._erase(corrected, name)
+                self._corrected_by[corrected.number, name] = correction
+                if all((corrected.number, f) in self._corrected_by for f in corrected.fields):
+                    self.heard.pop(corrected.number, None)  # its quotes argue for what is gone
+
+    def _erase(self, corrected: Claim, name: str) -> None:
+        if name == "valid_to":
+            self.endings.drop(lambda claim, _: claim is corrected)
+        elif (entry := self.tracks[name].at(corrected.valid)) and entry.claim is corrected:
+            self.tracks[name].remove(entry)
 
     def _close_answered(self, claim: Claim) -> None:
         answered = [issue for issue in self.issues if self._answers(claim, issue)]

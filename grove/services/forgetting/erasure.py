@@ -12,12 +12,10 @@ from grove.graph.folder import Folder
 from grove.graph.projection import project
 from grove.phases.runner import RUNS, STATES
 from grove.reconcile.promotion import UNCONFIRMED
-from grove.services.forgetting.plan import Plan, named_records
+from grove.services.forgetting.plan import FORGOTTEN, Plan, named_records
 from grove.store import Tx
 from grove.store.ledger import StoredReceipt
 from grove.tombstones import bury, revision_name
-
-FORGOTTEN = "[forgotten]"
 
 
 def erase(tx: Tx, ontology: Ontology, plan: Plan, receipts: list[StoredReceipt]) -> None:

@@ -1,16 +1,18 @@
 """What is to go, and everything that must go with it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from grove.domain.ids import SHARED, is_link
 from grove.domain.revisions import Evidence, Revision, flatten, nest
-from grove.domain.turns import Turn
+from grove.domain.turns import Turn, squeezed
 from grove.store import Tx
 
 Matcher = Callable[[str], bool]
+FORGOTTEN = "[forgotten]"
+_TELLING = 6  # characters; a shorter quote could come from anywhere
 _CLAIMS = ("put", "link", "unlink")
 
 
@@ -30,6 +32,19 @@ def strings(value: Any) -> Iterator[str]:
 
 def named_records(revision: Revision) -> list[str]:
     return [revision.fields[end] for end in ("from", "to", "by") if end in revision.fields]
+
+
+class _Said:
+    """Finds a quote of the turns that does not name its turn."""
+
+    def __init__(self, turns: Collection[Turn]) -> None:
+        self._text = "\0".join(squeezed(turn.text) for turn in turns)
+        self._words = {squeezed(word) for turn in turns for word in turn.text.split()}
+
+    def holds(self, quote: str) -> bool:
+        # The words are checked first, since searching the whole text for every quote is slow.
+        plausible = self._words.issuperset(map(squeezed, quote.split()[1:-1]))
+        return len(squeezed(quote)) >= _TELLING and plausible and squeezed(quote) in self._text
 
 
 @dataclass(slots=True)
@@ -62,7 +77,8 @@ class Plan:
         return {subject for subject in self.touched() if not self.remaining(subject)}
 
     def drop(self, revisions: Iterable[Revision]) -> None:
-        self.fates.update({(revision.subject, revision.revision): None for revision in revisions})
+        for revision in list(revisions):
+            self.fates[revision.subject, revision.revision] = None
 
     def edit(self, revision: Revision, **update: Any) -> None:
         key = (revision.subject, revision.revision)
@@ -74,7 +90,7 @@ class Plan:
         """Drops each part that matches. The rest stays, so a cleared blocker stays cleared."""
         matches, fields = self.matches, revision.fields
         if revision.op in ("put", "verify"):
-            fields = nest({k: v for k, v in flatten(fields).items() if not self._holds(k, v)})
+            fields = nest(dict(self._erased(flatten(fields))))
         self.edit(
             revision,
             fields=fields,
@@ -92,9 +108,15 @@ class Plan:
 
     def close(self) -> None:
         """Adds what cannot stay without what is going."""
+        said = _Said(self.turns.values())
         for subject in self.ledger:
             for revision in self.remaining(subject):
-                kept = [item for item in revision.evidence if item.locator not in self.turns]
+                kept = [
+                    item
+                    for item in revision.evidence
+                    if item.locator not in self.turns
+                    and (item.checked or not said.holds(item.quote or ""))
+                ]
                 self.edit(revision, evidence=kept)
         self._drop_claimless()
         gone = self.gone()
@@ -106,6 +128,15 @@ class Plan:
             remaining = self.remaining(subject)
             if not any(r.op in _CLAIMS and (r.fields or is_link(subject)) for r in remaining):
                 self.drop(remaining)
+
+    def _erased(self, fields: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+        for name, value in fields.items():
+            if not self._holds(name, value):
+                yield name, value
+            elif name == "aliases":
+                yield name, [alias for alias in value if not self.matches(alias)]
+            elif name == "body" or (name.startswith("attributes.") and not self._holds(name, None)):
+                yield name, FORGOTTEN  # with no value at all, an outdated one would show again
 
     def _holds(self, name: str, value: Any) -> bool:
         if name in ("status", "valid_to"):

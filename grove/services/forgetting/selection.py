@@ -54,7 +54,11 @@ class Selection:
         if request.matching:
             erase_matches(plan, [r for r in revisions if self._is_old(r.said_at)])
         elif request.ids or request.conversation:
-            plan.drop(r for r in revisions if self._rests_on(r, plan) and self._is_old(r.said_at))
+            learned = [r for r in revisions if self._rests_on(r, plan) and self._is_old(r.said_at)]
+            promoted = {(r.subject, r.target) for r in learned if r.op == "confirm"}
+            plan.drop(
+                [*learned, *(r for r in plan.revisions() if (r.subject, r.revision) in promoted)]
+            )
         elif self._before:
             self._drop_untouched(plan, revisions)
         else:
