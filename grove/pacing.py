@@ -1,10 +1,13 @@
 """Background work gives way to questions, and ends when the daemon stops."""
 
+import math
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 _LONGEST_WAIT = 0.25  # seconds, so that steady questions cannot starve the background
+_LULL = 1.0
 
 
 class Pace:
@@ -12,6 +15,7 @@ class Pace:
         self.stopping = threading.Event()
         self._quiet = threading.Condition()
         self._questions = 0
+        self._last_question = -math.inf
 
     @contextmanager
     def question(self) -> Iterator[None]:
@@ -22,7 +26,12 @@ class Pace:
         finally:
             with self._quiet:
                 self._questions -= 1
+                self._last_question = time.monotonic()
                 self._quiet.notify_all()
+
+    def in_demand(self) -> bool:
+        """Whether questions are coming in, so that steps should be short."""
+        return self._questions > 0 or time.monotonic() - self._last_question < _LULL
 
     def carry_on(self) -> bool:
         """Call it between steps, outside any transaction. False means stop."""

@@ -2,7 +2,7 @@
 
 import copy
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from datetime import tzinfo
 from functools import partial
@@ -22,6 +22,7 @@ from grove.errors import UnreadableFile
 CHUNK_MESSAGES = 500
 CHUNK_BYTES = 4 * 2**20
 
+_SMALL_CHUNK = 0.05  # of a full one
 _HEAD_BYTES = 2**16
 _RECORDS_TO_RECOGNISE = 1000
 _LOG_NAME = re.compile(r"\.(?:(?:jsonl|ndjson|json)(?:\.zst)?|zip)$")
@@ -48,11 +49,16 @@ def is_candidate(path: Path) -> bool:
     )
 
 
-def read_file(path: Path, position: Position, zone: tzinfo) -> Iterator[Chunk]:
-    """Whatever is new after `position`; everything, if the part already read has changed."""
+def read_file(
+    path: Path, position: Position, zone: tzinfo, in_demand: Callable[[], bool] = lambda: False
+) -> Iterator[Chunk]:
+    """Whatever is new after `position`; everything, if the part already read has changed.
+
+    While `in_demand`, chunks are small, so that the caller can give way more often.
+    """
     with path.open("rb", buffering=0) as file:
         try:
-            yield from _open_log(path, file, position).chunks(zone)
+            yield from _open_log(path, file, position).chunks(zone, in_demand)
         except BadDocument as error:
             raise UnreadableFile(
                 f"Cannot read all of {path}: {error}. Copy or export it again."
@@ -103,7 +109,7 @@ class _Log:
         """Turns an offset in the source into one in the file, and adds the fingerprint."""
         raise NotImplementedError
 
-    def chunks(self, zone: tzinfo) -> Iterator[Chunk]:
+    def chunks(self, zone: tzinfo, in_demand: Callable[[], bool]) -> Iterator[Chunk]:
         stored, start = self.position, self.resume()
         if start is None:
             self.position, start = Position(), 0
@@ -111,20 +117,21 @@ class _Log:
         if self.position.offset < self.size:
             kind = READERS.get(self.position.format) or self._recognise(start)
             state = copy.deepcopy(self.position.state.get("reader", {}))
-            for chunk in self._read(kind(state, zone, self.path, self.source), start):
+            for chunk in self._read(kind(state, zone, self.path, self.source), start, in_demand):
                 yield replace(chunk, from_start=from_start)
                 from_start = False
         if from_start and stored.offset > self.position.offset:
             # Nothing is whole yet in the new content, but the old position no longer holds.
             yield Chunk([], [], self.position, from_start=True)
 
-    def _read(self, reader: Reader, start: int) -> Iterator[Chunk]:
+    def _read(self, reader: Reader, start: int, in_demand: Callable[[], bool]) -> Iterator[Chunk]:
         end, line, size = start, self.position.line, 0
         try:
             for record in self.records(start):
                 reader.take(record)
                 end, line, size = record.end, record.line, size + record.size
-                if reader.held >= CHUNK_MESSAGES or size >= CHUNK_BYTES:
+                fullness = max(reader.held / CHUNK_MESSAGES, size / CHUNK_BYTES)
+                if fullness >= 1 or (fullness >= _SMALL_CHUNK and in_demand()):
                     yield self._chunk(reader, end, line)
                     start, size = end, 0
             self.finished = True

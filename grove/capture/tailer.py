@@ -106,7 +106,7 @@ class Tailer:
             from grove.capture.documents import read_document
 
             return read_document(path, self._settings.zone, self._settings.home / "tables")
-        return read_file(path, position, self._settings.zone)
+        return read_file(path, position, self._settings.zone, self._pace.in_demand)
 
     def _take(self, path: Path, chunk: Chunk, options: Options, progress: Progress) -> None:
         since = options.since

@@ -39,7 +39,9 @@ class Folder:
     def append(self, revision: Revision) -> None:
         """Makes a revision count before it is stored."""
         self._revisions[revision.subject] = [*self.revisions(revision.subject), revision]
-        self._records.pop(revision.subject, None)
+        timeline = self._records.get(revision.subject)
+        if timeline and not timeline.extend(revision):
+            del self._records[revision.subject]
         self._slots.clear()  # any of them may depend on that record
 
     def pairs(self, slot: str) -> set[tuple[str, str]]:

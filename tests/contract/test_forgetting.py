@@ -205,3 +205,19 @@ def test_a_log_with_no_times_or_ids_cannot_bring_the_text_back_by_a_rewrite(open
     grove.run("update")
 
     assert [turn.text for turn in grove.client.turns()] == ["hello"]
+
+
+def test_what_was_derived_from_a_forgotten_record_goes_with_it(grove):
+    source = "atlas/event:dismissal"
+    cited = [{"locator": source, "quote": "Bob was dismissed"}]
+    grove.direct(
+        put(source, title="Bob was dismissed"),
+        put("document:week", title="This week", body="Someone was dismissed.", basis="derived"),
+        put("task:hire", title="Hire", evidence=cited),
+        link("document:week", "derived_from", source),
+        link("task:hire", "derived_from", source),
+    )
+    forget(grove, ids=[source])
+
+    assert [record.id for record in grove.client.records()] == ["atlas/task:hire"]
+    assert b"dismiss" not in everything_stored(grove)

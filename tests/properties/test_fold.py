@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from grove.domain.fold import RecordTimeline, SlotTimeline, record_at
@@ -78,6 +78,18 @@ def test_any_arrival_order_gives_a_record_the_same_timeline(kind, data):
     claims = data.draw(record_claims(kind))
 
     assert states(kind, data.draw(st.permutations(claims))) == states(kind, claims)
+
+
+@given(st.sampled_from(["blocker", "decision"]), st.data())
+def test_extending_a_timeline_equals_folding_it_afresh(kind, data):
+    claims = sorted(data.draw(record_claims(kind)), key=lambda claim: claim["said_at"])
+    *earlier, last = revisions = arriving(f"p/{kind}:x", claims)
+    extended, afresh = (
+        RecordTimeline(built_in().types[kind], part) for part in (earlier, revisions)
+    )
+
+    assume(extended.extend(last))
+    assert [record_at(extended, at) for at in PROBES] == [record_at(afresh, at) for at in PROBES]
 
 
 @settings(max_examples=300)

@@ -25,6 +25,18 @@ class Claim:
     dated: bool
     depth: int = 0  # a correction is replayed after what it corrects
 
+    @classmethod
+    def of(cls, revision: Revision) -> "Claim":
+        return cls(
+            source=revision,
+            fields=flatten(revision.fields),
+            basis=revision.basis,
+            evidence=revision.evidence,
+            said=revision.said_at,
+            valid=revision.valid_from or revision.said_at,
+            dated=revision.valid_from is not None,
+        )
+
     @property
     def number(self) -> int:
         return self.source.revision
@@ -94,7 +106,7 @@ class Timeline:
         """The claims that are not withdrawn, in the order in which they were said."""
         claims = _claims(self.revisions)
         self.rejected = [revision for revision in self.revisions if revision.op == "reject"]
-        ordered = sorted(claims.values(), key=_spoken_order)
+        ordered = sorted(claims.values(), key=spoken_order)
         last_word: dict[int, Claim] = {}
         reviewed = self._wholly_settled()
         for claim in ordered:
@@ -165,15 +177,7 @@ class Timeline:
 def _claims(revisions: Sequence[Revision]) -> dict[int, Claim]:
     claims: dict[int, Claim] = {}
     for revision in sorted(revisions, key=lambda revision: revision.revision):
-        claim = claims[revision.revision] = Claim(
-            source=revision,
-            fields=flatten(revision.fields),
-            basis=revision.basis,
-            evidence=revision.evidence,
-            said=revision.said_at,
-            valid=revision.valid_from or revision.said_at,
-            dated=revision.valid_from is not None,
-        )
+        claim = claims[revision.revision] = Claim.of(revision)
         if corrected := claims.get(revision.corrects or 0):
             claim.valid = revision.valid_from or corrected.valid
             claim.dated = True
@@ -192,7 +196,7 @@ def _settle(review: Revision, claims: dict[int, Claim]) -> None:
                 claim.fields.pop(name, None)
 
 
-def _spoken_order(claim: Claim) -> tuple[datetime, int, int, int, str]:
+def spoken_order(claim: Claim) -> tuple[datetime, int, int, int, str]:
     # Ties fall to the content, since the revision number only says which arrived first.
     content = f"{claim.valid} {claim.source.op} {sorted(claim.fields.items())}"
     return (claim.said, claim.depth, claim.source.position, -claim.basis.strength, content)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from grove.domain.fold.claims import PERSONS_WORD, SAME_TIME, Claim, Issue, Timeline
+from grove.domain.fold.claims import PERSONS_WORD, SAME_TIME, Claim, Issue, Timeline, spoken_order
 from grove.domain.fold.endings import Endings
 from grove.domain.fold.track import Entry, Track, same
 from grove.domain.ontology import RecordType
@@ -31,7 +31,9 @@ class RecordTimeline(Timeline):
         self.corrected_at: datetime | None = None
         self._puts: dict[int, Claim] = {}  # all that took effect, even if corrected since
         self._corrected_by: dict[tuple[int, str], Claim] = {}
-        for claim in self._live_claims():
+        claims = self._live_claims()
+        self._last = claims[-1] if claims else None
+        for claim in claims:
             if claim.source.op == "put":
                 self._put(claim)
             elif claim.source.op == "verify":
@@ -41,6 +43,16 @@ class RecordTimeline(Timeline):
         for revision in revisions:
             if revision.op == "retract" and revision.target in self.withdrawn:
                 self._corrected(revision)
+
+    def extend(self, revision: Revision) -> bool:
+        """Takes a plain put that was said after all the rest. If False, fold afresh."""
+        claim = Claim.of(revision)
+        plain = revision.op == "put" and not claim.overrides
+        if not plain or (self._last and spoken_order(claim) <= spoken_order(self._last)):
+            return False
+        self.revisions, self._last = [*self.revisions, revision], claim
+        self._put(claim)
+        return True
 
     def signature(self) -> object:
         """Equal for two timelines that show the same state at every valid time (rule 8)."""

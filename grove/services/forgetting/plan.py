@@ -8,6 +8,7 @@ from typing import Any
 from grove.domain.ids import SHARED, is_link
 from grove.domain.revisions import Evidence, Revision, flatten, nest
 from grove.domain.turns import Turn, squeezed
+from grove.domain.values import Basis
 from grove.store import Tx
 
 Matcher = Callable[[str], bool]
@@ -119,9 +120,29 @@ class Plan:
                 ]
                 self.edit(revision, evidence=kept)
         self._drop_claimless()
+        self._drop_what_retells()
         gone = self.gone()
         self.drop(r for r in self.revisions() if not gone.isdisjoint(named_records(r)))
         self._drop_claimless()
+
+    def _drop_what_retells(self) -> None:
+        """Upkeep quotes records by their ids, and what it derives puts them in other words."""
+        while True:
+            gone = self.gone()
+            retelling = {
+                revision.fields["from"]
+                for revision in self.revisions()
+                if revision.fields.get("verb") == "derived_from" and revision.fields["to"] in gone
+            }
+            for subject in self.ledger:
+                for revision in self.remaining(subject):
+                    kept = [item for item in revision.evidence if item.locator not in gone]
+                    self.edit(revision, evidence=kept)
+                    if subject in retelling and revision.basis is Basis.DERIVED:
+                        self.drop([revision])
+            self._drop_claimless()
+            if self.gone() == gone:
+                return
 
     def _drop_claimless(self) -> None:
         for subject in self.touched():
