@@ -48,9 +48,9 @@ class Neo4j:
         self._driver.close()
         self.kill()
 
-    def cypher(self, text, **parameters):
+    def cypher(self, query, **parameters):
         with self._driver.session() as session:
-            return session.run(text, parameters).data()
+            return session.run(query, parameters).data()
 
     def _answers(self):
         assert self._process.poll() is None, f"Neo4j did not start; see {self._folder}/logs"
