@@ -2,6 +2,7 @@
 
 A real daemon serves the generated graph from SQLite, and headless Chromium draws it with no GPU.
 Each round starts a new daemon and a new browser profile, so its first visit finds nothing cached.
+The daemon is given some seconds to finish starting before that visit.
 """
 
 import argparse
@@ -28,6 +29,7 @@ from grove.settings import load_settings
 
 TOKEN = "benchmark"
 IDLE = "86400"
+STARTUP_SECONDS = 8  # a new daemon loads its secret rules and indexes, which is no part of this
 FLAGS = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
 # Labels are placed in the same frame that paints the canvas.
 DRAWN = ".app[aria-busy=false] .labels .area"
@@ -82,6 +84,7 @@ def visit(browser: Browser, home: Path) -> dict[str, float]:
         page = context.new_page()
         page.set_viewport_size({"width": 1440, "height": 900})
         page.set_default_timeout(300_000)
+        time.sleep(STARTUP_SECONDS)
         steps = steps_of(page, viewer_link(daemon))
         return {name: timed(page, *step) for name, step in steps.items()}
 

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from fastapi import FastAPI, Response
 from fastapi.responses import JSONResponse, RedirectResponse
+from pydantic import BaseModel
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
 from grove.domain.changes import Name
-from grove.domain.values import Request
 from grove.domain.viewing import VIEWER_PATH
 from grove.memory import Memory
 from grove.services.tickets import tickets_of
@@ -31,7 +31,7 @@ HEADERS = {
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".woff2": "font/woff2"}
 
 
-class SignIn(Request):
+class SignIn(BaseModel):
     ticket: Name
 
 
@@ -46,7 +46,6 @@ class _Assets(StaticFiles):
 
 def mount_viewer(app: FastAPI, memory: Memory) -> None:
     """The page holds no data and needs no token. All that it shows comes from /v1."""
-    SignIn.model_rebuild()
 
     @app.get("/", include_in_schema=False)
     async def front_door() -> Response:

@@ -70,7 +70,7 @@ def assert_agrees_with_the_fold(grove, seed, looks):
         for item in grove.inbox()[: dice.randrange(2)]:
             grove.review(item, dice.choice(["accept", "reject"]))
     grove.clock.advance(days=2)
-    assert links(chart(grove))
+    compared = 0
     moments = [None, *(day(number) + timedelta(hours=1) for number in range(-1, 15))]
     for valid_at, known_at in [(None, None), *(dice.choices(moments, k=2) for _ in range(looks))]:
         found = chart(grove, valid_at=valid_at, known_at=known_at)
@@ -84,6 +84,8 @@ def assert_agrees_with_the_fold(grove, seed, looks):
             [getattr(kept[key], name) for name in fields] for key in sorted(kept)
         ], (valid_at, known_at)
         assert links(found) == sorted(k for k in held if k[0] in kept and k[2] in kept)
+        compared += len(found["links"])
+    assert compared
 
 
 def test_the_map_agrees_with_the_fold_at_any_two_times(grove):

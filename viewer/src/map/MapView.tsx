@@ -113,7 +113,7 @@ function useCamera(surface: { current: HTMLElement | null }, scene: Scene, shown
 
   useLayoutEffect(() => {
     const own = (camera.current = new Camera(surface.current!, setLens));
-    own.fit(target.current, false);
+    // It reports once at the start, too.
     const watcher = new ResizeObserver(() =>
       own.steered ? own.panBy(0, 0) : own.fit(target.current, false),
     );
