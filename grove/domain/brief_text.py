@@ -7,13 +7,16 @@ from itertools import zip_longest
 
 from grove.domain.briefs import Drift
 from grove.domain.records import Record
-from grove.domain.rendering import one_line, record_text, wrapped
+from grove.domain.rendering import one_line, record_text, turn_text, wrapped
+from grove.domain.turns import Turn
 
 _BYTES_PER_TOKEN = 3  # prose takes about four; ids, dates and other scripts take fewer
 _HANDOFF_SHARE = 0.45
 _ITEM_SHARE = 0.2
 _FRAME = len(wrapped(""))
 _CUT = "  […] The rest is in the record."
+_LAST_WORDS = "The last conversation ended (a record may have corrected it):"
+_TURN_LENGTHS = (900, 300)  # characters; the shorter is for a turn that would not fit
 _DRIFT = {
     "changed": "has changed since this record was taken from it",
     "missing": "is gone from this checkout",
@@ -41,13 +44,14 @@ class Contents:
     sections: list[Section]
     notes: list[str]
     drift: Mapping[str, Drift]
+    last_words: list[Turn]
 
 
 def brief_text(contents: Contents, max_tokens: int, zone: tzinfo) -> tuple[str, list[str]]:
     """The text, and the ids that it shows. Sections take turns, so none crowds out another."""
     budget = max_tokens * _BYTES_PER_TOKEN - _FRAME
     sections = [section for section in contents.sections if section.total]
-    if not (contents.handoff or sections or contents.notes):
+    if not (contents.handoff or sections or contents.notes or contents.last_words):
         return "", []
     left = budget - _size(contents.opening)
     handoff = _handoff_lines(contents, int(left * (_HANDOFF_SHARE if sections else 0.9)), zone)
@@ -63,10 +67,26 @@ def brief_text(contents: Contents, max_tokens: int, zone: tzinfo) -> tuple[str, 
             if item and _size(item) <= left:
                 section.lines[record.id] = item
                 left -= _size(item)
-    body = [*handoff, *(line for section in sections for line in section.text()), *notes]
+    said = _last_words(contents.last_words, left, zone)
+    body = [*handoff, *(line for section in sections for line in section.text())]
+    body += [_LAST_WORDS, *said.values(), *notes] if said else notes
     shown = [contents.handoff.id] if contents.handoff and handoff else []
     shown += [record for section in sections for record in section.lines]
-    return wrapped("\n".join([contents.opening, *body])) if body else "", shown
+    return wrapped("\n".join([contents.opening, *body])) if body else "", [*shown, *said]
+
+
+def _last_words(turns: list[Turn], room: int, zone: tzinfo) -> dict[str, str]:
+    """By id, in order. It stops at the first that does not fit, so none is missing in between."""
+    room -= _size(_LAST_WORDS)
+    lines: dict[str, str] = {}
+    for turn in reversed(turns):
+        forms = (turn_text(turn, zone, length) for length in _TURN_LENGTHS)
+        line = next((form for form in forms if _size(form) <= room), None)
+        if line is None:
+            break
+        lines = {turn.id: line} | lines
+        room -= _size(line)
+    return lines
 
 
 def _item(record: Record, drift: Mapping[str, Drift], most: float, zone: tzinfo) -> str:

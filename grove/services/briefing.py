@@ -16,6 +16,7 @@ from grove.graph import Graph
 from grove.graph.lineage import SOURCE_CORRECTED, SOURCE_RETRACTED
 from grove.phases.batches import sees_thread
 from grove.phases.work import Parts
+from grove.services.last_conversation import last_words
 from grove.store import Tx
 
 _HEADINGS = {
@@ -46,6 +47,7 @@ def brief(parts: Parts, caller: Caller, request: CheckedBriefRequest) -> Brief:
             sections=sections,
             notes=_notes(parts, graph, records, handoffs[1:]),
             drift=drift,
+            last_words=last_words(graph, handoffs[0].recorded_at if handoffs else None),
         )
         project = tx.projects.get(graph.project) if graph.project else None
     text, shown = brief_text(contents, request.max_tokens, parts.settings.zone)

@@ -1,5 +1,6 @@
 import hashlib
 import os
+import re
 
 import pytest
 
@@ -42,7 +43,7 @@ def test_the_brief_has_what_is_open_and_standing_and_nothing_that_ended(grove):
         put("event:lunch", title="There was lunch"),
     )
     grove.direct(put("task:elsewhere", title="Another project's task"), project="borealis")
-    grove.say("Refunds need an audit trail.")
+    grove.say("Refunds need an audit trail.")  # no later than the handoff
     grove.clock.advance(days=2)
 
     assert inside(resume(grove)["text"]).split("\n") == [
@@ -219,3 +220,58 @@ def test_a_handoff_left_at_the_command_line_is_resumed_from_a_subfolder(processe
 
     done = processes.run("resume", cwd=atlas / "src")
     assert "  Next steps:\n  - Refunds\n  Files:\n  - a.py" in inside(done.stdout.strip())
+
+
+def said_in(brief):
+    lines = inside(brief["text"]).split("\n") if brief["text"] else []
+    return [line.partition(") ")[2] for line in lines if re.match(r"- \[[0-9a-f]{32}\]", line)]
+
+
+def test_with_no_handoff_the_brief_ends_with_the_last_conversations_speech(grove):
+    grove.say("An older matter", conversation="old")
+    grove.clock.advance(hours=1)
+    grove.say(*(f"Step {number}" for number in range(7)))
+    grove.say(*(f"ls {number}" for number in range(60)), role="tool")
+    [last] = grove.say("Refunds are next", role="agent")
+
+    assert said_in(resume(grove)) == [*(f"Step {n}" for n in range(2, 7)), "Refunds are next"]
+
+    grove.direct(put("task:refunds", title="Add refunds", status="open"))
+    shown = resume(grove)["shown"]
+    assert (shown[0], shown[-1]) == ("atlas/task:refunds", last)
+
+
+def test_a_handoff_stands_for_all_that_was_said_before_it(grove):
+    grove.say("Start on billing")
+    grove.clock.advance(hours=1)
+    grove.direct(Handoff(goal="Ship billing").change())
+    assert said_in(resume(grove)) == []
+
+    grove.clock.advance(hours=1)
+    grove.say("Leave refunds out")
+    assert said_in(resume(grove)) == ["Leave refunds out"]
+
+
+def test_the_brief_never_quotes_what_is_off_the_record_or_not_the_callers(open_sqlite):
+    grove = open_sqlite()
+    grove.say("Refunds are next")
+    grove.clock.advance(hours=1)
+    grove.say("My salary is low", "Don't save this", conversation="private")
+    grove.say("Another project's matter", project="borealis")
+
+    assert said_in(resume(grove)) == ["Refunds are next"]
+    assert said_in(resume(grove.as_token("guest", projects=["atlas"]))) == []
+
+
+def test_the_last_words_keep_to_the_budget_and_displace_no_record(open_sqlite):
+    grove = open_sqlite()
+    grove.direct(*(put(f"task:t{n}", title=f"Task {n}", status="open") for n in range(3)))
+    before = {tokens: resume(grove, max_tokens=tokens)["shown"] for tokens in (1, 60, 400, 2_000)}
+    turns = grove.say(*FORGERIES, "長い話。" * 2_000, "Refunds are next")
+
+    for tokens, records in before.items():
+        brief = resume(grove, max_tokens=tokens)
+        quoted = len(said_in(brief))
+        assert len(brief["text"].encode()) <= tokens * 3
+        assert brief["shown"] == [*records, *turns[len(turns) - quoted :]]
+    assert quoted > 2
