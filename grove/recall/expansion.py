@@ -10,6 +10,7 @@ _SEEDS = 5
 _STEPS_PER_RECORD = 8
 _LINKS_WEIGHED = 24
 # The share of a record's score that passes along a link.
+_GROUNDS = 0.9
 _BINDS = 0.8
 _EXPLAINS = 0.6
 _TOUCHES = 0.4
@@ -25,14 +26,14 @@ def expand(
 ) -> dict[str, float]:
     """The records within two links of the best matches, with the scores that they inherit.
 
-    The second step takes binding links only, or an owner would bring all else that she owns.
+    The second step takes only what binds or grounds, or an owner would bring all that she owns.
     """
     reached: dict[str, float] = {}
     frontier = dict(scores)
     for least in (_BINDS if strict else _TOUCHES, _BINDS):
         seeds = sorted(frontier, key=frontier.__getitem__, reverse=True)[:_SEEDS]
         step: dict[str, float] = {}
-        for seed, shares in _shares(graph, seeds, own_match).items():
+        for seed, shares in _shares(graph, seeds, own_match, strict=strict).items():
             for other, share in shares:
                 if share >= least:
                     score = min(
@@ -47,12 +48,12 @@ def expand(
 
 
 def _shares(
-    graph: Graph, seeds: list[str], own_match: Callable[[str], float]
+    graph: Graph, seeds: list[str], own_match: Callable[[str], float], *, strict: bool
 ) -> dict[str, list[tuple[str, float]]]:
     """For each seed, the few records next to it that matter most."""
     near = {
         seed: sorted(
-            ((link.other(seed), _share(link, seed)) for link in links),
+            ((link.other(seed), _share(link, seed, strict=strict)) for link in links),
             key=lambda pair: (pair[1], own_match(pair[0])),
             reverse=True,
         )[:_LINKS_WEIGHED]
@@ -73,7 +74,10 @@ def _shares(
     }
 
 
-def _share(link: Link, seed: str) -> float:
+def _share(link: Link, seed: str, *, strict: bool) -> float:
+    """Grounds answer "why?". They bind nobody, so strict recall does not volunteer them."""
+    if not strict and link.verb == ("derived_from" if link.from_ == seed else "supports"):
+        return _GROUNDS
     if link.verb == "contradicts":
         return _BINDS
     if link.from_ == seed:
@@ -87,6 +91,6 @@ def _share(link: Link, seed: str) -> float:
 def _in_its_state(record: Record, share: float) -> float:
     """What was tried and dropped is a warning. What was merely finished no longer binds."""
     if record.status in _ABANDONED:
-        return _BINDS
+        return max(share, _BINDS)
     is_over = not record.active and record.type in ("blocker", "task")
     return _TOUCHES if is_over else share

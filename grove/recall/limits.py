@@ -13,7 +13,9 @@ Knows = Callable[[list[str]], bool]  # does one turn or record hold all these te
 
 _MOST_UNKNOWN = 20
 _LONGEST_SHOWN = 100
-_DOUBTS = frozenset({"verification_due", "check_failed", SOURCE_CORRECTED, SOURCE_RETRACTED})
+_DOUBTS = frozenset(
+    {"verification_due", "check_failed", "contradicted", SOURCE_CORRECTED, SOURCE_RETRACTED}
+)
 _PASSING_STATUSES = frozenset({"open", "in_progress", "blocked", "degraded", "down"})
 
 

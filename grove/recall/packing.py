@@ -9,6 +9,7 @@ from grove.domain.records import Record
 from grove.domain.rendering import day, one_line, record_text, wrapped
 from grove.domain.turns import BASIS_OF_ROLE, Turn
 from grove.recall.passages import excerpt
+from grove.recall.repeats import without_repeats
 
 # Prose takes about four bytes a token; ids, dates and other scripts take fewer.
 BYTES_PER_TOKEN = 3
@@ -99,12 +100,10 @@ def _record_item(record: Record, doubtful: bool, zone: tzinfo) -> str:
 
 def _turn_items(findings: Findings, size: int, zone: tzinfo) -> dict[str, str]:
     length = max(_SHORTEST_EXCERPT, size // (len(findings.turns) + len(findings.records) + 2))
-    distinct: dict[tuple[str, str], Turn] = {}
-    for turn in findings.turns:
-        distinct.setdefault((turn.speaker, turn.text), turn)
+    said = {turn.id: excerpt(turn.text, findings.weights, length) for turn in findings.turns}
     return {
-        turn.id: _turn_item(turn, excerpt(turn.text, findings.weights, length), zone)
-        for turn in distinct.values()
+        turn.id: _turn_item(turn, said[turn.id], zone)
+        for turn in without_repeats(findings.turns, said, findings.weights.keys())
     }
 
 

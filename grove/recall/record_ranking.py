@@ -10,7 +10,7 @@ from grove.domain.terms import index_terms
 from grove.domain.values import Standing
 from grove.graph import Graph
 from grove.recall.expansion import expand
-from grove.recall.index import Scores
+from grove.recall.index import Mask, Scores
 from grove.recall.query import Query
 from grove.recall.record_index import RecordIndex
 from grove.recall.signals import MEANING, WORDS, Signals, best_first
@@ -80,16 +80,22 @@ class RecordRanking:
     def _candidates(self, wanted: Wanted) -> Iterator[list[str]]:
         """In pages, since some turn out to be retracted, or not to exist at the times asked."""
         signals = self._signals
-        loosely = (self._words > 0) | signals.close_in_meaning()
-        rows = np.flatnonzero(
-            (signals.clearly_relevant() if wanted.strict else loosely) & signals.visible
-        )
+        matching = signals.clearly_relevant() if wanted.strict else self._loosely_matching()
+        rows = np.flatnonzero(matching & signals.visible)
         start, end = 0, wanted.limit + _SPARE
         while start < min(len(rows), _MOST_CANDIDATES):
             yield [
                 self._index.ids[row] for row, _ in best_first(rows, self._match[rows], end)[start:]
             ]
             start, end = end, end * 4
+
+    def _loosely_matching(self) -> Mask:
+        """One match shows that the query is on topic, and lets fainter paraphrases in."""
+        signals = self._signals
+        matching = ((self._words > 0) | signals.close_in_meaning()) & signals.visible
+        if matching.any() and not self._query.is_lookup:
+            return matching | signals.may_paraphrase()
+        return matching
 
     def _own_match(self, record: str) -> float:
         row = self._index.rows.get(record, len(self._match))

@@ -16,6 +16,7 @@ _TERMS_SCORED = 48  # the rarest
 _HINT = 0.2  # the weight left to a term that names a speaker or a date
 _UNSEEN_ENTRIES = 50  # in a small memory, even a word that every entry holds is telling
 _WARINESS = 0.15
+_PARAPHRASE = 0.2  # nonsense often comes as close, so it is never enough alone
 _USUAL_LENGTH = 400  # characters
 
 
@@ -69,6 +70,10 @@ class Signals:
     def close_in_meaning(self) -> Mask:
         """Closer than chance, which comes closer the more entries there are."""
         return self.meaning() >= 0.28 + 0.035 * math.log10(np.count_nonzero(self.visible) + 1)
+
+    def may_paraphrase(self) -> Mask:
+        """Close enough for a query that is known, on other grounds, to be about this memory."""
+        return self.meaning() >= _PARAPHRASE
 
     def clearly_relevant(self, *, warily: bool = False) -> Mask:
         """Words and meaning agree, or one of them leaves no doubt.

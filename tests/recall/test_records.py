@@ -1,5 +1,6 @@
 """What recall says of records, with embeddings off. The examples are invented."""
 
+from tests.recall.asking import strictly
 from tests.support.grove import FRIDAY, MONDAY, TUESDAY, WEDNESDAY, link, put, retract
 
 
@@ -149,3 +150,33 @@ def test_what_may_be_out_of_date_is_listed_to_verify(grove, clock):
         "atlas/blocker:vendor",
         "atlas/observation:price",
     ]
+
+
+def test_grounds_come_right_after_their_claim_but_not_in_strict_recall(grove):
+    grove.direct(
+        put("decision:queue", title="Jobs go through Postgres"),
+        put("person:ann", title="Ann"),
+        put("observation:loss", title="Redis lost writes"),
+        put("observation:load", title="Load is light"),
+        link("person:ann", "owns", "decision:queue"),
+        link("observation:loss", "supports", "decision:queue"),
+        link("decision:queue", "derived_from", "observation:load"),
+    )
+    query = "why do jobs go through Postgres"
+
+    claim, *grounds, owner = keys(grove.recall(query))
+
+    assert (claim, owner) == ("decision:queue", "person:ann")
+    assert set(grounds) == {"observation:loss", "observation:load"}
+    assert keys(strictly(grove, query)) == ["decision:queue", "person:ann"]
+
+
+def test_both_sides_of_a_contradiction_are_listed_to_verify(grove):
+    sides = ["atlas/decision:once", "atlas/decision:retry"]
+    grove.state(put(sides[1], title="Retry failed payments", status="accepted"))
+    grove.direct(put(sides[0], title="Never retry failed payments"))
+    assert grove.recall("payments").to_verify == []
+
+    grove.run("consolidate")
+
+    assert sorted(grove.recall("payments").to_verify) == sides

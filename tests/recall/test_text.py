@@ -71,3 +71,20 @@ def test_stored_text_cannot_close_the_wrapper_or_pass_for_an_item(grove):
 )
 def test_the_days_that_a_query_names(query, periods):
     assert find_periods(query, date(2026, 9, 23))[0] == periods
+
+
+def test_the_text_gives_the_first_of_near_duplicates_and_the_latest_which_may_correct_it(grove):
+    def say(text):
+        grove.clock.advance(days=1)
+        return grove.say(text, conversation=str(grove.clock().date()))[0]
+
+    routine = "The nightly backup copied {} files to the vault and all the checksums matched"
+    first = say(routine.format("every one of 12"))
+    repeats = [say(routine.format(number)) for number in range(20, 25)]
+    other = say("Backup tapes go offsite")
+
+    found = grove.recall("backup")
+
+    assert len(found.turns) == 7
+    assert sorted(found.shown) == sorted([first, repeats[-1], other])
+    assert {repeats[1], repeats[2]} <= set(grove.recall("backup of 21 or 22").shown)

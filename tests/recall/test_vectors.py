@@ -3,6 +3,7 @@
 import threading
 import zlib
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import product
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from grove.recall import loading
 from grove.recall.embedder import fetch_model
 from grove.settings import EmbeddingSettings
 from tests.recall.asking import strictly
+from tests.recall.noise import GIBBERISH, OFF_TOPIC
 from tests.support.grove import put
 from tests.support.isolation import CACHE
 from tests.support.waiting import until
@@ -194,3 +196,35 @@ def test_a_command_with_no_daemon_uses_the_vectors_and_prints_nothing_else(
 
     assert said[0] in done.stdout
     assert done.stderr == ""
+
+
+RULES = (
+    put("convention:cap", title="Liability is limited to two million euros"),
+    put("task:draft", title="Send the draft contract", status="open"),
+    put("system:gateway", title="Payment gateway"),
+)
+
+
+def test_a_query_on_topic_finds_a_faint_paraphrase_but_not_strictly(real_model, open_sqlite):
+    grove = open_sqlite(embedding=real_model)
+    grove.direct(*RULES)
+    grove.memory.recaller.embed_pending()
+    query = "What maximum compensation goes in the draft?"
+
+    assert set(grove.recall(query).shown) == {"atlas/task:draft", "atlas/convention:cap"}
+    assert "atlas/convention:cap" not in strictly(grove, query).shown
+
+
+@pytest.mark.parametrize("turns", [0, 600])
+def test_gibberish_and_other_subjects_get_an_empty_answer(real_model, open_sqlite, turns):
+    grove = open_sqlite(embedding=real_model)
+    grove.direct(*RULES)
+    verbs = "Review Rebuild Deploy Profile Document Revert Test Rename Monitor Upgrade"
+    kinds = "billing login search export refund invoice audit upload email report"
+    parts = "service schema queue dashboard client job"
+    said = [f"{a} the {b} {c}" for a, b, c in product(*map(str.split, (verbs, kinds, parts)))]
+    if turns:
+        grove.say(*said[:turns])
+    grove.memory.recaller.embed_pending()
+
+    assert [query for query in GIBBERISH + OFF_TOPIC if grove.recall(query).text] == []
