@@ -34,9 +34,11 @@ bench: $(INSTALLED_DEV)
 	$(BIN)/python -m bench $(ARGS)
 
 # Writes constraints.txt afresh, from the newest versions that pyproject.toml allows.
+# The newest soupsieve shuts out early 3.11 releases, such as the one in Debian 12.
 pins:
 	pins=$$(mktemp -d) && $(PYTHON) -m venv $$pins && $$pins/bin/pip install -q ".[dev]" \
-		&& $$pins/bin/pip freeze --exclude grove-memory > constraints.txt; rm -rf $$pins
+		&& $$pins/bin/pip freeze --exclude grove-memory \
+		| sed 's/^soupsieve==.*/& ; python_full_version >= "3.11.5"/' > constraints.txt; rm -rf $$pins
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Grove needs Python 3.11 or later: make PYTHON=python3.11")'

@@ -15,6 +15,7 @@ import uvicorn
 from grove import home, systemd
 from grove.api.app import create_app
 from grove.capture.redaction import redact
+from grove.capture.secret_catalog import load_catalog
 from grove.errors import SettingsError
 from grove.logs import configure_logging, log
 from grove.memory import Memory
@@ -32,6 +33,7 @@ def serve(settings: Settings, on_ready: Callable[[str], None] = lambda url: None
     sys.setswitchinterval(0.001)  # so that a question need not queue behind a backfill
     with closing(_listen(settings.host, settings.port)) as listener:
         memory = Memory(settings)
+        load_catalog()  # it stops every thread while it loads, so do it before serving
         server = _Server(memory, _address(listener), on_ready)
         # uvicorn raises the signal again once it has stopped, and that must not end the process.
         for number in (signal.SIGINT, signal.SIGTERM):

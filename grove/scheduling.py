@@ -9,7 +9,6 @@ from pathlib import Path
 from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
 
-from grove.capture.secret_catalog import load_catalog
 from grove.capture.watcher import watch
 from grove.errors import GroveError
 from grove.graph.projection import refresh_due
@@ -49,8 +48,6 @@ class Background:
                 next_run_time=datetime.now(UTC),
             )
         self._scheduler.start()
-        # Loading the secret rules takes a moment that the first captured line should not wait for.
-        threading.Thread(target=load_catalog, daemon=True).start()
         for thread in self._threads:
             thread.start()
 
