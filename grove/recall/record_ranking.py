@@ -94,7 +94,7 @@ class RecordRanking:
         signals = self._signals
         matching = ((self._words > 0) | signals.close_in_meaning()) & signals.visible
         if matching.any() and not self._query.is_lookup:
-            return matching | signals.may_paraphrase()
+            matching[signals.likely_paraphrases()] = True
         return matching
 
     def _own_match(self, record: str) -> float:

@@ -17,6 +17,7 @@ _HINT = 0.2  # the weight left to a term that names a speaker or a date
 _UNSEEN_ENTRIES = 50  # in a small memory, even a word that every entry holds is telling
 _WARINESS = 0.15
 _PARAPHRASE = 0.2  # nonsense often comes as close, so it is never enough alone
+_MOST_PARAPHRASES = 3
 _USUAL_LENGTH = 400  # characters
 
 
@@ -71,9 +72,10 @@ class Signals:
         """Closer than chance, which comes closer the more entries there are."""
         return self.meaning() >= 0.28 + 0.035 * math.log10(np.count_nonzero(self.visible) + 1)
 
-    def may_paraphrase(self) -> Mask:
-        """Close enough for a query that is known, on other grounds, to be about this memory."""
-        return self.meaning() >= _PARAPHRASE
+    def likely_paraphrases(self) -> list[int]:
+        """The few closest rows, for a query that is already known to be about this memory."""
+        rows = np.flatnonzero((self.meaning() >= _PARAPHRASE) & self.visible)
+        return [row for row, _ in best_first(rows, self.meaning()[rows], _MOST_PARAPHRASES)]
 
     def clearly_relevant(self, *, warily: bool = False) -> Mask:
         """Words and meaning agree, or one of them leaves no doubt.
