@@ -3,8 +3,9 @@ DEMO ?= .demo
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 INSTALLED_DEV := .venv/.installed-dev
-# The first use of the secret rules compiles them, which takes a few seconds.
-COMPILE_RULES := $(BIN)/python -c "from grove.capture.secret_catalog import load_catalog; load_catalog()"
+# Compiles the secret rules, which takes a few seconds, and the code, so that hooks start quickly.
+WARM_UP := $(BIN)/python -c "from grove.capture.secret_catalog import load_catalog; load_catalog()" \
+	&& $(BIN)/python -m compileall -q grove
 
 .PHONY: run test test-model check eval bench pins
 
@@ -46,10 +47,10 @@ $(BIN)/python:
 
 $(INSTALLED): pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/python -m pip install -q -c constraints.txt -e ".[documents]"
-	$(COMPILE_RULES)
+	$(WARM_UP)
 	touch $@
 
 $(INSTALLED_DEV): pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/python -m pip install -q -c constraints.txt -e ".[dev]"
-	$(COMPILE_RULES)
+	$(WARM_UP)
 	touch $@ $(INSTALLED)

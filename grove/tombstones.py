@@ -1,7 +1,6 @@
 """Hashes of what was forgotten, so that it is not captured or restored again."""
 
-import hashlib
-import re
+import unicodedata
 from collections.abc import Collection, Iterable
 from datetime import datetime
 from typing import Literal
@@ -12,12 +11,14 @@ from grove.domain.values import Value, digest
 from grove.store import Shelf, Tx
 
 Kind = Literal["turn", "thread", "revision", "receipt", "phrase"]
-_WORD = re.compile(r"\w+")
+_CHECKSUMS = 1_021
 
 
 class Tombstone(Value):
     kind: Kind
-    words: int = 0  # of a phrase, so that only runs of that length need hashing
+    # A phrase's length and checksum rule out most stretches of a text without hashing them.
+    length: int = 0
+    checksum: int = 0
     at: Instant | None = None  # when a phrase was forgotten; what is said later is new
 
 
@@ -45,37 +46,43 @@ def buried(tx: Tx, kind: Kind, names: Collection[str]) -> set[str]:
     return {keys[found] for found in shelf.get_many(keys)}
 
 
+def plain(text: str) -> str:
+    """Text as forgetting compares it: apart from case, spacing and Unicode forms."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
 def bury_phrase(tx: Tx, phrase: str) -> None:
-    if words := _words(phrase):
-        tombstone = Tombstone(kind="phrase", words=len(words), at=tx.now)
-        TOMBSTONES.on(tx.session).put(_phrase_key(words), tombstone)
+    spelt = plain(phrase)
+    checksum = sum(map(ord, spelt)) % _CHECKSUMS
+    tombstone = Tombstone(kind="phrase", length=len(spelt), checksum=checksum, at=tx.now)
+    TOMBSTONES.on(tx.session).put(key("phrase", spelt), tombstone)
 
 
 class BuriedPhrases:
-    """Finds a forgotten phrase, as whole words, in text that was not there to be erased."""
+    """Finds a forgotten phrase in text that was not there to be erased."""
 
     def __init__(self, tx: Tx) -> None:
-        self._keys = TOMBSTONES.on(tx.session).items("phrase/")
-        self._lengths = {tombstone.words for tombstone in self._keys.values()}
+        self._tombstones = TOMBSTONES.on(tx.session).items("phrase/")
 
     def occur_in(self, text: str, said_at: datetime | None = None) -> bool:
         """With `said_at`, only a phrase that was forgotten after that time counts."""
-        keys = {
-            key
-            for key, tombstone in self._keys.items()
+        wanted = {
+            name: tombstone
+            for name, tombstone in self._tombstones.items()
             if not (said_at and tombstone.at and tombstone.at < said_at)
         }
-        words = _words(text) if keys else []
+        if not wanted:
+            return False
+        import numpy as np  # only a store that has forgotten a phrase pays for it
+
+        spelt = plain(text)
+        codes = np.frombuffer(f"\0{spelt}".encode("utf-32-le", "replace"), "<u4")
+        sums = codes.cumsum(dtype=np.int64)
         return any(
-            _phrase_key(words[start : start + length]) in keys
-            for length in self._lengths
-            for start in range(len(words) - length + 1)
+            key("phrase", spelt[start : start + t.length]) == name
+            for name, t in wanted.items()
+            if t.length <= len(spelt)
+            for start in np.flatnonzero(
+                (sums[t.length :] - sums[: -t.length]) % _CHECKSUMS == t.checksum
+            )
         )
-
-
-def _words(text: str) -> list[str]:
-    return _WORD.findall(text.casefold())
-
-
-def _phrase_key(words: list[str]) -> str:
-    return "phrase/" + hashlib.sha256(" ".join(words).encode()).hexdigest()[:20]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from grove.domain.callers import Caller
 from grove.domain.changes import Change, Citation
@@ -76,6 +77,18 @@ def grounds_for(
         from_tool=bool(turns) and all(turn and turn.role == "tool" for turn in turns),
         awaits_quote=awaits_quote,
         note=_AWAITS_QUOTE if awaits_quote else _NO_QUOTE if wants_stated else None,
+    )
+
+
+def is_spent(grounds: Grounds, revisions: list[Revision], fields: dict[str, Any] | None) -> bool:
+    """Whether the same words already stand behind other values. No `fields` ends the record."""
+    quotes = {(e.locator, squeezed(e.quote or "")) for e in grounds.evidence if e.checked}
+    return any(
+        fields is None or any(word.fields.get(k, value) != value for k, value in fields.items())
+        for word in revisions
+        if word.basis is Basis.STATED
+        and word.op == "put"
+        and quotes <= {(e.locator, squeezed(e.quote or "")) for e in word.evidence}
     )
 
 

@@ -14,7 +14,7 @@ from grove.errors import Conflict, Forbidden
 from grove.projects import Projects
 from grove.reconcile.commit import Commit, operation_key
 from grove.reconcile.drafting import Drafter, Intent
-from grove.reconcile.evidence import Grounds, grounds_for, is_overtaken
+from grove.reconcile.evidence import Grounds, grounds_for, is_overtaken, is_spent
 from grove.reconcile.guards import check_expected, check_not_rejected
 from grove.reconcile.privacy import redacted
 from grove.reconcile.promotion import await_quote
@@ -23,7 +23,7 @@ from grove.reconcile.targets import Targets, mentioned
 from grove.settings import Settings
 from grove.store import Tx
 
-OVERTAKEN = "counts as inferred: the person has spoken on this since the words quoted"
+OVERTAKEN = "counts as inferred: the words quoted are no newer than the person's last on this"
 
 
 class Reconciler:
@@ -141,7 +141,9 @@ class _Reconciliation:
             or not self._ontology.type(RecordId.split(intent.alters).type).protected
         ):
             return False
-        return is_overtaken(self._tx, grounds, self._commit.folder.revisions(intent.alters))
+        revisions = self._commit.folder.revisions(intent.alters)
+        fields = intent.parts["fields"] if intent.parts["op"] in ("put", "reinstate") else None
+        return is_spent(grounds, revisions, fields) or is_overtaken(self._tx, grounds, revisions)
 
     def _write(self, change: Change, draft: Revision, grounds: Grounds) -> ReceiptItem:
         item = self._commit.append(draft, change.op)

@@ -27,7 +27,9 @@ _HEADINGS = {
     "goal": "Goals",
     "question": "Open questions",
 }
-_DOUBTS = frozenset({"verification_due", "check_failed", SOURCE_RETRACTED, SOURCE_CORRECTED})
+_DOUBTS = frozenset(
+    {"verification_due", "check_failed", "contradicted", SOURCE_RETRACTED, SOURCE_CORRECTED}
+)
 _TOKENS_PER_ITEM = 20  # at the very least
 _OTHER_HANDOFFS = 5
 
@@ -159,7 +161,9 @@ def _notes(parts: Parts, graph: Graph, records: list[Record], others: list[Recor
     notes = []
     if others:
         notes.append(f"Other handoffs: {', '.join(r.id for r in others[:_OTHER_HANDOFFS])}.")
-    if proposed := sum(_is_only_proposed(r) and not is_handoff(r.id) for r in records):
+    unsettled = [r for r in records if r.status == "proposed" and r.standing is Standing.CURRENT]
+    unreviewed = [r for r in records if _is_only_proposed(r) and not is_handoff(r.id)]
+    if proposed := len(unsettled) + len(unreviewed):
         notes.append(f"Records that are only proposed, and so not shown: {proposed}.")
     if waiting := _waiting_turns(parts, graph):
         notes.append(

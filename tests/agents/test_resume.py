@@ -275,3 +275,10 @@ def test_the_last_words_keep_to_the_budget_and_displace_no_record(open_sqlite):
         assert len(brief["text"].encode()) <= tokens * 3
         assert brief["shown"] == [*records, *turns[len(turns) - quoted :]]
     assert quoted > 2
+
+
+def test_a_decision_saved_with_no_status_is_counted_as_proposed(grove):
+    grove.direct(put("decision:plain", title="Plain"))
+
+    text = grove.call("GET", "/v1/resume", project="atlas")["text"]
+    assert "only proposed, and so not shown: 1." in text

@@ -96,7 +96,7 @@ def assert_holds_the_story(grove):
     assert [revision.op for revision in grove.history(task.id)] == ["put", "put", "retract"]
     assert grove.get("decision:retry-thrice").replaced_by == "atlas/decision:back-off"
     assert grove.get("decision:retry-thrice", known_at="2026-09-22").standing == "current"
-    assert grove.get("system:ledger").body == ""
+    assert grove.get("system:ledger").body == "[forgotten]"
     assert [item["record"] for item in grove.inbox()] == ["atlas/decision:drop-sms"]
     assert reads(grove)["counts"] == (3, 6, 2, 1)
     assert [turn["text"] for turn in reads(grove)["pending"]] == ["Still unread."]

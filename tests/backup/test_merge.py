@@ -155,7 +155,11 @@ def keep_a_secret(grove):
 def assert_only_the_secret_is_gone(grove):
     task = grove.get("task:ship")
     assert b"quillfish" not in exported(grove).lower()
-    assert (task.title, task.body, [item.verb for item in task.links]) == ("Ship", "", ["owns"])
+    assert (task.title, task.body, [item.verb for item in task.links]) == (
+        "Ship",
+        "[forgotten]",
+        ["owns"],
+    )
     assert reads(grove)["counts"] == (0, 2, 1, 0)
 
 

@@ -113,3 +113,14 @@ def test_what_a_model_adds_to_a_persons_prose_is_only_proposed(open_sqlite, mode
         {"project": "atlas", "text": "Lunch is at noon"}, by_person=True
     )
     assert (outcomes(receipt), grove.get(DECISION).status) == (["proposed"], "accepted")
+
+
+@pytest.mark.parametrize(
+    "change", [put(DECISION, status="rejected"), put(DECISION, title="Ten"), retract(DECISION)]
+)
+def test_the_quote_behind_a_decision_cannot_be_reused_against_it(grove, change):
+    grove.say("retry three times")
+    quoting = {"basis": "stated", "evidence": [{"quote": "retry three times"}]}
+    grove.direct(put(DECISION, title="Three", status="accepted", **quoting))
+
+    assert outcomes(grove.direct(change | quoting)) == ["disputed"]

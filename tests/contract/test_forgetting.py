@@ -221,3 +221,32 @@ def test_what_was_derived_from_a_forgotten_record_goes_with_it(grove):
 
     assert [record.id for record in grove.client.records()] == ["atlas/task:hire"]
     assert b"dismiss" not in everything_stored(grove)
+
+
+@pytest.mark.parametrize(
+    ("phrase", "holding", "innocent"),
+    [
+        ("C++", "Use C++ here", "Plan C it is"),
+        ("刺鱼", "代号是刺鱼计划", "鱼刺"),
+        ("zorb", "ZORB_prod", "z orb"),
+    ],
+)
+def test_an_earlier_turn_is_kept_out_by_just_the_text_that_was_forgotten(
+    open_sqlite, phrase, holding, innocent
+):
+    grove = open_sqlite()
+    forget(grove, matching=phrase)
+    grove.say(holding, innocent, at="2026-01-01")
+
+    assert [turn.text for turn in grove.client.turns()] == [innocent]
+
+
+def test_forgetting_finds_a_name_in_a_key_and_brings_back_no_old_title(open_sqlite):
+    grove = open_sqlite()
+    grove.direct(
+        {"op": "put", "type": "task", "title": "Call O'Gerenuk"}, put("task:b", title="Old")
+    )
+    grove.direct(put("task:call-o-gerenuk", title="Call"), put("task:b", title="Pay O'Gerenuk"))
+    forget(grove, matching="O'Gerenuk")
+
+    assert [(r.id, r.title) for r in grove.client.records()] == [("atlas/task:b", "[forgotten]")]

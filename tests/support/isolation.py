@@ -29,6 +29,7 @@ def install():
     for name in list(os.environ):
         if name.startswith(_SCRUBBED) and not name.startswith("GROVE_TEST_"):
             del os.environ[name]
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or every process would compile Grove again
     home = tempfile.mkdtemp(prefix="grove-tests-")
     atexit.register(shutil.rmtree, home, ignore_errors=True)
     os.environ.update(

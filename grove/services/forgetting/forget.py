@@ -14,7 +14,7 @@ from grove.graph import Graph
 from grove.phases.work import Parts
 from grove.services.forgetting.erasure import erase, scrubbed_receipts
 from grove.services.forgetting.plan import Plan
-from grove.services.forgetting.selection import Selection, erase_matches
+from grove.services.forgetting.selection import Selection, erase_matches, spellings
 from grove.store import Tx
 from grove.tombstones import BuriedPhrases, buried, bury, bury_phrase, revision_name
 
@@ -74,7 +74,8 @@ def _bury_for_the_future(tx: Tx, plan: Plan, request: ForgetRequest, reach: Call
     if request.conversation and not request.matching:
         bury(tx, "thread", {turn.thread for turn in plan.turns.values()})
     elif request.matching and not request.conversation and reach.projects is None:
-        bury_phrase(tx, request.matching)
+        for spelling in spellings(request.matching):
+            bury_phrase(tx, spelling)
 
 
 def _counts(plan: Plan, receipts: int) -> ForgetCounts:

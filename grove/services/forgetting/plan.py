@@ -156,7 +156,9 @@ class Plan:
                 yield name, value
             elif name == "aliases":
                 yield name, [alias for alias in value if not self.matches(alias)]
-            elif name == "body" or (name.startswith("attributes.") and not self._holds(name, None)):
+            elif name in ("title", "body") or (
+                name.startswith("attributes.") and not self._holds(name, None)
+            ):
                 yield name, FORGOTTEN  # with no value at all, an outdated one would show again
 
     def _holds(self, name: str, value: Any) -> bool:

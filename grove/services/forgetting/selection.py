@@ -1,6 +1,5 @@
 """From a request to forget to the turns and revisions that it means."""
 
-import unicodedata
 from datetime import datetime
 
 from grove.domain.forgetting import ForgetRequest
@@ -10,19 +9,19 @@ from grove.domain.turns import Turn
 from grove.errors import NotFound
 from grove.graph import Graph
 from grove.graph.names import locate
-from grove.services.forgetting.plan import Matcher, Plan, named_records, nothing
+from grove.services.forgetting.plan import FORGOTTEN, Matcher, Plan, named_records, nothing
+from grove.tombstones import plain
+
+
+def spellings(phrase: str) -> set[str]:
+    """The phrase, and the phrase as it is spelt in a key, with hyphens between its parts."""
+    slug = slugify(phrase, limit=len(phrase) * 3 + 20)
+    return {plain(phrase), *([slug] if "-" in slug else [])}
 
 
 def matcher(phrase: str) -> Matcher:
-    """Also finds the phrase as it is spelt in a key, with hyphens for its spaces."""
-    spellings = {_plain(phrase)}
-    if len(phrase.split()) > 1:
-        spellings.add(slugify(phrase, limit=len(phrase) * 3 + 20))
-    return lambda text: any(spelling in _plain(text) for spelling in spellings)
-
-
-def _plain(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    wanted = spellings(phrase)
+    return lambda text: any(spelling in plain(text) for spelling in wanted)
 
 
 def erase_matches(plan: Plan, revisions: list[Revision]) -> None:
@@ -31,7 +30,9 @@ def erase_matches(plan: Plan, revisions: list[Revision]) -> None:
         plan.erase_text(revision)
     for subject in {revision.subject for revision in revisions if not is_link(revision.subject)}:
         titled = any("title" in revision.fields for revision in plan.ledger[subject])
-        still_titled = any("title" in revision.fields for revision in plan.remaining(subject))
+        still_titled = any(
+            r.fields.get("title", FORGOTTEN) != FORGOTTEN for r in plan.remaining(subject)
+        )
         if plan.matches(RecordId.split(subject).key) or (titled and not still_titled):
             plan.drop(plan.ledger[subject])
 

@@ -199,9 +199,7 @@ class _Sitting:
         return receipt
 
     def _refuse_the_forgotten(self, edits: Sequence[tuple[Change, int]]) -> None:
-        """An old note may still hold a forgotten phrase beside the words that were edited."""
-        if not self._trail.exported and not self._trail.reading:
-            return
+        """An old note may still hold a forgotten phrase, even under a new file name."""
         phrases = BuriedPhrases(self._tx)
         for change, _ in edits:
             for name in ("title", "body", "aliases", "attributes"):

@@ -5,6 +5,7 @@ WHERE ($projects IS NULL OR r.project IN $projects)
     AND (
         r.refresh_at <= $now
         OR r.standing IN ['proposed', 'disputed']
+        OR r.status = 'proposed'
         OR r.id CONTAINS $handoff
         OR r.active AND (r.type IN $types OR r.basis = 'derived' OR r.doc CONTAINS '"verify":{')
     )

@@ -5,6 +5,7 @@ WHERE (:projects IS NULL OR project IN (SELECT value FROM json_each(:projects)))
     AND (
         refresh_at <= :now
         OR standing IN ('proposed', 'disputed')
+        OR status = 'proposed'
         OR instr(id, :handoff)
         OR active AND (
             type IN (SELECT value FROM json_each(:types))
