@@ -18,13 +18,7 @@ def walk(graph: "Graph", ids: Iterable[str], *, downstream: bool = False) -> dic
     steps: dict[str, list[Link]] = {}
     frontier = set(ids)
     while frontier:
-        for record, links in graph.links(frontier).items():
-            steps[record] = [
-                link
-                for link in links
-                if (end := graph.ontology.verb(link.verb).rests)
-                and (link.end(end) == record) != downstream
-            ]
+        steps |= graph.lineage(frontier, downstream=downstream)
         frontier = {link.other(r) for r in frontier for link in steps[r]} - steps.keys()
     return steps
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 from datetime import datetime
 from functools import cached_property
+from itertools import chain
 
 from grove.domain.callers import Caller
 from grove.domain.ids import SHARED
@@ -77,6 +78,25 @@ class Graph:
             for record in wanted
         }
 
+    def lineage(self, ids: Collection[str], *, downstream: bool) -> dict[str, list[Link]]:
+        """The links to what each record rests on, or to what rests on it."""
+        verbs = self.ontology.verbs.items()
+        outgoing, incoming = (
+            [name for name, verb in verbs if verb.rests == end]
+            for end in (("to", "from") if downstream else ("from", "to"))
+        )
+        # A walk passes through hubs, and most of a hub's links have nothing to do with lineage.
+        unread = {record for record in ids if record not in self._links and not self.known_at}
+        links = self.tx.projections.links_by_direction(unread, outgoing, incoming) if unread else []
+        links = [self._censored_link(link) for link in links if self._shows(link)]
+        links += chain.from_iterable(self.links(set(ids) - unread).values())
+        found: dict[str, dict[str, Link]] = {record: {} for record in ids}
+        for link in sorted(links, key=_link_order):
+            end = link.from_ if link.verb in outgoing else link.to if link.verb in incoming else ""
+            if end in found and link.standing is not Standing.PROPOSED:
+                found[end][link.id] = link
+        return {record: list(own.values()) for record, own in found.items()}
+
     def detailed(self, ids: Iterable[str]) -> dict[str, Record]:
         """Whole records: with their links, and flagged if what they rest on has fallen."""
         records = self.records(ids)
@@ -121,8 +141,8 @@ class Graph:
 
     def _load_links(self, ids: set[str]) -> None:
         self._links.update({record: [] for record in ids})
-        for link in sorted(self._stretches(ids), key=lambda link: (link.verb, link.from_, link.to)):
-            if link.holds_at(self.valid_at) and self.sees_link(link):
+        for link in sorted(self._stretches(ids), key=_link_order):
+            if self._shows(link):
                 for end in ids & {link.from_, link.to}:
                     self._links[end].append(self._censored_link(link))
 
@@ -132,6 +152,9 @@ class Graph:
         slots = self.tx.revisions.slots_touching(ids)
         self.folder.load(slots)
         return [link for slot in slots for link in self.folder.slot(slot).links()]
+
+    def _shows(self, link: Link) -> bool:
+        return link.holds_at(self.valid_at) and self.sees_link(link)
 
     def sees_link(self, link: Link) -> bool:
         return self.caller.sees_record(link.from_) and self.caller.sees_record(link.to)
@@ -154,3 +177,7 @@ class Graph:
         if record.replaced_by and not caller.sees_record(record.replaced_by):
             update |= {"replaced_by": None, "reason": None}  # the reason tells of the successor
         return record.model_copy(update=update)
+
+
+def _link_order(link: Link) -> tuple[str, str, str]:
+    return link.verb, link.from_, link.to

@@ -74,6 +74,15 @@ class Projections:
         rows = self._session.run("links_touching", records=list(records)) if records else []
         return [Link.model_validate_json(row["doc"]) for row in rows]
 
+    def links_by_direction(
+        self, records: Collection[str], outgoing: list[str], incoming: list[str]
+    ) -> list[Link]:
+        """Only those that leave the records by some verbs, or reach them by others."""
+        rows = self._session.run(
+            "links_by_direction", records=list(records), outgoing=outgoing, incoming=incoming
+        )
+        return [Link.model_validate_json(row["doc"]) for row in rows]
+
     def count_links(self, now: datetime) -> int:
         return int(self._session.run("count_links", now=micros(now))[0]["count"])
 

@@ -86,3 +86,10 @@ MATCH (i:GroveInboxItem {id: $id}) RETURN i.doc AS doc;
 // name: clear_projections
 MATCH (n:GroveRecord|GroveName|GroveInboxItem)
 DETACH DELETE n;
+
+// name: links_by_direction
+MATCH (r:GroveRecord)-[l]->() WHERE r.id IN $records AND toLower(type(l)) IN $outgoing
+RETURN l.doc AS doc
+UNION
+MATCH (r:GroveRecord)<-[l]-() WHERE r.id IN $records AND toLower(type(l)) IN $incoming
+RETURN l.doc AS doc;

@@ -72,3 +72,12 @@ DELETE FROM links;
 DELETE FROM names;
 DELETE FROM inbox;
 DELETE FROM records;
+
+-- name: links_by_direction
+SELECT doc FROM links
+WHERE source IN (SELECT value FROM json_each(:records))
+    AND verb IN (SELECT value FROM json_each(:outgoing))
+UNION
+SELECT doc FROM links
+WHERE target IN (SELECT value FROM json_each(:records))
+    AND verb IN (SELECT value FROM json_each(:incoming));
