@@ -26,7 +26,7 @@ _GRACE_SECONDS = 3
 _TICKS_A_SECOND = 10
 
 
-def serve(settings: Settings, on_ready: Callable[[str], None] = lambda url: None) -> None:
+def serve(settings: Settings, on_ready: Callable[[str], None]) -> None:
     """Blocks until SIGTERM or SIGINT. `on_ready` gets the address once it answers."""
     configure_logging(settings.log_level, redact)
     logging.captureWarnings(True)  # so that every line of the log is an event

@@ -1,4 +1,4 @@
-"""Every error that Grove reports. A class says who must act; its message says how."""
+"""The errors that Grove's packages share. A class says who must act; its message says how."""
 
 
 class GroveError(Exception):

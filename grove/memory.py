@@ -30,6 +30,7 @@ from grove.services.forgetting import WithRetention
 from grove.services.health import Health
 from grove.services.notes.folders import NoteFolders
 from grove.services.remedies import Remedies
+from grove.services.tickets import Tickets
 from grove.services.tokens import Tokens
 from grove.settings import Settings
 from grove.store import open_store
@@ -76,6 +77,7 @@ class Memory:
         self.asker = Asker(model, self.graphs, recaller, settings)
         self.health = Health(parts, self.runner, self.scanner)
         self.remedies = Remedies(store, self.runner, batches, self.scanner)
+        self.tickets = Tickets()
         self.tokens = Tokens(store, projects)
 
     def close(self) -> None:

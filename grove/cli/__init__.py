@@ -10,13 +10,13 @@ import typer
 
 from grove import __version__
 from grove.cli import commands
-from grove.cli.common import PANELS, app, warn
+from grove.cli.common import PANELS, app, say, warn
 from grove.errors import GroveError
 
 
 def _version(asked: bool) -> None:
     if asked:
-        print(f"grove {__version__}")
+        say(f"grove {__version__}")
         raise typer.Exit
 
 

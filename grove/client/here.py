@@ -11,11 +11,18 @@ from grove.settings import Settings
 T = TypeVar("T")
 
 
+def folder_named(project: str | None) -> Path | None:
+    """The folder that a `project` argument is, where none means this one."""
+    if project and project.partition("/")[0] not in ("", ".", "..", "~"):
+        return None
+    return Path(project or ".").expanduser().resolve()
+
+
 def project_here(settings: Settings, named: str | None = None) -> str:
     """The named project, else this folder's. A daemon elsewhere is told a folder's remote."""
-    if named and named.partition("/")[0] not in ("", ".", "..", "~"):
-        return named
-    folder = str(Path(named or ".").expanduser().resolve())
+    if (path := folder_named(named)) is None:
+        return str(named)
+    folder = str(path)
     place = place_of(folder, None, settings.capture.host)
     return place.locator if place and settings.url else folder
 

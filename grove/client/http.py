@@ -74,9 +74,6 @@ class HttpTransport:
             except (ConnectionError, TimeoutError, http.client.HTTPException) as error:
                 raise self._unreachable(str(error) or type(error).__name__) from None
 
-    def close(self) -> None:
-        """Each call has a connection of its own."""
-
     def _connect(self) -> http.client.HTTPConnection:
         secure = self._parts.scheme == "https"
         kind = http.client.HTTPSConnection if secure else http.client.HTTPConnection

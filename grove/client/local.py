@@ -10,8 +10,6 @@ from grove.validation import storable
 
 
 class LocalTransport:
-    url = None
-
     def __init__(self, memory: Memory, caller: Caller = OWNER) -> None:
         self.memory = memory
         self._caller = caller

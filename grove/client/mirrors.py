@@ -6,7 +6,7 @@ from typing import Any
 
 from grove import repository_files
 from grove.client.connection import Connection
-from grove.client.here import project_here
+from grove.client.here import folder_named, project_here
 from grove.domain.briefs import Brief
 from grove.domain.projects import ProjectList
 from grove.errors import Unavailable
@@ -17,7 +17,7 @@ def checked_brief(connection: Connection, project: str | None, options: Mapping[
     """The brief for the named project, else this folder's, with its files' conflicts shown."""
     request = {**options, "project": project_here(connection.settings, project)}
     brief = connection.call("GET", "/v1/resume", Brief, request)
-    folder = _folder(project)
+    folder = folder_named(project)
     if folder is None and not _may_be_here(connection, brief.locators):
         return brief
     root = repository_files.checkout_root(folder or Path.cwd())
@@ -37,7 +37,7 @@ def with_hashes(
     changes = directive.get("changes")
     if not isinstance(changes, list):
         return dict(directive)
-    folder = _folder(project)
+    folder = folder_named(project)
     root = repository_files.checkout_root(folder or Path.cwd())
     filled = [_with_hash(root, change) for change in changes]
     if filled != changes and (folder or _is_checked_out_here(connection, str(project))):
@@ -51,13 +51,6 @@ def _with_hash(root: Path, change: Any) -> Any:
         return change
     found = repository_files.file_hash(root, str(check["locator"]))
     return change | {"verify": check | {"hash": found}} if found else change
-
-
-def _folder(project: str | None) -> Path | None:
-    """The folder that a `project` argument is, where none means this one."""
-    if project and project.partition("/")[0] not in ("", ".", "..", "~"):
-        return None
-    return Path(project or ".").expanduser().resolve()
 
 
 def _is_checked_out_here(connection: Connection, project: str) -> bool:

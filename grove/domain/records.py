@@ -29,9 +29,6 @@ class Link(Value):
     def holds_at(self, moment: datetime) -> bool:
         return self.valid_from <= moment and (self.valid_to is None or moment < self.valid_to)
 
-    def end(self, which: str) -> str:
-        return self.from_ if which == "from" else self.to
-
     def other(self, record: str) -> str:
         return self.to if self.from_ == record else self.from_
 

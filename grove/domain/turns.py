@@ -14,6 +14,7 @@ BASIS_OF_ROLE: dict[Role, Basis] = {
     "tool": Basis.OBSERVED,
 }
 EVERYONE = "*"  # the audience of a shared turn
+UNTRIED = {"attempts": 0, "attempted_at": None, "failed_turns": 0, "parked": False}  # of a Thread
 TOOL_DIGEST = 400  # characters
 _TURN_HEADING = 70
 _IGNORED_IN_QUOTES = re.compile("[\\s'\"`‘’‚‛“”„‟«»‹›「」『』]+")

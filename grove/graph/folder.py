@@ -9,7 +9,6 @@ from grove.domain.ontology import Ontology
 from grove.domain.records import Record
 from grove.domain.revisions import Revision
 from grove.store import Tx
-from grove.store.disputes import contradictions_touching
 
 
 class Folder:
@@ -99,7 +98,7 @@ class Folder:
 
     def contradicted(self, records: Collection[str]) -> set[str]:
         """Those that are a side of a stored contradiction which waits for a person."""
-        slots = contradictions_touching(self._tx.session, records)
+        slots = self._tx.revisions.contradictions_touching(records)
         self.load(slots)
         return {end for slot in slots if self.slot(slot).is_challenged for end in self.ends(slot)}
 

@@ -16,7 +16,7 @@ from grove.store import Tx
 
 
 class Graph:
-    """Every read goes through here, so nothing outside the caller's projects gets out.
+    """Shows nothing outside the caller's projects. A read through `tx` must filter for itself.
 
     It lives for one transaction and remembers what it fetched; ask for many ids at once.
     Projections answer for the present, and the fold for any other time.

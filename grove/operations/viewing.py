@@ -11,7 +11,6 @@ from grove.graph.names import locate
 from grove.memory import Memory
 from grove.operations.table import operation
 from grove.services.maps import chart, roster
-from grove.services.tickets import tickets_of
 
 
 @operation("GET", "/v1/map", "read")
@@ -37,7 +36,7 @@ def create_ticket(memory: Memory, caller: Caller, request: TicketRequest) -> Tic
             query = "?" + urlencode({"focus": locate(graph, request.focus)})
     now = memory.store.clock()
     expires = now + timedelta(seconds=request.seconds)
-    ticket = tickets_of(memory.store).issue(caller, now, expires)
+    ticket = memory.tickets.issue(caller, now, expires)
     return Ticket(link=f"{VIEWER_PATH}{query}#ticket={ticket}", expires_at=expires)
 
 

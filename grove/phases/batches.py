@@ -9,7 +9,7 @@ from grove.domain.changes import Receipt
 from grove.domain.failures import Failure
 from grove.domain.reads import PendingBatch
 from grove.domain.records import Record
-from grove.domain.turns import EVERYONE, Thread, Turn, prompt_size
+from grove.domain.turns import EVERYONE, UNTRIED, Thread, Turn, prompt_size
 from grove.domain.values import Standing
 from grove.errors import Conflict, InvalidInput
 from grove.failures import close_failure
@@ -132,10 +132,7 @@ class Batches:
             "cursor": turns[-1].seq,
             "pending": max(thread.pending - len(turns), 0),
             "batch_turns": grown if grown and grown < self._settings.batch_turns else None,
-            "attempts": 0,
-            "attempted_at": None,
-            "failed_turns": 0,
-            "parked": False,
+            **UNTRIED,
         }
         tx.threads.put(thread.key, thread.model_copy(update=update))
 

@@ -25,7 +25,7 @@ _SPLIT_AFTER = 2  # failed attempts
 _PARK_AFTER = 3
 _GIVE_UP_AFTER = 12  # more than splitting can take, so only crashes get this far
 _BATCHES_A_RUN = 20
-_BUSY_PATIENCE = 10  # quiet periods, for a conversation that never goes quiet
+BUSY_PATIENCE = 10  # quiet periods, for a conversation that never goes quiet
 
 
 class Update:
@@ -78,7 +78,7 @@ class Update:
         quiet = timedelta(seconds=self._settings.quiet_seconds)
         return (
             now >= thread.captured_at + quiet
-            or now >= thread.waiting_since + quiet * _BUSY_PATIENCE
+            or now >= thread.waiting_since + quiet * BUSY_PATIENCE
             or thread.pending >= self._settings.batch_turns
         )
 

@@ -15,7 +15,7 @@ from grove.store import Shelf, Tx
 
 
 class Unconfirmed(Value):
-    """Holds no text, so that forgetting need not look here."""
+    """A claim that waits for its quote. Forgetting the claim removes it."""
 
     subject: str
     revision: int

@@ -15,6 +15,7 @@ from grove.errors import NotFound
 from grove.graph import Graph
 from grove.graph.lineage import SOURCE_CORRECTED, SOURCE_RETRACTED
 from grove.phases.batches import sees_thread
+from grove.phases.cleanup.verification import is_due
 from grove.phases.work import Parts
 from grove.services.last_conversation import last_words
 from grove.store import Tx
@@ -141,8 +142,7 @@ def _sections(
 
 
 def _is_doubtful(graph: Graph, record: Record) -> bool:
-    check = record.verify
-    overdue = bool(check and check.due and check.due <= graph.valid_at)
+    overdue = is_due(record, graph.valid_at)
     return overdue or "check_failed" in record.flags or record.standing is Standing.DISPUTED
 
 

@@ -17,7 +17,7 @@ from grove.failures import list_failures
 from grove.graph import Graph
 from grove.phases.leases import LEASES
 from grove.phases.runner import Runner
-from grove.phases.update import NO_MODEL
+from grove.phases.update import BUSY_PATIENCE, NO_MODEL
 from grove.phases.work import Parts
 from grove.reconcile.review import inbox
 from grove.store import Tx
@@ -133,7 +133,7 @@ class Health:
             attempts = (thread.attempted_at for thread in waiting)
             retries = (f.next_retry for f in tx.failures.weighty() if f.phase == "update")
             idle = idle_seconds(min(owed), update.last_run, *attempts, *retries)
-            if idle > self._patience + self._parts.settings.update.quiet_seconds * 10:
+            if idle > self._patience + self._parts.settings.update.quiet_seconds * BUSY_PATIENCE:
                 stuck.append(f"Update has got nowhere for {idle:.0f} s, with turns waiting.")
         if self.serving_since and not cleanup.paused_until:
             idle = idle_seconds(cleanup.last_run)

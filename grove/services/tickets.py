@@ -3,11 +3,9 @@
 import secrets
 import threading
 from datetime import datetime
-from weakref import WeakKeyDictionary
 
 from grove.domain.callers import Caller
 from grove.errors import Unauthorized
-from grove.store import Store
 
 
 class Tickets:
@@ -30,10 +28,3 @@ class Tickets:
         if held is None or held[1] <= now:
             raise Unauthorized("That link was used already, or has expired. Run `grove view`.")
         return held[0]
-
-
-_TICKETS: WeakKeyDictionary[Store, Tickets] = WeakKeyDictionary()
-
-
-def tickets_of(store: Store) -> Tickets:
-    return _TICKETS.setdefault(store, Tickets())

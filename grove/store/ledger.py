@@ -36,6 +36,12 @@ class Revisions:
         rows = self._session.run("slots_touching", records=list(records)) if records else []
         return {row["subject"] for row in rows}
 
+    def contradictions_touching(self, records: Collection[str]) -> set[str]:
+        """Finds `contradicts` slots without loading the rest of a record's links."""
+        query = "contradictions_touching"
+        rows = self._session.run(query, records=list(records)) if records else []
+        return {row["subject"] for row in rows}
+
     def scan(self, after: datetime | None = None) -> Iterator[Revision]:
         """All that was recorded after a time, in recorded order."""
         for row in _by_recorded_time(self._session, "revisions_between", after):

@@ -12,7 +12,6 @@ from starlette.types import Scope
 from grove.domain.changes import Name
 from grove.domain.viewing import VIEWER_PATH
 from grove.memory import Memory
-from grove.services.tickets import tickets_of
 
 VISIT = timedelta(hours=12)
 POLICY = (
@@ -53,7 +52,7 @@ def mount_viewer(app: FastAPI, memory: Memory) -> None:
 
     @app.post(f"{VIEWER_PATH}session", include_in_schema=False)
     def sign_in(request: SignIn) -> Response:
-        caller = tickets_of(memory.store).redeem(request.ticket, memory.store.clock())
+        caller = memory.tickets.redeem(request.ticket, memory.store.clock())
         token = memory.tokens.lend(caller, VISIT)
         return JSONResponse({"token": token}, headers={"Cache-Control": "no-store"})
 

@@ -8,7 +8,6 @@ import pytest
 from grove.domain.callers import OWNER
 from grove.domain.reads import Scope
 from grove.errors import InvalidInput, Unauthorized
-from grove.services.tickets import tickets_of
 from tests.support.grove import MONDAY, link, put, retract
 
 
@@ -208,7 +207,7 @@ def test_a_ticket_expires(open_sqlite):
         grove.call("POST", "/v1/viewer/tickets", seconds=60)["link"].partition("#ticket=")[2]
         for _ in range(2)
     )
-    tickets = tickets_of(grove.memory.store)
+    tickets = grove.memory.tickets
 
     assert tickets.redeem(early, MONDAY + timedelta(seconds=59)) == OWNER
     with pytest.raises(Unauthorized, match="grove view"):

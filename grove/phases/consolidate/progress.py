@@ -20,16 +20,16 @@ class Progress(Value):
     summaries: Instant | None = None  # the end of the last week that was summarised
 
 
-_PROGRESS = Shelf("consolidation", Progress)
+PROGRESS = Shelf("consolidation", Progress)
 _KEY = "progress"
 
 
 def progress(tx: Tx) -> Progress:
-    return _PROGRESS.on(tx.session).get(_KEY) or Progress()
+    return PROGRESS.on(tx.session).get(_KEY) or Progress()
 
 
 def advance(tx: Tx, **marks: datetime) -> None:
-    _PROGRESS.on(tx.session).put(_KEY, progress(tx).model_copy(update=marks))
+    PROGRESS.on(tx.session).put(_KEY, progress(tx).model_copy(update=marks))
 
 
 def changes_after(tx: Tx, mark: datetime | None) -> Iterator[Revision]:

@@ -8,7 +8,7 @@ from grove.domain.records import Record
 from grove.domain.values import Basis, digest
 from grove.errors import BadReply
 from grove.graph import Graph
-from grove.phases.upkeep.records import is_persons_word, pointing_to
+from grove.phases.upkeep.records import has_persons_word, pointing_to
 
 # These change a record's state or speak for a person, which a guess must never do.
 _NOT_FOR_GUESSING = ("blocks", "resolves", "decided", "contradicts", "derived_from")
@@ -65,7 +65,7 @@ def guessed_link(graph: Graph, source: Record, verb: str, target: Record) -> Pla
         raise BadReply("The reply uses a verb that it was not offered, so none of it is used.")
     rule, suits = graph.ontology.verb(verb), graph.ontology.suits
     resting = {"from": source, "to": target}.get(rule.rests or "")
-    if source.id == target.id or (resting and is_persons_word(graph, resting)):
+    if source.id == target.id or (resting and has_persons_word(graph, resting)):
         return None
     if not (suits(source.type, rule.from_) and suits(target.type, rule.to)):
         return None

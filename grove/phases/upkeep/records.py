@@ -33,7 +33,7 @@ def is_established(record: Record) -> bool:
     return stands(record) and record.basis is not Basis.DERIVED and record.type != "project"
 
 
-def is_persons_word(graph: Graph, record: Record) -> bool:
+def has_persons_word(graph: Graph, record: Record) -> bool:
     return graph.folder.timeline(record.id).persons_word is not None
 
 

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import IO
 
-from grove.capture.documents import table_files
 from grove.domain.backup import Restored
 from grove.domain.revisions import Revision
 from grove.domain.times import micros
@@ -18,6 +17,7 @@ from grove.services.backup.shelves import ShelfMerge
 from grove.services.backup.stream import verify
 from grove.services.backup.tally import Tally
 from grove.services.backup.turns import TurnMerge
+from grove.services.forgetting.forget import remove_traces
 from grove.store import Tx
 from grove.store.ledger import StoredReceipt
 from grove.tombstones import TOMBSTONES
@@ -47,7 +47,7 @@ def restore(parts: Parts, file: IO[bytes]) -> Restored:
             note_restore(tx, tally.times, own_times)
         erased = conversations - _conversations(tx)
     if erasing:
-        _remove_traces(parts, erased)
+        remove_traces(parts, erased)
     return tally.result()
 
 
@@ -73,10 +73,3 @@ def _copy(tx: Tx, contents: Contents, tally: Tally) -> None:
 
 def _conversations(tx: Tx) -> set[str]:
     return {thread.conversation for thread in tx.threads.all()}
-
-
-def _remove_traces(parts: Parts, conversations: set[str]) -> None:
-    for conversation in conversations:
-        for table in table_files(parts.settings.home / "tables", conversation):
-            table.unlink(missing_ok=True)
-    parts.store.backend.scrub()

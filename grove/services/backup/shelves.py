@@ -2,7 +2,7 @@
 
 from grove.domain.projects import Project
 from grove.domain.tokens import Token
-from grove.phases.consolidate.progress import Progress, progress
+from grove.phases.consolidate.progress import PROGRESS, Progress, progress
 from grove.places import FOLDER_SCHEME
 from grove.reconcile.promotion import UNCONFIRMED
 from grove.services.backup.graves import Graves
@@ -12,8 +12,6 @@ from grove.services.tokens import TOKENS
 from grove.store import Tx
 from grove.store.transaction import FAILURES, PROJECTS, THREADS
 from grove.tombstones import TOMBSTONES
-
-_CONSOLIDATION = "consolidation"
 
 
 class ShelfMerge:
@@ -53,7 +51,7 @@ class ShelfMerge:
             return entry.model_copy(update={"value": project.model_dump(mode="json")})
         if self._graves is None:
             return entry
-        if entry.shelf == _CONSOLIDATION:
+        if entry.shelf == PROGRESS.kind:
             return self._earlier_progress(entry)
         # A failure that this store lacks has been closed here, or was never its own.
         if held or entry.shelf == FAILURES.kind or self._graves.has_phrase([*entry.value.values()]):

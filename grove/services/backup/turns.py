@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from grove.domain.turns import Thread, Turn
+from grove.domain.turns import UNTRIED, Thread, Turn
 from grove.failures import close_failure
 from grove.services.backup.graves import Graves
 from grove.services.backup.items import Contents
@@ -10,8 +10,6 @@ from grove.services.backup.tally import Tally, histories_differ
 from grove.store import Tx
 from grove.store.shelves import ALL
 from grove.store.transaction import THREADS
-
-_UNTRIED = {"attempts": 0, "attempted_at": None, "failed_turns": 0, "parked": False}
 
 
 class TurnMerge:
@@ -91,7 +89,7 @@ class TurnMerge:
         update = {"cursor": cursor, "pending": len(waiting)}
         if ours and cursor != ours.cursor:
             close_failure(self._tx, "update", thread.key)  # that batch is no longer the next
-            thread = thread.model_copy(update=_UNTRIED)
+            thread = thread.model_copy(update=UNTRIED)
         self._tx.threads.put(thread.key, thread.model_copy(update=update))
 
     def _move_to_the_end(self, turns: list[Turn]) -> None:
@@ -106,7 +104,7 @@ class TurnMerge:
 
 def _joined(ours: Thread | None, theirs: Thread | None) -> Thread | None:
     if ours is None or theirs is None:
-        return ours or (theirs and theirs.model_copy(update={"cursor": 0, **_UNTRIED}))
+        return ours or (theirs and theirs.model_copy(update={"cursor": 0, **UNTRIED}))
     update = {
         "shared": ours.shared and theirs.shared,
         "off_the_record": ours.off_the_record or theirs.off_the_record,

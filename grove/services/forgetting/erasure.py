@@ -6,7 +6,7 @@ from collections.abc import Collection
 from grove.domain.changes import ReceiptItem
 from grove.domain.ids import SHARED, RecordId, is_link
 from grove.domain.ontology import Ontology
-from grove.domain.turns import Turn
+from grove.domain.turns import UNTRIED, Turn
 from grove.failures import close_failure
 from grove.graph.folder import Folder
 from grove.graph.projection import project
@@ -41,8 +41,7 @@ def erase_turns(tx: Tx, turns: Collection[Turn]) -> None:
         unread = sum(seq > thread.cursor for seq in by_thread[key])
         if unread:  # the batch that was failing is no longer the same batch
             close_failure(tx, "update", key)
-            fresh = {"parked": False, "attempts": 0, "attempted_at": None, "failed_turns": 0}
-            thread = thread.model_copy(update={"pending": thread.pending - unread, **fresh})
+            thread = thread.model_copy(update={"pending": thread.pending - unread, **UNTRIED})
         if tx.turns.after(key, 0, 1):
             tx.threads.put(key, thread)
         else:

@@ -37,12 +37,17 @@ def forget(parts: Parts, caller: Caller, request: ForgetRequest) -> Forgotten:
             return _listing(plan, counts, caller, _staying(tx, parts, reach, plan))
         erase(tx, parts.ontology, plan, receipts)
         _bury_for_the_future(tx, plan, request, reach)
-    for conversation in {turn.conversation for turn in plan.turns.values() if turn.source.locator}:
-        for table in table_files(parts.settings.home / "tables", conversation):
-            table.unlink(missing_ok=True)
-    store.backend.scrub()
+    remove_traces(parts, {turn.conversation for turn in plan.turns.values() if turn.source.locator})
     notes = [_COPIES, *[_NEO4J] * (store.backend.kind == "neo4j")]
     return Forgotten(confirmed=True, counts=counts, notes=notes)
+
+
+def remove_traces(parts: Parts, conversations: set[str]) -> None:
+    """After the commit: erased documents' tables, and what deleted rows leave in files."""
+    for conversation in conversations:
+        for table in table_files(parts.settings.home / "tables", conversation):
+            table.unlink(missing_ok=True)
+    parts.store.backend.scrub()
 
 
 def erase_buried(tx: Tx, ontology: Ontology) -> None:
