@@ -10,6 +10,7 @@ from grove.services.backup.stream import VERSION
 from grove.store.neo4j.migrate import MIGRATIONS as CYPHER
 from grove.store.sqlite.migrate import MIGRATIONS as SQL
 from tests.backup.story import FIXTURES, assert_holds_the_story, exported, reads, restore, tell
+from tests.release.stores import load_sqlite
 from tests.support import neo4j_server
 from tests.support.grove import outcomes, put
 
@@ -49,8 +50,7 @@ def test_each_released_export_restores(grove, file):
 
 @pytest.mark.parametrize("file", sorted(FIXTURES.glob("sqlite-*")), ids=lambda file: file.name)
 def test_each_released_sqlite_store_opens_with_the_schema_of_a_new_one(elsewhere, tmp_path, file):
-    with connect(tmp_path / "old") as connection:
-        connection.executescript(f"BEGIN; {file.read_text(encoding='utf-8')} COMMIT;")
+    load_sqlite(file.read_text(encoding="utf-8"), tmp_path / "old" / "grove.db")
     elsewhere("new")
 
     assert_works(elsewhere("old"))
