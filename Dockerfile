@@ -6,7 +6,7 @@ ENV KF_RULE_CACHE_DIR=/secret-rules
 RUN python -m venv /opt/grove \
  && /opt/grove/bin/pip install --no-cache-dir -c constraints.txt ".[documents]"
 # Compiling the secret rules takes seconds, which no start should pay.
-RUN /opt/grove/bin/python -I -c "from grove.capture.secret_catalog import load_catalog; load_catalog()"
+RUN /opt/grove/bin/python -I -c "from grove.core.redaction.secret_catalog import load_catalog; load_catalog()"
 
 FROM python:3.11-slim-bookworm
 # Agents' logs are often readable by their owner alone, so this must be that user's id.

@@ -4,7 +4,7 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 INSTALLED_DEV := .venv/.installed-dev
 # Compiles the secret rules, which takes a few seconds, and the code, so that hooks start quickly.
-WARM_UP := $(BIN)/python -c "from grove.capture.secret_catalog import load_catalog; load_catalog()" \
+WARM_UP := $(BIN)/python -c "from grove.core.redaction.secret_catalog import load_catalog; load_catalog()" \
 	&& $(BIN)/python -m compileall -q grove
 
 .PHONY: run test test-model check eval bench pins
@@ -20,7 +20,7 @@ test: $(INSTALLED_DEV)
 	$(BIN)/pytest -n 2 --dist loadgroup $(ARGS)
 
 test-model: $(INSTALLED_DEV)
-	$(BIN)/pytest -m real_model -s tests/model/test_real_model.py
+	$(BIN)/pytest -m real_model -s tests/llm/test_real_model.py
 
 check: $(INSTALLED_DEV)
 	$(BIN)/ruff check .

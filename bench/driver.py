@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import Any, Self
 
-from grove.agent.budget import USAGE, Usage
 from grove.client.local import LocalTransport
-from grove.domain.times import Clock
-from grove.memory import Memory, system_clock
-from grove.settings import load_settings
+from grove.core.settings import load_settings
+from grove.core.times import Clock
+from grove.features.memory import Memory, system_clock
+from grove.llm.budget import USAGE, Usage
 
 
 class Unmeasurable(Exception):

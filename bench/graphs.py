@@ -11,11 +11,11 @@ from datetime import UTC, datetime, timedelta
 from itertools import product
 from typing import Any, NamedTuple
 
-from grove.domain.callers import OWNER
-from grove.domain.changes import Directive
-from grove.memory import Memory
-from grove.reconcile import Voice
-from grove.settings import Settings
+from grove.core.callers import OWNER
+from grove.core.changes import Directive
+from grove.core.settings import Settings
+from grove.features.memory import Memory
+from grove.graph.write import Voice
 
 RECORDS, LINKS = 3_605, 9_200
 DAYS = 180

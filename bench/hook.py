@@ -15,8 +15,8 @@ from typing import Any
 from bench.sandbox import sandbox
 from bench.tables import machine, table
 from bench.timing import ms, seconds
+from grove.cli.connect.entries import program
 from grove.client import Client
-from grove.connect.entries import program
 from grove.hook.config import Config
 from grove.hook.daemon import Daemon
 from grove.hook.events import RECALL

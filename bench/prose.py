@@ -16,9 +16,9 @@ from pydoc_data.topics import topics
 import numpy as np
 
 from bench.driver import Driver, Unmeasurable
-from grove.recall.backfill import backfill
-from grove.recall.embedder import Embedder, Vectors
-from grove.recall.loading import ModelLoader
+from grove.recall.embedding.backfill import backfill
+from grove.recall.embedding.embedder import Embedder, Vectors
+from grove.recall.embedding.loading import ModelLoader
 
 _BEGAN = datetime(2025, 1, 1, tzinfo=UTC)
 _TURNS_A_CONVERSATION = 50

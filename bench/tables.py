@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from importlib.metadata import version
 from pathlib import Path
 
-from grove.settings import load_settings
+from grove.core.settings import load_settings
 
 _PACKAGES = ("grove-memory", "numpy", "onnxruntime", "fastembed")
 

@@ -25,7 +25,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 from bench.graphs import DAYS, LINKS, RECORDS, fill
 from grove.cli.commands.view import viewer_link
 from grove.client.http import HttpTransport
-from grove.settings import load_settings
+from grove.core.settings import load_settings
 
 TOKEN = "benchmark"
 IDLE = "86400"

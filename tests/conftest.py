@@ -12,6 +12,8 @@ from tests.support.grove import Clock, Grove
 from tests.support.model import ScriptedModel
 from tests.support.processes import Processes
 
+pytest_plugins = ["tests.support.agent_fixtures"]
+pytest.register_assert_rewrite("tests.features.backup.story")
 isolation.install()
 hypothesis_settings.register_profile(
     "seeded",
@@ -73,6 +75,12 @@ def open_grove(open_sqlite, store):
 @pytest.fixture
 def grove(open_grove):
     return open_grove()
+
+
+@pytest.fixture
+def elsewhere(open_sqlite, tmp_path):
+    """Opens another Grove, with an empty SQLite store of its own."""
+    return lambda name="other": open_sqlite(home=tmp_path / name)
 
 
 @pytest.fixture

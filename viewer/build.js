@@ -1,9 +1,9 @@
-// Builds ../grove/viewer/static. With --check, fails if what is there differs from a fresh build.
+// Builds ../grove/server/viewer/static. With --check, fails if what is there differs from a fresh build.
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build } from "esbuild";
 
-const TARGET = "../grove/viewer/static";
+const TARGET = "../grove/server/viewer/static";
 
 const { outputFiles, metafile } = await build({
   entryPoints: { viewer: "src/main.tsx", styles: "styles/index.css" },

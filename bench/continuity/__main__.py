@@ -13,8 +13,8 @@ from bench.dataset import Dataset
 from bench.driver import Unmeasurable
 from bench.sandbox import sandbox
 from bench.tables import machine
-from grove.errors import GroveError
-from grove.settings import load_settings
+from grove.core.errors import GroveError
+from grove.core.settings import load_settings
 
 BUDGET = 600
 NO_MODEL = "No model is named (GROVE_MODEL__NAME), so interpretation and `ask` were not measured."

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from bench.continuity.history import Session
 from bench.continuity.scenarios import Scenario
 from bench.continuity.scoring import room
-from grove.recall.query import telling_terms
+from grove.recall.text.query import telling_terms
 
 
 class Logs:

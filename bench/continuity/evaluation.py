@@ -11,8 +11,8 @@ from bench.continuity.history import Session, sessions
 from bench.continuity.replay import Replay, without_links, without_time_filter
 from bench.continuity.scenarios import Project, Scenario
 from bench.continuity.scoring import Verdict, score
-from grove.agent.budget import Usage
-from grove.settings import load_settings
+from grove.core.settings import load_settings
+from grove.llm.budget import Usage
 
 System = Callable[[str, Scenario], str]
 DIRECTED = "Grove: capture and directives"

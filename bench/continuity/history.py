@@ -10,7 +10,7 @@ from typing import Any
 import yaml
 
 from bench.continuity.scenarios import Conversation, Line, Project
-from grove.domain.ids import slugify
+from grove.core.ids import slugify
 
 ASKED_AT = datetime(2026, 6, 1, 9, tzinfo=UTC)
 _ROUTINE = Path(__file__).parent / "routine.yaml"

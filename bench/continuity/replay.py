@@ -10,10 +10,10 @@ from unittest.mock import patch
 from bench.continuity.history import ASKED_AT, Session
 from bench.continuity.scenarios import Scenario
 from bench.driver import Driver, Unmeasurable
-from grove.domain.ontology import Ontology
-from grove.domain.records import Record
-from grove.errors import BadReply
-from grove.graph.folder import Folder
+from grove.core.errors import BadReply
+from grove.core.ontology import Ontology
+from grove.core.records import Record
+from grove.graph.timelines import Folder
 from grove.store import Tx
 
 Source = Literal["capture", "directives", "model"]  # where records come from, if anywhere

@@ -7,7 +7,7 @@ from pathlib import Path
 from bench import prose
 from bench.context import Context, Row
 from bench.timing import ms, seconds
-from grove.capture.secret_catalog import load_catalog
+from grove.core.redaction.secret_catalog import load_catalog
 
 _WANTED = 10
 _PARSES = 5

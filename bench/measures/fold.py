@@ -9,10 +9,10 @@ from datetime import UTC, datetime, timedelta
 
 from bench.context import Context, Row
 from bench.timing import growth
-from grove.domain.fold import RecordTimeline, record_at
-from grove.domain.ontology import built_in
-from grove.domain.revisions import Evidence, Revision
-from grove.domain.values import Basis
+from grove.core.fold import RecordTimeline, record_at
+from grove.core.ontology import built_in
+from grove.core.revisions import Evidence, Revision
+from grove.core.values import Basis
 
 _BEGAN = datetime(2025, 1, 1, tzinfo=UTC)
 _NOISE = 1.25  # quadratic growth would be a hundredfold, so this hides none

@@ -7,7 +7,7 @@ from bench import prose
 from bench.context import Context, Row
 from bench.daemon import cpu_seconds, serving
 from bench.driver import Unmeasurable
-from grove.settings import CaptureSettings
+from grove.core.settings import CaptureSettings
 
 _FILES_A_FOLDER = 50
 _SETTLING = 5  # seconds

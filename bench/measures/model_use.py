@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from bench.context import Context, Row
 from bench.driver import Driver
-from grove.agent.model import CHARACTERS_PER_TOKEN
+from grove.llm.model import CHARACTERS_PER_TOKEN
 from tests.support.model import ScriptedModel, claims
 
 

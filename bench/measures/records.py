@@ -11,7 +11,7 @@ from bench import graphs, prose
 from bench.context import Context, Row
 from bench.driver import Driver
 from bench.timing import each_timed, growth
-from grove.domain.changes import MAX_CHANGES
+from grove.core.changes import MAX_CHANGES
 
 _RECALL_SLOWDOWN = 4
 _NOISE = 1.25  # "no slower", between two timings that are minutes apart

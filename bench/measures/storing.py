@@ -7,7 +7,7 @@ from bench.context import Context, Row
 from bench.driver import Unmeasurable
 from bench.peer.results import mem0_results
 from bench.timing import seconds
-from grove.capture.secret_catalog import load_catalog
+from grove.core.redaction.secret_catalog import load_catalog
 
 _WANTED = 50
 

@@ -10,8 +10,8 @@ from pydantic import BaseModel
 from bench.context import Context
 from bench.driver import Unmeasurable
 from bench.peer.environment import PYTHON
-from grove.recall.embedder import fetch_model
-from grove.settings import load_settings
+from grove.core.settings import load_settings
+from grove.recall.embedding.embedder import fetch_model
 
 _ROOT = Path(__file__).parents[2]
 # mem0 insists on a model client. With infer=False it never calls it.

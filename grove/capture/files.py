@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from grove.capture.intake import Arrival
 from grove.capture.reading import Message, Origin
-from grove.domain.projects import DEFAULT_PROJECT
-from grove.domain.values import digest
-from grove.places import Place, place_of
-from grove.projects import Projects
+from grove.core.projects import DEFAULT_PROJECT
+from grove.core.values import digest
+from grove.graph.projects import Projects
+from grove.local.places import Place, place_of
 
 _NEVER_LOGS = {".git", "node_modules", ".venv", "__pycache__"}
 

@@ -7,14 +7,14 @@ from datetime import datetime
 from typing import NamedTuple
 
 from grove.capture.reading import Message
-from grove.domain.callers import Caller
-from grove.domain.times import TICK
-from grove.domain.turns import Source, Thread, Turn, thread_key
-from grove.logs import log
-from grove.places import Place
-from grove.projects import Projects, slug_for
+from grove.core.callers import Caller
+from grove.core.logging import log
+from grove.core.times import TICK
+from grove.core.turns import Source, Thread, Turn, thread_key
+from grove.graph.projects import Projects, slug_for
+from grove.local.places import Place
 from grove.store import Tx
-from grove.tombstones import BuriedPhrases, buried
+from grove.store.tombstones import BuriedPhrases, buried
 
 # The phrase must end there, so that "don't save this file" does not count.
 _OFF_THE_RECORD = re.compile(

@@ -17,7 +17,7 @@ from grove.capture.json_lines import JsonLines
 from grove.capture.readers import READERS, Reader, is_prompt_index, is_speechless, reader_for
 from grove.capture.reading import Chunk, Position
 from grove.capture.records import Record, Source
-from grove.errors import UnreadableFile
+from grove.core.errors import UnreadableFile
 
 CHUNK_MESSAGES = 500
 CHUNK_BYTES = 4 * 2**20

@@ -9,12 +9,12 @@ from typing import NamedTuple
 from grove.capture.files import Stamp, find_files, shown
 from grove.capture.logs import is_candidate
 from grove.capture.tailer import CURSORS, PHASE, Options, Progress, Tailer
-from grove.domain.failures import Failure, Trouble
-from grove.failures import close_failure, record_failure
-from grove.pacing import Pace
-from grove.projects import Projects
-from grove.settings import Settings
+from grove.core.failures import Failure, Trouble
+from grove.core.pacing import Pace
+from grove.core.settings import Settings
+from grove.graph.projects import Projects
 from grove.store import Store, Tx
+from grove.store.failures import close_failure, record_failure
 
 _TURN_SECONDS = 0.2  # for one file after an event, so that a huge one holds up no other
 

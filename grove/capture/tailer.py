@@ -12,16 +12,16 @@ from grove.capture.files import Stamp, arrivals, shown
 from grove.capture.intake import Intake
 from grove.capture.logs import NotALog, read_file
 from grove.capture.reading import BrokenLine, Chunk, Position
-from grove.domain.callers import OWNER
-from grove.domain.failures import Trouble
-from grove.domain.turns import prompt_size
-from grove.domain.values import Value, digest
-from grove.errors import UnreadableFile
-from grove.failures import close_failure, record_failure
-from grove.pacing import Pace
-from grove.projects import Projects
-from grove.settings import Settings
+from grove.core.callers import OWNER
+from grove.core.errors import UnreadableFile
+from grove.core.failures import Trouble
+from grove.core.pacing import Pace
+from grove.core.settings import Settings
+from grove.core.turns import prompt_size
+from grove.core.values import Value, digest
+from grove.graph.projects import Projects
 from grove.store import Shelf, Store, Tx
+from grove.store.failures import close_failure, record_failure
 
 PHASE = "capture"
 

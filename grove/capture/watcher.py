@@ -6,7 +6,7 @@ from pathlib import Path
 
 import watchfiles
 
-from grove.logs import log
+from grove.core.logging import log
 
 _LOOK_AGAIN_MS = 1_000
 

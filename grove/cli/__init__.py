@@ -11,7 +11,7 @@ import typer
 from grove import __version__
 from grove.cli import commands
 from grove.cli.common import PANELS, app, say, warn
-from grove.errors import GroveError
+from grove.core.errors import GroveError
 
 
 def _version(asked: bool) -> None:

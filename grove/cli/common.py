@@ -14,9 +14,9 @@ from pydantic import BaseModel
 from grove.client.client import Client
 from grove.client.connection import Connection
 from grove.client.here import project_here, read_here
-from grove.domain.ids import is_link, project_of
-from grove.domain.rendering import one_line, printable
-from grove.settings import load_settings
+from grove.core.ids import is_link, project_of
+from grove.core.rendering import one_line, printable
+from grove.core.settings import load_settings
 
 T = TypeVar("T")
 PANELS = RUNNING, READING, WRITING, OPERATING = "Running", "Reading", "Writing", "Operating"

@@ -2,14 +2,8 @@
 
 from grove.client.client import Client
 from grove.client.spool import Pending
-from grove.domain.changes import Receipt, ReceiptItem
-from grove.domain.history import History
-from grove.domain.reads import Answer
-from grove.domain.recollection import Recollection
-from grove.domain.records import Link, Record
-from grove.domain.status import Status
-from grove.domain.turns import Turn
-from grove.errors import (
+from grove.core.changes import Receipt, ReceiptItem
+from grove.core.errors import (
     Conflict,
     Forbidden,
     GroveError,
@@ -18,6 +12,12 @@ from grove.errors import (
     Unauthorized,
     Unavailable,
 )
+from grove.core.records import Link, Record
+from grove.core.schemas.history import History
+from grove.core.schemas.reads import Answer
+from grove.core.schemas.recollection import Recollection
+from grove.core.schemas.status import Status
+from grove.core.turns import Turn
 
 __all__ = [
     "Answer",

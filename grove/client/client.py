@@ -8,14 +8,14 @@ from typing import Any, Self
 
 from grove.client.connection import MODEL_SECONDS, Connection
 from grove.client.spool import Pending
-from grove.domain.changes import Receipt
-from grove.domain.history import History
-from grove.domain.reads import Answer, RecordList, TurnPage
-from grove.domain.recollection import Recollection
-from grove.domain.records import Record
-from grove.domain.status import Status
-from grove.domain.turns import Turn
-from grove.settings import load_settings
+from grove.core.changes import Receipt
+from grove.core.records import Record
+from grove.core.schemas.history import History
+from grove.core.schemas.reads import Answer, RecordList, TurnPage
+from grove.core.schemas.recollection import Recollection
+from grove.core.schemas.status import Status
+from grove.core.settings import load_settings
+from grove.core.turns import Turn
 
 When = str | date | None
 

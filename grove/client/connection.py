@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from grove import home
 from grove.client.http import HttpTransport, NotListening
 from grove.client.spool import Pending, Spool
-from grove.domain.changes import Directive, Receipt
-from grove.errors import DaemonUnreachable, InvalidInput, Unavailable
-from grove.settings import Settings
-from grove.validation import describe, storable
+from grove.core.changes import Directive, Receipt
+from grove.core.errors import DaemonUnreachable, InvalidInput, Unavailable
+from grove.core.settings import Settings
+from grove.core.validation import describe, storable
+from grove.local import home
 
 if TYPE_CHECKING:
     from grove.client.local import LocalTransport
@@ -95,7 +95,7 @@ class Connection:
         with self._opening:
             if self._local is None:
                 from grove.client.local import LocalTransport
-                from grove.memory import Memory
+                from grove.features.memory import Memory
 
                 self._local = LocalTransport(Memory(self.settings))
             return self._local

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from grove.errors import NotFound
-from grove.places import is_repository, place_of
-from grove.settings import Settings
+from grove.core.errors import NotFound
+from grove.core.settings import Settings
+from grove.local.places import is_repository, place_of
 
 T = TypeVar("T")
 

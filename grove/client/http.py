@@ -7,8 +7,8 @@ from contextlib import closing, contextmanager
 from typing import Any, BinaryIO
 from urllib.parse import quote, urlencode, urlsplit
 
-from grove import errors
-from grove.validation import MAX_BODY_BYTES, too_large
+from grove.core import errors
+from grove.core.validation import MAX_BODY_BYTES, too_large
 
 _CONNECT_SECONDS = 5
 _ERRORS: dict[int, type[errors.GroveError]] = {

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from grove.domain.callers import OWNER, Caller
-from grove.memory import Memory
-from grove.operations import all_operations
-from grove.validation import storable
+from grove.core.callers import OWNER, Caller
+from grove.core.validation import storable
+from grove.features.memory import Memory
+from grove.features.routes import all_operations
 
 
 class LocalTransport:

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from grove import repository_files
 from grove.client.connection import Connection
 from grove.client.here import folder_named, project_here
-from grove.domain.briefs import Brief
-from grove.domain.projects import ProjectList
-from grove.errors import Unavailable
-from grove.places import Place, place_named, place_of
+from grove.core.errors import Unavailable
+from grove.core.projects import ProjectList
+from grove.core.schemas.briefs import Brief
+from grove.local import file_hashes as repository_files
+from grove.local.places import Place, place_named, place_of
 
 
 def checked_brief(connection: Connection, project: str | None, options: Mapping[str, Any]) -> Brief:

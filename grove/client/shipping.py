@@ -16,11 +16,11 @@ from grove.capture.reading import Chunk, Position
 from grove.capture.tailer import Cursor
 from grove.capture.watcher import watch
 from grove.client.connection import Connection
-from grove.domain.deliveries import Delivered, Ingested
-from grove.domain.values import digest
-from grove.errors import Forbidden, Unavailable, UnreadableFile
-from grove.home import write_private
-from grove.projects import Projects, slug_for
+from grove.core.errors import Forbidden, Unavailable, UnreadableFile
+from grove.core.schemas.deliveries import Delivered, Ingested
+from grove.core.values import digest
+from grove.graph.projects import Projects, slug_for
+from grove.local.home import write_private
 
 _CHARACTERS_A_REQUEST = 1_000_000  # safely under the body limit, at six bytes a character
 _TURN_OVERHEAD = 1_000

@@ -7,10 +7,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal
 
-from grove.domain.changes import Directive
-from grove.domain.values import Value, digest
-from grove.errors import BadReply, Conflict, Forbidden, InvalidInput, NotFound, TooLarge
-from grove.home import write_private
+from grove.core.changes import Directive
+from grove.core.errors import BadReply, Conflict, Forbidden, InvalidInput, NotFound, TooLarge
+from grove.core.values import Value, digest
+from grove.local.home import write_private
 
 REFUSED = "refused"
 
@@ -35,7 +35,7 @@ class Spool:
         return sorted(self.folder.glob("[0-9]*.json"))
 
     def add(self, path: str, directive: Directive, reason: str) -> Pending:
-        from grove.reconcile.privacy import redacted
+        from grove.core.redaction.changes import redacted
 
         body = redacted(directive).model_dump(mode="json", exclude_unset=True)
         name = f"{time.time_ns():020d}-{digest(directive.operation_id)}.json"

@@ -6,9 +6,9 @@ from typing import BinaryIO, TypeVar
 
 from grove.client.connection import Connection
 from grove.client.http import HttpTransport, NotListening
-from grove.domain.backup import Restored, Seal
-from grove.services.backup.files import scratch
-from grove.services.backup.stream import verify
+from grove.core.schemas.backup import Restored, Seal
+from grove.features.backup.files import scratch
+from grove.features.backup.stream import verify
 
 T = TypeVar("T")
 
@@ -21,7 +21,7 @@ def export_into(connection: Connection, file: BinaryIO) -> Seal:
             shutil.copyfileobj(response, file)
 
     def write() -> None:
-        from grove.services.backup.export import write_export
+        from grove.features.backup.export import write_export
 
         write_export(connection.local().memory.store, file)
 
@@ -38,7 +38,7 @@ def restore_from(connection: Connection, source: BinaryIO) -> Restored:
             return Restored.model_validate_json(response.read())
 
     def load() -> Restored:
-        from grove.services.backup.restore import restore
+        from grove.features.backup.restore import restore
 
         return restore(connection.local().memory.parts, file)
 

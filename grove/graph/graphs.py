@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import tzinfo
 
-from grove.domain.callers import Caller
-from grove.domain.ontology import Ontology
-from grove.domain.reads import Scope
-from grove.domain.times import end_of
+from grove.core.callers import Caller
+from grove.core.ontology import Ontology
+from grove.core.schemas.reads import Scope
+from grove.core.times import end_of
+from grove.graph.projects import Projects
 from grove.graph.view import Graph
-from grove.projects import Projects
 from grove.store import Store
 
 

@@ -1,12 +1,12 @@
 """A record's revisions, each with what the fold made of it."""
 
-from grove.domain.callers import Caller
-from grove.domain.changes import Receipt, ReceiptItem
-from grove.domain.fold.claims import Timeline
-from grove.domain.history import History, PastRevision
-from grove.domain.ids import SHARED, is_link
-from grove.domain.revisions import Revision
-from grove.domain.values import Outcome
+from grove.core.callers import Caller
+from grove.core.changes import Receipt, ReceiptItem
+from grove.core.fold.claims import Timeline
+from grove.core.ids import SHARED, is_link
+from grove.core.revisions import Revision
+from grove.core.schemas.history import History, PastRevision
+from grove.core.values import Outcome
 from grove.graph.view import Graph
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
-from grove.domain.records import Link, Record
-from grove.domain.values import Standing
+from grove.core.records import Link, Record
+from grove.core.values import Standing
 
 if TYPE_CHECKING:
     from grove.graph.view import Graph

@@ -1,10 +1,10 @@
 """Single records, filtered lists, and walks along links."""
 
-from grove.domain.reads import ListRequest, Neighbours, NeighboursRequest, RecordList
-from grove.domain.records import Link, Record
-from grove.domain.times import iso
-from grove.domain.values import Standing
-from grove.errors import NotFound
+from grove.core.errors import NotFound
+from grove.core.records import Link, Record
+from grove.core.schemas.reads import ListRequest, Neighbours, NeighboursRequest, RecordList
+from grove.core.times import iso
+from grove.core.values import Standing
 from grove.graph.names import locate
 from grove.graph.view import Graph
 

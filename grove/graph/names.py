@@ -4,10 +4,10 @@ import difflib
 from collections import defaultdict
 from collections.abc import Iterable
 
-from grove.domain.callers import Caller
-from grove.domain.ids import SHARED, RecordId, canonical, is_link
-from grove.domain.ontology import Ontology
-from grove.errors import InvalidInput, NotFound
+from grove.core.callers import Caller
+from grove.core.errors import InvalidInput, NotFound
+from grove.core.ids import SHARED, RecordId, canonical, is_link
+from grove.core.ontology import Ontology
 from grove.graph.view import Graph
 from grove.store import Tx
 from grove.store.projections import Name, NameKind

@@ -5,15 +5,15 @@ from datetime import datetime
 from itertools import islice
 from typing import Any
 
-from grove.domain.fold import Issue
-from grove.domain.fold.slot import CONTRADICTS
-from grove.domain.fold.state import evidence_of
-from grove.domain.ids import RecordId, canonical, is_link
-from grove.domain.ontology import Ontology
-from grove.domain.records import InboxItem, Record
-from grove.domain.revisions import flatten, nest
-from grove.domain.values import Outcome, Value, digest
-from grove.graph.folder import Folder
+from grove.core.fold import Issue
+from grove.core.fold.slot import CONTRADICTS
+from grove.core.fold.state import evidence_of
+from grove.core.ids import RecordId, canonical, is_link
+from grove.core.ontology import Ontology
+from grove.core.records import InboxItem, Record
+from grove.core.revisions import flatten, nest
+from grove.core.values import Outcome, Value, digest
+from grove.graph.timelines import Folder
 from grove.store import Shelf, Store, Tx
 from grove.store.projections import Name, Present
 from grove.store.search import Searchable

@@ -1,8 +1,8 @@
 """Turns, as one caller may read them."""
 
-from grove.domain.reads import TurnPage, TurnsRequest
-from grove.domain.turns import Turn
-from grove.errors import NotFound
+from grove.core.errors import NotFound
+from grove.core.schemas.reads import TurnPage, TurnsRequest
+from grove.core.turns import Turn
 from grove.graph.view import Graph
 
 

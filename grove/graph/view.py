@@ -5,13 +5,13 @@ from datetime import datetime
 from functools import cached_property
 from itertools import chain
 
-from grove.domain.callers import Caller
-from grove.domain.ids import SHARED
-from grove.domain.ontology import Ontology
-from grove.domain.records import Link, Record
-from grove.domain.values import Standing
-from grove.graph.folder import Folder
+from grove.core.callers import Caller
+from grove.core.ids import SHARED
+from grove.core.ontology import Ontology
+from grove.core.records import Link, Record
+from grove.core.values import Standing
 from grove.graph.lineage import lineage_flags
+from grove.graph.timelines import Folder
 from grove.store import Tx
 
 

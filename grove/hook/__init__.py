@@ -7,8 +7,8 @@ import threading
 from contextlib import suppress
 from pathlib import Path
 
-from grove.home import default_home
 from grove.hook.trouble import Trouble, note_trouble
+from grove.local.home import default_home
 
 PATIENCE_SECONDS = 0.75  # so that, with Python's own start, it is gone within a second
 

@@ -1,4 +1,4 @@
-"""The few settings that a hook needs, read as `grove.settings` reads them but without pydantic."""
+"""The few settings that a hook needs, read as `core.settings` reads them but without pydantic."""
 
 import os
 import socket

@@ -6,9 +6,9 @@ from contextlib import closing
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
-from grove.home import running_daemon, saved_token
 from grove.hook.config import Config
 from grove.hook.trouble import Trouble, clear_trouble
+from grove.local.home import running_daemon, saved_token
 
 _OPEN, _CLOSE = "<grove-memory>\n", "\n</grove-memory>"
 _MOST_CHARACTERS = 10_000

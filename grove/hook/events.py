@@ -7,7 +7,7 @@ from typing import Any
 from grove.hook.config import Config
 from grove.hook.conversation import Conversation
 from grove.hook.daemon import Daemon
-from grove.places import place_of
+from grove.local.places import place_of
 
 Reply = dict[str, Any] | None
 
@@ -50,7 +50,7 @@ def _brief(occasion: Occasion) -> Reply:
     request = {"project": occasion.project}
     brief = occasion.daemon.call("GET", "/v1/resume", request)
     if brief.get("mirrors"):
-        from grove.repository_files import checkout_root, drift
+        from grove.local.file_hashes import checkout_root, drift
 
         if found := drift(checkout_root(occasion.folder), brief["mirrors"]):
             brief = occasion.daemon.call("POST", "/v1/resume", {**request, "drift": found})

@@ -6,11 +6,11 @@ import threading
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from grove.domain.times import Instant
-from grove.domain.values import Value
-from grove.errors import GroveError, LeaseLost
-from grove.home import is_alive
-from grove.logs import log
+from grove.core.errors import GroveError, LeaseLost
+from grove.core.logging import log
+from grove.core.times import Instant
+from grove.core.values import Value
+from grove.local.home import is_alive
 from grove.store import Shelf, Store, Tx
 
 

@@ -7,17 +7,17 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from grove.capture.redaction import redact
-from grove.domain.failures import Trouble
-from grove.domain.runs import PhaseName, PhaseState, Run
-from grove.domain.times import micros
-from grove.domain.values import digest
-from grove.errors import GroveError, LeaseLost, ModelOutage, NotFound, StoreUnavailable
-from grove.failures import close_failure, record_failure
-from grove.logs import log
+from grove.core.errors import GroveError, LeaseLost, ModelOutage, NotFound, StoreUnavailable
+from grove.core.failures import Trouble
+from grove.core.logging import log
+from grove.core.redaction.text import redact
+from grove.core.schemas.runs import PhaseName, PhaseState, Run
+from grove.core.times import micros
+from grove.core.values import digest
 from grove.phases.leases import Lease
-from grove.phases.work import Parts, Phase, Work
+from grove.phases.phase import Parts, Phase, Work
 from grove.store import Shelf, Tx
+from grove.store.failures import close_failure, record_failure
 
 RUNS = Shelf("run", Run)
 STATES = Shelf("phase", PhaseState)

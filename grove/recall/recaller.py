@@ -2,21 +2,21 @@
 
 from datetime import timedelta
 
-from grove.domain.recollection import RecallRequest, Recollection
-from grove.domain.records import Record
+from grove.core.pacing import Pace
+from grove.core.records import Record
+from grove.core.schemas.recollection import RecallRequest, Recollection
+from grove.core.settings import Settings
 from grove.graph import Graph
-from grove.pacing import Pace
-from grove.recall.backfill import backfill
-from grove.recall.indexes import Indexes, Probe
-from grove.recall.limits import may_be_out_of_date, unknown_words
-from grove.recall.loading import ModelLoader
-from grove.recall.packing import Findings, pack
-from grove.recall.query import Query
-from grove.recall.record_index import RecordIndex
-from grove.recall.record_ranking import Wanted
-from grove.recall.searches import find_records, find_turns
-from grove.recall.turn_index import TurnIndex
-from grove.settings import Settings
+from grove.recall.embedding.backfill import backfill
+from grove.recall.embedding.loading import ModelLoader
+from grove.recall.index.indexes import Indexes, Probe
+from grove.recall.index.records import RecordIndex
+from grove.recall.index.turns import TurnIndex
+from grove.recall.ranking.records import Wanted
+from grove.recall.ranking.searches import find_records, find_turns
+from grove.recall.text.limits import may_be_out_of_date, unknown_words
+from grove.recall.text.packing import Findings, pack
+from grove.recall.text.query import Query
 from grove.store import Store, Tx
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import datetime
 
-from grove.domain.changes import Receipt
-from grove.domain.revisions import Revision
-from grove.domain.times import micros
-from grove.domain.values import Value
+from grove.core.changes import Receipt
+from grove.core.revisions import Revision
+from grove.core.times import micros
+from grove.core.values import Value
 from grove.store.protocol import Row, Session
 
 _PAGE = 2_000

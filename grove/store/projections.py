@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, NamedTuple
 
-from grove.domain.ids import RecordId
-from grove.domain.records import InboxItem, Link, Record
-from grove.domain.times import from_micros, micros
+from grove.core.ids import RecordId
+from grove.core.records import InboxItem, Link, Record
+from grove.core.times import from_micros, micros
 from grove.store.protocol import Row, Session
 
 NameKind = Literal["key", "alias", "title"]

@@ -3,7 +3,7 @@
 import re
 from importlib.resources import files
 
-from grove.errors import StoreUnavailable
+from grove.core.errors import StoreUnavailable
 
 _NAME = re.compile(r"^(?:--|//) name: (\w+)$", re.MULTILINE)
 _COMMENT = re.compile(r"^\s*(?:--|//).*$", re.MULTILINE)

@@ -8,12 +8,12 @@ import json
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
-from grove.domain.callers import Caller
-from grove.domain.ids import SHARED, RecordId
-from grove.domain.records import Record
-from grove.domain.terms import index_terms
-from grove.domain.turns import Role, Turn
-from grove.domain.values import digest
+from grove.core.callers import Caller
+from grove.core.ids import SHARED, RecordId
+from grove.core.records import Record
+from grove.core.terms import index_terms
+from grove.core.turns import Role, Turn
+from grove.core.values import digest
 from grove.store.protocol import Row, Session
 
 Kind = Literal["turn", "record"]

@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 
-from grove.domain.failures import Failure
-from grove.domain.projects import Project
-from grove.domain.times import Clock, from_micros, micros
-from grove.domain.turns import Thread
-from grove.settings import Settings
+from grove.core.failures import Failure
+from grove.core.projects import Project
+from grove.core.settings import Settings
+from grove.core.times import Clock, from_micros, micros
+from grove.core.turns import Thread
+from grove.store.collections import Shelf
 from grove.store.ledger import Receipts, Revisions
 from grove.store.projections import Projections
 from grove.store.protocol import Backend, Session
 from grove.store.search import Search
-from grove.store.shelves import Shelf
 from grove.store.turns import Turns
 
 FAILURES = Shelf("failure", Failure, weight=lambda failure: int(failure.skipped_at is None))

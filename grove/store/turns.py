@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from grove.domain.callers import GROVE, Caller
-from grove.domain.times import from_micros, micros
-from grove.domain.turns import Role, Source, Turn
+from grove.core.callers import GROVE, Caller
+from grove.core.times import from_micros, micros
+from grove.core.turns import Role, Source, Turn
 from grove.store.protocol import Row, Session
 
 _PAGE = 1_000

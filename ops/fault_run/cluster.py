@@ -5,9 +5,9 @@ import subprocess
 
 import neo4j
 
-from grove.memory import system_clock
+from grove.core.settings import load_settings
+from grove.features.memory import system_clock
 from grove.phases.leases import LEASES
-from grove.settings import load_settings
 from grove.store import open_store
 from tests.support.isolation import CACHE, REAL_HOME, ROOT
 from tests.support.waiting import free_port, until

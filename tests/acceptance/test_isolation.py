@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from grove.settings import load_settings
+from grove.core.settings import load_settings
 from tests.support.isolation import ROOT
 
 

@@ -11,9 +11,9 @@ from itertools import takewhile
 from pathlib import Path
 
 from grove import client
-from grove.api.app import create_app
 from grove.cli import run
 from grove.cli.common import app
+from grove.server.app import create_app
 from tests.support.grove import outcomes
 from tests.support.isolation import ROOT
 

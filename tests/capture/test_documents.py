@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from grove.capture.documents import document, is_document, read_document, table_files
-from grove.errors import UnreadableFile
+from grove.core.errors import UnreadableFile
 
 SECRET = "ghp" + "_" + "Zq7" * 12
 CLEAN_CSV = "item,price,fired,sold\nCafé mug,1200.5,2026-03-02,true\nBowl,8.25,2026-03-14,false\n"

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from grove.capture import fingerprint, json_document, logs, records
 from grove.capture.logs import NotALog, is_candidate, read_file
 from grove.capture.reading import Position
-from grove.errors import UnreadableFile
+from grove.core.errors import UnreadableFile
 from tests.capture.log_samples import (
     CHATGPT,
     CLAUDE_AI,

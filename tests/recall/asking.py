@@ -1,4 +1,4 @@
-from grove.domain.recollection import Recollection
+from grove.core.schemas.recollection import Recollection
 
 
 def strictly(grove, query, **more):

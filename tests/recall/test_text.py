@@ -2,8 +2,8 @@ from datetime import date
 
 import pytest
 
-from grove.capture.redaction import without_echo
-from grove.recall.periods import Period, find_periods
+from grove.core.redaction.text import without_echo
+from grove.recall.text.periods import Period, find_periods
 from tests.support.grove import put
 
 

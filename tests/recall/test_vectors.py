@@ -8,9 +8,9 @@ from itertools import product
 import numpy as np
 import pytest
 
-from grove.recall import loading
-from grove.recall.embedder import fetch_model
-from grove.settings import EmbeddingSettings
+from grove.core.settings import EmbeddingSettings
+from grove.recall.embedding import loading
+from grove.recall.embedding.embedder import fetch_model
 from tests.recall.asking import strictly
 from tests.recall.noise import GIBBERISH, OFF_TOPIC
 from tests.support.grove import put

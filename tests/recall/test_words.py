@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from grove.recall import index
+from grove.recall.index import base as index
 from grove.store.search import Search
 from tests.recall.asking import strictly
 from tests.support.grove import MONDAY, TUESDAY, WEDNESDAY, put

@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.backup.story import exported, tell
+from tests.features.backup.story import exported, tell
 from tests.release.stores import neo4j_dump, sqlite_dump
 from tests.release.surface import surface
 from tests.support import isolation, neo4j_server

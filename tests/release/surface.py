@@ -8,11 +8,11 @@ import typer.main
 from pydantic import BaseModel
 
 import grove.client
-from grove.api.app import create_app
 from grove.cli import run
 from grove.cli.common import app
-from grove.settings import setting_names
-from tests.agents.agent_support import Tools
+from grove.core.settings import setting_names
+from grove.server.app import create_app
+from tests.support.agents import Tools
 
 BOUNDS = ("maximum", "maxLength", "maxItems", "maxProperties", "minimum", "minLength", "minItems")
 

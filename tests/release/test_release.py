@@ -5,8 +5,8 @@ from copy import deepcopy
 
 import pytest
 
-from grove.api.app import create_app
-from tests.backup.story import restore
+from grove.server.app import create_app
+from tests.features.backup.story import restore
 from tests.release.record import FOLDER, SETTINGS, WRITTEN_BY
 from tests.release.stores import load_neo4j, load_sqlite
 from tests.release.surface import command_facts, command_line, http_facts, losses, surface

@@ -8,8 +8,8 @@ from itertools import count
 from grove.client.client import Client
 from grove.client.connection import Connection
 from grove.client.local import LocalTransport
-from grove.memory import Memory
-from grove.settings import load_settings
+from grove.core.settings import load_settings
+from grove.features.memory import Memory
 
 MONDAY, TUESDAY, WEDNESDAY, THURSDAY, FRIDAY = (
     datetime(2026, 9, 21 + day, 9, tzinfo=UTC) for day in range(5)

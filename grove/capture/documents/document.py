@@ -11,8 +11,8 @@ from grove.capture.documents.passages import Passage, Refusal
 from grove.capture.documents.text import decoded
 from grove.capture.readers.identity import digest
 from grove.capture.reading import BrokenLine, Chunk, Message, Origin, Position
-from grove.capture.redaction import PrivateSpans, redact, valid_unicode, without_echo
-from grove.errors import UnreadableFile
+from grove.core.errors import UnreadableFile
+from grove.core.redaction.text import PrivateSpans, redact, valid_unicode, without_echo
 
 LARGEST_DOCUMENT = 50 * 2**20
 

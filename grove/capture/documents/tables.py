@@ -20,8 +20,8 @@ from grove.capture.documents.passages import PASSAGE_CHARACTERS, Passage, Refusa
 from grove.capture.documents.table_files import table_file
 from grove.capture.readers.identity import digest
 from grove.capture.reading import BrokenLine
-from grove.capture.redaction import PrivateSpans, redact, without_echo
-from grove.capture.secret_rules import REDACTED
+from grove.core.redaction.secret_rules import REDACTED
+from grove.core.redaction.text import PrivateSpans, redact, without_echo
 
 _ROWS_SAMPLED = 200
 _TOTAL = re.compile(r"(?:grand )?totals?:?|sum:?", re.IGNORECASE)

@@ -12,7 +12,7 @@ from grove.capture.readers.tools import UNKNOWN_CALL, Call, calls_grove, tool_te
 from grove.capture.readers.values import Json, as_name, as_object, as_text, as_time
 from grove.capture.reading import BrokenLine, Message, Origin
 from grove.capture.records import Record, Source
-from grove.capture.redaction import redact, valid_unicode, without_echo
+from grove.core.redaction.text import redact, valid_unicode, without_echo
 
 Role = Literal["human", "agent", "tool"]
 

@@ -16,7 +16,7 @@ from grove.capture.readers.values import (
     text_of,
     texts_of,
 )
-from grove.capture.redaction import without_element
+from grove.core.redaction.text import without_element
 
 _OWN_FIELDS = frozenset({"parentUuid", "leafUuid", "sessionId", "snapshot"})
 _INJECTED_ELEMENTS = ("system-reminder", "ide_opened_file", "ide_selection", "ide_diagnostics")

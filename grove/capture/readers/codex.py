@@ -16,7 +16,7 @@ from grove.capture.readers.values import (
     text_of,
     texts_of,
 )
-from grove.capture.redaction import without_echo
+from grove.core.redaction.text import without_echo
 
 _WRAPPERS = ("session_meta", "response_item", "event_msg", "turn_context", "compacted")
 _CALLS = ("function_call", "custom_tool_call", "local_shell_call")

@@ -7,7 +7,7 @@ from grove.capture.readers.base import Reader, Role
 from grove.capture.readers.identity import digest
 from grove.capture.readers.tools import Call, rendered
 from grove.capture.readers.values import Json, as_name, as_object, as_objects, as_text, texts_of
-from grove.capture.redaction import without_element
+from grove.core.redaction.text import without_element
 
 _INJECTED_OPENINGS = (
     "<session_context>",

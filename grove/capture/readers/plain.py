@@ -14,7 +14,7 @@ from grove.capture.readers.values import (
     as_time,
     text_of,
 )
-from grove.capture.redaction import without_element
+from grove.core.redaction.text import without_element
 
 _ROLES: dict[str, Role | None] = {
     **dict.fromkeys(("user", "human", "person", "customer"), "human"),

@@ -5,7 +5,7 @@ import re
 from typing import Any, NamedTuple
 
 from grove.capture.readers.values import as_object, as_text
-from grove.capture.redaction import ECHO_TAG, without_echo, without_long_spans, without_secrets
+from grove.core.redaction.text import ECHO_TAG, without_echo, without_long_spans, without_secrets
 
 TURN_CHARACTERS = 1200
 _CALL_CHARACTERS = 400

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from grove import home
 from grove.cli.common import RUNNING, Json, app, at_a_terminal, emit, say
-from grove.settings import Settings, load_settings
+from grove.core.settings import Settings, load_settings
+from grove.local import home
 
 if TYPE_CHECKING:
-    from grove.connect.plan import Plan
+    from grove.cli.connect.plan import Plan
 
 AgentName = Annotated[str, typer.Argument(metavar="AGENT", help="claude-code or codex.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the changes, and make none.")]
@@ -41,7 +41,7 @@ def mcp(
 ) -> None:
     """Speak MCP on standard input and output, until standard input closes."""
     settings = load_settings()
-    from grove.api.mcp_stdio import serve_stdio
+    from grove.server.mcp.stdio import serve_stdio
 
     serve_stdio(settings, read_only=read_only)
 
@@ -57,8 +57,8 @@ def hook(
 
 
 def _change(name: str, *, connecting: bool, dry_run: bool, yes: bool, as_json: bool) -> None:
-    from grove.connect.agents import agent_named
-    from grove.connect.plan import Plan
+    from grove.cli.connect.agents import agent_named
+    from grove.cli.connect.plan import Plan
 
     agent, settings = agent_named(name), load_settings()
 

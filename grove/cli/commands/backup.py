@@ -9,8 +9,8 @@ from typing import Annotated, BinaryIO
 import typer
 
 from grove.cli.common import OPERATING, Json, Session, app, emit, session, warn
-from grove.domain.backup import Counts, Seal
-from grove.errors import InvalidInput
+from grove.core.errors import InvalidInput
+from grove.core.schemas.backup import Counts, Seal
 
 PIPE = Path("-")
 
@@ -66,7 +66,7 @@ def restore(
 
 def _export_to_file(grove: Session, path: Path) -> Seal:
     from grove.client.transfer import export_into
-    from grove.services.backup.files import replacing
+    from grove.features.backup.files import replacing
 
     target, home = path.resolve(), grove.settings.home.resolve()
     if target.is_dir():
@@ -81,7 +81,7 @@ def _export_to_file(grove: Session, path: Path) -> Seal:
 
 def _export_to_pipe(grove: Session, path: Path) -> None:
     from grove.client.transfer import export_into
-    from grove.services.backup.files import scratch
+    from grove.features.backup.files import scratch
 
     pipe: BinaryIO
     with nullcontext(sys.stdout.buffer) if path == PIPE else path.open("wb") as pipe:

@@ -15,12 +15,12 @@ from grove.cli.commands.view import viewer_link
 from grove.cli.common import RUNNING, Json, Session, app, emit, warn
 from grove.client.connection import Connection
 from grove.client.http import HttpTransport
-from grove.domain.rendering import receipt_text
-from grove.home import saved_token
-from grove.settings import EmbeddingSettings
+from grove.core.rendering import receipt_text
+from grove.core.settings import EmbeddingSettings
+from grove.local.home import saved_token
 
 if TYPE_CHECKING:
-    from grove.demo.tour import Tour
+    from grove.cli.demo.tour import Tour
 
 _LINK_SECONDS = 3_600
 
@@ -33,7 +33,7 @@ def demo(
     as_json: Json = False,
 ) -> None:
     """Try Grove on a short invented history. It needs no key, and touches none of your data."""
-    from grove.demo.tour import demo_settings, prepare, take_tour
+    from grove.cli.demo.tour import demo_settings, prepare, take_tour
 
     with ExitStack() as stack:
         folder = home or Path(
@@ -47,7 +47,7 @@ def demo(
             tour = take_tour(grove.client, monday)
         if not serve:
             return emit(tour, as_json, lambda: _tour_text(grove, tour))
-        from grove import daemon
+        from grove.server import daemon
 
         def ready(url: str) -> None:
             daemon_here = HttpTransport(url, saved_token(settings.home))
@@ -65,7 +65,7 @@ def demo(
 
 
 def _tour_text(grove: Session, tour: "Tour") -> str:
-    from grove.demo.tour import QUESTION
+    from grove.cli.demo.tour import QUESTION
 
     now = tour.now
     return f"""\

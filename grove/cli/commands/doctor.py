@@ -18,7 +18,7 @@ def doctor(
     as_json: Json = False,
 ) -> None:
     """Check the daemon, store, models, watched paths, hooks and spool. Exit 1 on a problem."""
-    from grove.doctor import examine
+    from grove.cli.doctor import examine
 
     report = examine(seconds=timeout, call_model=call_model)
     emit(report, as_json, lambda: table([(f.level, f.check, f.detail) for f in report.findings]))

@@ -17,7 +17,7 @@ from grove.cli.common import (
     standard_input,
     table,
 )
-from grove.domain.forgetting import Forgotten
+from grove.core.schemas.forgetting import Forgotten
 
 _SHOWN = 30
 

@@ -16,10 +16,10 @@ from grove.cli.common import (
     say,
     session,
 )
-from grove.domain.changes import Receipt
-from grove.domain.records import Inbox, InboxItem
-from grove.domain.rendering import claim_text, evidence_text, one_line, receipt_text
-from grove.errors import InvalidInput
+from grove.core.changes import Receipt
+from grove.core.errors import InvalidInput
+from grove.core.records import Inbox, InboxItem
+from grove.core.rendering import claim_text, evidence_text, one_line, receipt_text
 
 
 @app.command(rich_help_panel=WRITING)

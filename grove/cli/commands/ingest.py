@@ -22,12 +22,12 @@ from grove.cli.common import (
     session,
     warn,
 )
-from grove.domain.deliveries import Ingested
-from grove.domain.notes import NoteRead
-from grove.domain.runs import Run
-from grove.domain.status import Status
-from grove.errors import InvalidInput
-from grove.home import absolute
+from grove.core.errors import InvalidInput
+from grove.core.schemas.deliveries import Ingested
+from grove.core.schemas.notes import NoteRead
+from grove.core.schemas.runs import Run
+from grove.core.schemas.status import Status
+from grove.local.home import absolute
 
 Step = Callable[[Path, bool], Iterator[Ingested]]
 

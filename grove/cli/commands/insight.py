@@ -22,8 +22,8 @@ from grove.cli.common import (
     standard_input,
     table,
 )
-from grove.domain.insight import Audit, Changes, Lineage, QueryResult, Step
-from grove.domain.rendering import change_text, evidence_text, one_line
+from grove.core.rendering import change_text, evidence_text, one_line
+from grove.core.schemas.insight import Audit, Changes, Lineage, QueryResult, Step
 
 
 @app.command(rich_help_panel=READING)

@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 import typer
 
 from grove.cli.common import OPERATING, Json, Session, app, emit, session, table
-from grove.domain.failures import Failure, FailureList, Remedied
-from grove.domain.status import Status
-from grove.errors import InvalidInput, StoreUnavailable
+from grove.core.errors import InvalidInput, StoreUnavailable
+from grove.core.failures import Failure, FailureList, Remedied
+from grove.core.schemas.status import Status
 
 
 @app.command(rich_help_panel=OPERATING)

@@ -20,11 +20,11 @@ from grove.cli.common import (
     session,
     table,
 )
-from grove.domain.history import History
-from grove.domain.ontology import Ontology
-from grove.domain.reads import RecordList
-from grove.domain.records import Record
-from grove.domain.rendering import answer_text, change_text, evidence_text, one_line, ontology_text
+from grove.core.ontology import Ontology
+from grove.core.records import Record
+from grove.core.rendering import answer_text, change_text, evidence_text, one_line, ontology_text
+from grove.core.schemas.history import History
+from grove.core.schemas.reads import RecordList
 
 NOTHING = "Memory holds nothing on that."
 

@@ -7,9 +7,9 @@ import typer
 from grove.cli.commands.writing import report
 from grove.cli.common import READING, WRITING, Everywhere, Json, Project, app, emit, session
 from grove.client.mirrors import checked_brief
-from grove.domain.briefs import BRIEF_TOKENS, Brief
-from grove.domain.handoffs import Handoff
-from grove.errors import InvalidInput
+from grove.core.errors import InvalidInput
+from grove.core.handoffs import Handoff
+from grove.core.schemas.briefs import BRIEF_TOKENS, Brief
 
 Topic = Annotated[str | None, typer.Option(help="Keeps parallel lines of work apart.")]
 _REPEATED = "May be repeated."

@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from grove.cli.common import OPERATING, RUNNING, Json, app, emit, session, table
-from grove.domain.runs import PhaseName, Run, RunList
-from grove.settings import load_settings
+from grove.core.schemas.runs import PhaseName, Run, RunList
+from grove.core.settings import load_settings
 
 
 @app.command(rich_help_panel=RUNNING)
@@ -22,7 +22,7 @@ def serve(
 ) -> None:
     """Run the daemon: watch logs, keep the graph, and answer over HTTP."""
     settings = load_settings(watch=watch or None, host=host, port=port)
-    from grove import daemon
+    from grove.server import daemon
 
     def ready(url: str) -> None:
         emit(

@@ -5,10 +5,10 @@ from typing import Annotated, Literal
 import typer
 
 from grove.cli.common import OPERATING, Json, app, emit, session, table, warn
-from grove.domain.callers import Access
-from grove.domain.projects import Project, ProjectList
-from grove.domain.tokens import NewToken, Token, TokenList
-from grove.errors import InvalidInput
+from grove.core.callers import Access
+from grove.core.errors import InvalidInput
+from grove.core.projects import Project, ProjectList
+from grove.core.schemas.tokens import NewToken, Token, TokenList
 
 
 @app.command(rich_help_panel=OPERATING)

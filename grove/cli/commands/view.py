@@ -8,8 +8,8 @@ import typer
 
 from grove.cli.common import RUNNING, Json, Project, app, at_a_terminal, emit, session
 from grove.client.http import HttpTransport, NotListening
-from grove.domain.viewing import USUAL_TICKET_SECONDS, Ticket
-from grove.errors import DaemonUnreachable
+from grove.core.errors import DaemonUnreachable
+from grove.core.schemas.viewing import USUAL_TICKET_SECONDS, Ticket
 
 NO_DAEMON = "The viewer needs the daemon, and none is running. Start it with `grove serve`."
 

@@ -19,13 +19,13 @@ from grove.cli.common import (
 )
 from grove.client.mirrors import with_hashes
 from grove.client.spool import Pending
-from grove.domain.changes import Receipt
-from grove.domain.ids import project_of
-from grove.domain.rendering import receipt_text
-from grove.domain.revisions import nest
-from grove.domain.values import Outcome
-from grove.errors import DaemonUnreachable, InvalidInput
-from grove.validation import MAX_BODY_BYTES, parse_json
+from grove.core.changes import Receipt
+from grove.core.errors import DaemonUnreachable, InvalidInput
+from grove.core.ids import project_of
+from grove.core.rendering import receipt_text
+from grove.core.revisions import nest
+from grove.core.validation import MAX_BODY_BYTES, parse_json
+from grove.core.values import Outcome
 
 Reason = Annotated[str | None, typer.Option(help="Why. It is kept in the record's history.")]
 

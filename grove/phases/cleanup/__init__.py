@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
-from grove.agent.cleaner import Case, judge
-from grove.domain.runs import PhaseName, PhaseState
-from grove.errors import ModelOutage
+from grove.core.errors import ModelOutage
+from grove.core.schemas.runs import PhaseName, PhaseState
+from grove.phases.cleanup.cleaner import Case, judge
 from grove.phases.cleanup.regions import Region, note_visit
 from grove.phases.cleanup.rulings import weigh
 from grove.phases.cleanup.survey import Survey
-from grove.phases.upkeep.consulting import Answer, consult
-from grove.phases.upkeep.desk import Desk
-from grove.phases.upkeep.records import by_project
-from grove.phases.work import Parts, Work
+from grove.phases.phase import Parts, Work
+from grove.phases.shared.consulting import Answer, consult
+from grove.phases.shared.plan_writer import Desk
+from grove.phases.shared.records import by_project
 from grove.store import Tx
 
 _REGIONS_ON_REQUEST = 5

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from datetime import datetime, tzinfo
 
-from grove.domain.changes import Citation
-from grove.domain.ids import RecordId, canonical
-from grove.domain.records import Record
-from grove.domain.rendering import day
-from grove.phases.upkeep.plans import Plan, connect, pair_key
-from grove.phases.upkeep.records import is_established, quoting
-from grove.phases.upkeep.wording import Relation, figures, relation
+from grove.core.changes import Citation
+from grove.core.ids import RecordId, canonical
+from grove.core.records import Record
+from grove.core.rendering import day
+from grove.phases.shared.plans import Plan, connect, pair_key
+from grove.phases.shared.records import is_established, quoting
+from grove.phases.shared.wording import Relation, figures, relation
 
 _APART = (Relation.OPPOSITE, Relation.DISTINCT)
 _OCCASIONS = ("event", "observation")  # the same words on another day tell of another one

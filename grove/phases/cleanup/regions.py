@@ -4,8 +4,8 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from heapq import nsmallest
 
-from grove.domain.times import EPOCH, Instant
-from grove.domain.values import Value, digest
+from grove.core.times import EPOCH, Instant
+from grove.core.values import Value, digest
 from grove.store import Shelf, Tx
 
 _IDS_EACH_SIDE = 5

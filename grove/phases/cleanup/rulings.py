@@ -2,18 +2,18 @@
 
 from collections.abc import Iterable, Mapping
 
-from grove.agent.cleaner import Case, Ruling
-from grove.agent.exhibits import cited
-from grove.domain.changes import Citation
-from grove.domain.values import digest
-from grove.errors import BadReply
+from grove.core.changes import Citation
+from grove.core.errors import BadReply
+from grove.core.values import digest
 from grove.graph import Graph
+from grove.phases.cleanup.cleaner import Case, Ruling
 from grove.phases.cleanup.duplicates import merge
 from grove.phases.cleanup.staleness import proposed_status
 from grove.phases.cleanup.verification import verified
-from grove.phases.upkeep.consulting import Answer
-from grove.phases.upkeep.plans import Plan, guessed_link
-from grove.phases.upkeep.provenance import citing_turn
+from grove.phases.shared.consulting import Answer
+from grove.phases.shared.for_prompt import cited
+from grove.phases.shared.plans import Plan, guessed_link
+from grove.phases.shared.provenance import citing_turn
 
 OUTDATED = "a later turn says otherwise"
 _QUOTE_WORDS = 3

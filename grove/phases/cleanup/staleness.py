@@ -2,14 +2,14 @@
 
 from datetime import datetime, timedelta
 
-from grove.domain.changes import Citation, Put
-from grove.domain.records import Link, Record
-from grove.domain.rendering import day
-from grove.domain.values import Basis, digest
+from grove.core.changes import Citation, Put
+from grove.core.records import Link, Record
+from grove.core.rendering import day
+from grove.core.settings import Settings
+from grove.core.values import Basis, digest
 from grove.graph import Graph
-from grove.phases.upkeep.plans import Plan
-from grove.phases.upkeep.records import by_upkeep, fingerprint, pointing_to
-from grove.settings import Settings
+from grove.phases.shared.plans import Plan
+from grove.phases.shared.records import by_upkeep, fingerprint, pointing_to
 
 # Shelved work is not among them: it may be waiting for that very blocker.
 _FINISHED = ("done", "achieved", "abandoned", "answered", "cleared", "retired")

@@ -3,23 +3,23 @@
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
-from grove.agent.cleaner import Case
-from grove.domain.callers import GROVE
-from grove.domain.fold.slot import CONTRADICTS
-from grove.domain.records import Record
-from grove.domain.terms import query_terms
-from grove.domain.turns import Turn
-from grove.domain.values import Basis, digest
+from grove.core.callers import GROVE
+from grove.core.fold.slot import CONTRADICTS
+from grove.core.records import Record
+from grove.core.terms import query_terms
+from grove.core.turns import Turn
+from grove.core.values import Basis, digest
 from grove.graph import Graph
+from grove.phases.cleanup.cleaner import Case
 from grove.phases.cleanup.duplicates import merge, seniority, twins
 from grove.phases.cleanup.regions import Region
 from grove.phases.cleanup.staleness import stale_state
 from grove.phases.cleanup.verification import after_recheck, checkouts, is_due, recheck
-from grove.phases.upkeep.plans import Plan, guessable_verbs
-from grove.phases.upkeep.provenance import on_the_record, showable
-from grove.phases.upkeep.records import SEARCH_TERMS, fingerprint, is_established, similar, stands
-from grove.phases.upkeep.wording import Relation
-from grove.phases.work import Work
+from grove.phases.phase import Work
+from grove.phases.shared.plans import Plan, guessable_verbs
+from grove.phases.shared.provenance import on_the_record, showable
+from grove.phases.shared.records import SEARCH_TERMS, fingerprint, is_established, similar, stands
+from grove.phases.shared.wording import Relation
 
 _TURNS_SEARCHED = 30
 _TURNS_SHOWN = 3

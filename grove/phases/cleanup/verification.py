@@ -4,14 +4,14 @@ import re
 from datetime import UTC, datetime
 from pathlib import Path
 
-from grove.domain.changes import Citation, Verify
-from grove.domain.records import Record, Verification
-from grove.domain.values import Basis, digest
+from grove.core.changes import Citation, Verify
+from grove.core.records import Record, Verification
+from grove.core.values import Basis, digest
 from grove.graph import Graph
-from grove.phases.upkeep.plans import Plan
-from grove.phases.upkeep.records import by_upkeep
-from grove.places import local_folder
-from grove.repository_files import Comparison, compare, file_hash, repository_path
+from grove.local.file_hashes import Comparison, compare, file_hash, repository_path
+from grove.local.places import local_folder
+from grove.phases.shared.plans import Plan
+from grove.phases.shared.records import by_upkeep
 
 FINDINGS: dict[Comparison, str] = {
     "changed": "the file has changed since this was last checked",

@@ -5,10 +5,10 @@ from datetime import datetime, timedelta
 from itertools import islice
 from typing import Literal
 
-from grove.domain.revisions import Revision
-from grove.domain.runs import PhaseName, PhaseState
-from grove.domain.times import start_of
-from grove.domain.values import Outcome
+from grove.core.revisions import Revision
+from grove.core.schemas.runs import PhaseName, PhaseState
+from grove.core.times import start_of
+from grove.core.values import Outcome
 from grove.phases.consolidate.progress import (
     Window,
     advance,
@@ -20,8 +20,8 @@ from grove.phases.consolidate.progress import (
 from grove.phases.consolidate.reflection import Reflection
 from grove.phases.consolidate.rules import apply_rules
 from grove.phases.consolidate.summaries import WEEK, weeks_owed
-from grove.phases.upkeep.desk import Desk
-from grove.phases.work import Parts, Work
+from grove.phases.phase import Parts, Work
+from grove.phases.shared.plan_writer import Desk
 from grove.store import Tx
 
 _REVISIONS_A_WINDOW = 300

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from grove.domain.changes import Retract
-from grove.domain.fold.slot import CONTRADICTS
-from grove.domain.records import Link, Record
-from grove.domain.values import Basis, Standing, digest
+from grove.core.changes import Retract
+from grove.core.fold.slot import CONTRADICTS
+from grove.core.records import Link, Record
+from grove.core.values import Basis, Standing, digest
 from grove.graph import Graph
-from grove.phases.upkeep.plans import Plan, connect, pair_key
-from grove.phases.upkeep.records import is_established, quoting, similar, stands
-from grove.phases.upkeep.wording import Relation, relation
+from grove.phases.shared.plans import Plan, connect, pair_key
+from grove.phases.shared.records import is_established, quoting, similar, stands
+from grove.phases.shared.wording import Relation, relation
 
 _RULES = ("decision", "convention")
 _ONE_WAY = ("part_of", "caused")

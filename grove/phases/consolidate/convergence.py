@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from grove.domain.changes import Change, Put
-from grove.domain.ids import RecordId, canonical
-from grove.domain.records import Record
-from grove.domain.values import Basis, digest
+from grove.core.changes import Change, Put
+from grove.core.ids import RecordId, canonical
+from grove.core.records import Record
+from grove.core.values import Basis, digest
 from grove.graph import Graph
-from grove.phases.upkeep.plans import Plan, connect
-from grove.phases.upkeep.records import is_established, pointing_to
+from grove.phases.shared.plans import Plan, connect
+from grove.phases.shared.records import is_established, pointing_to
 
 ANCHORS = ("system", "goal", "blocker")
 _ANCHORS_READ = 200  # of each type

@@ -3,19 +3,19 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from grove.agent.consolidator import Conclusion
-from grove.agent.exhibits import cited
-from grove.domain.changes import Change, Put
-from grove.domain.ids import RecordId, slugify
-from grove.domain.records import Link, Record
-from grove.domain.values import Basis
+from grove.core.changes import Change, Put
+from grove.core.ids import RecordId, slugify
+from grove.core.records import Link, Record
+from grove.core.values import Basis
 from grove.graph import Graph
 from grove.graph.names import Names
+from grove.phases.consolidate.consolidator import Conclusion
 from grove.phases.consolidate.contradictions import dispute, is_asserted
 from grove.phases.consolidate.support import first_hand
-from grove.phases.upkeep.plans import Plan, connect, guessed_link, pair_key
-from grove.phases.upkeep.provenance import has_two_independent, showable
-from grove.phases.upkeep.records import is_established, pointing_to, similar, stands
+from grove.phases.shared.for_prompt import cited
+from grove.phases.shared.plans import Plan, connect, guessed_link, pair_key
+from grove.phases.shared.provenance import has_two_independent, showable
+from grove.phases.shared.records import is_established, pointing_to, similar, stands
 
 _NEARBY_EACH = 4
 _NEARBY = 30

@@ -5,14 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from grove.domain.ids import SHARED, RecordId, canonical
-from grove.domain.records import Record
-from grove.domain.terms import query_terms
-from grove.domain.turns import Turn
+from grove.core.ids import SHARED, RecordId, canonical
+from grove.core.records import Record
+from grove.core.terms import query_terms
+from grove.core.turns import Turn
 from grove.graph import Graph
-from grove.phases.upkeep.plans import Plan, missing_link
-from grove.phases.upkeep.provenance import citing_turn, on_the_record
-from grove.phases.upkeep.records import SEARCH_TERMS, is_established, pointing_to, similar
+from grove.phases.shared.plans import Plan, missing_link
+from grove.phases.shared.provenance import citing_turn, on_the_record
+from grove.phases.shared.records import SEARCH_TERMS, is_established, pointing_to, similar
 
 _THINGS = ("system", "person", "organization")
 _WORD = re.compile(r"\w+(?:[-./]\w+)*[+#]*")

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from grove.domain.ids import is_link
-from grove.domain.revisions import Revision
-from grove.domain.times import Instant
-from grove.domain.values import Value
-from grove.phases.upkeep.records import by_upkeep
+from grove.core.ids import is_link
+from grove.core.revisions import Revision
+from grove.core.times import Instant
+from grove.core.values import Value
+from grove.phases.shared.records import by_upkeep
 from grove.store import Shelf, Tx
 
 

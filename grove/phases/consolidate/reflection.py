@@ -4,10 +4,10 @@ from collections.abc import Collection, Sequence
 from datetime import date
 from functools import partial
 
-from grove.agent.consolidator import Consolidator
-from grove.domain.ids import SHARED
-from grove.domain.records import Record
-from grove.domain.values import digest
+from grove.core.ids import SHARED
+from grove.core.records import Record
+from grove.core.values import digest
+from grove.phases.consolidate.consolidator import Consolidator
 from grove.phases.consolidate.groups import gather, weigh
 from grove.phases.consolidate.progress import Window
 from grove.phases.consolidate.rules import review_support
@@ -19,11 +19,11 @@ from grove.phases.consolidate.support import (
     footings,
     is_enough,
 )
-from grove.phases.upkeep.consulting import Answer, consult
-from grove.phases.upkeep.desk import Desk
-from grove.phases.upkeep.plans import guessable_verbs
-from grove.phases.upkeep.provenance import showable
-from grove.phases.upkeep.records import by_project, fingerprint, is_established, stands
+from grove.phases.shared.consulting import Answer, consult
+from grove.phases.shared.plan_writer import Desk
+from grove.phases.shared.plans import guessable_verbs
+from grove.phases.shared.provenance import showable
+from grove.phases.shared.records import by_project, fingerprint, is_established, stands
 
 _CHANGED_A_CALL = 16
 _CHANGED_A_STEP = 10 * _CHANGED_A_CALL

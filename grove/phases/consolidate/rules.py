@@ -2,15 +2,15 @@
 
 from collections.abc import Collection
 
-from grove.domain.ids import SHARED, RecordId
+from grove.core.ids import SHARED, RecordId
 from grove.phases.consolidate.contradictions import circles, opposite_claims, outlived_disputes
 from grove.phases.consolidate.convergence import ANCHORS, converging
 from grove.phases.consolidate.mentions import co_mentions
 from grove.phases.consolidate.progress import Window
 from grove.phases.consolidate.support import by_the_rules, derived_downstream, footings
-from grove.phases.upkeep.desk import Desk
-from grove.phases.upkeep.plans import Plan
-from grove.phases.upkeep.records import by_project
+from grove.phases.shared.plan_writer import Desk
+from grove.phases.shared.plans import Plan
+from grove.phases.shared.records import by_project
 
 _RECORDS_A_STEP = 50
 

@@ -5,19 +5,19 @@ from collections.abc import Iterable, Sequence
 from datetime import date, datetime, timedelta, tzinfo
 from itertools import takewhile
 
-from grove.agent.consolidator import Point
-from grove.agent.exhibits import cited
-from grove.domain.changes import Change, Put
-from grove.domain.ids import SHARED, is_link, project_of
-from grove.domain.records import Record
-from grove.domain.rendering import one_line
-from grove.domain.times import TICK, start_of
-from grove.domain.values import Basis, digest
+from grove.core.changes import Change, Put
+from grove.core.ids import SHARED, is_link, project_of
+from grove.core.records import Record
+from grove.core.rendering import one_line
+from grove.core.times import TICK, start_of
+from grove.core.values import Basis, digest
 from grove.graph import Graph
+from grove.phases.consolidate.consolidator import Point
 from grove.phases.consolidate.progress import changes_after
-from grove.phases.upkeep.plans import Plan, connect
-from grove.phases.upkeep.provenance import showable
-from grove.phases.upkeep.records import is_established, pointing_to
+from grove.phases.shared.for_prompt import cited
+from grove.phases.shared.plans import Plan, connect
+from grove.phases.shared.provenance import showable
+from grove.phases.shared.records import is_established, pointing_to
 from grove.store import Tx
 
 WEEK = timedelta(days=7)

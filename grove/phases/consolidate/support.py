@@ -3,15 +3,15 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from grove.agent.consolidator import Rederived
-from grove.domain.changes import Change, Put, Retract, Verify
-from grove.domain.records import Link, Record
-from grove.domain.values import Basis, Standing, digest
+from grove.core.changes import Change, Put, Retract, Verify
+from grove.core.records import Link, Record
+from grove.core.values import Basis, Standing, digest
 from grove.graph import Graph
 from grove.graph.lineage import SOURCE_CORRECTED, SOURCE_RETRACTED, walk
-from grove.phases.upkeep.plans import Plan, connect
-from grove.phases.upkeep.provenance import has_two_independent
-from grove.phases.upkeep.records import by_upkeep, fingerprint, pointing_to, stands
+from grove.phases.consolidate.consolidator import Rederived
+from grove.phases.shared.plans import Plan, connect
+from grove.phases.shared.provenance import has_two_independent
+from grove.phases.shared.records import by_upkeep, fingerprint, pointing_to, stands
 
 _CITED = 50
 

@@ -10,8 +10,8 @@ from typing import Any
 import neo4j
 from neo4j.exceptions import AuthError, DriverError, Neo4jError, ServiceUnavailable, SessionExpired
 
-from grove.errors import StoreUnavailable
-from grove.settings import StoreSettings
+from grove.core.errors import StoreUnavailable
+from grove.core.settings import StoreSettings
 from grove.store.neo4j.migrate import migrate
 from grove.store.neo4j.raw import raw_query
 from grove.store.protocol import Row, Session

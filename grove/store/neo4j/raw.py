@@ -9,7 +9,7 @@ import neo4j
 from neo4j.exceptions import ClientError
 from neo4j.graph import Node, Path, Relationship
 
-from grove.errors import InvalidInput
+from grove.core.errors import InvalidInput
 
 # A read transaction still lets these reach files, other hosts, or other people's sessions.
 _REACHES_OUT = re.compile(r"LoadCSV|Terminate|ShowTransactions|ShowSettings", re.IGNORECASE)

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from grove.errors import StoreUnavailable
-from grove.settings import StoreSettings
+from grove.core.errors import StoreUnavailable
+from grove.core.settings import StoreSettings
 from grove.store.protocol import Row, Session
 from grove.store.scripts import named_queries
 from grove.store.sqlite.migrate import migrate

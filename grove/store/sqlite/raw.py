@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from grove.errors import InvalidInput
+from grove.core.errors import InvalidInput
 
 _READS = {
     sqlite3.SQLITE_SELECT,

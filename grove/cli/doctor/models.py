@@ -1,0 +1,77 @@
+"""Checks the language model and the embedding model."""
+
+import os
+import socket
+import threading
+from urllib.parse import urlsplit
+
+from pydantic import BaseModel
+
+from grove.cli.doctor.findings import Finding, note, ok, problem
+from grove.core.errors import GroveError
+from grove.core.schemas.status import Status
+from grove.core.settings import ModelSettings, Settings
+from grove.features.memory import Memory
+from grove.features.status import LEXICAL
+from grove.llm.budget import Meter
+from grove.recall.embedding.loading import ModelLoader
+
+_NONE = "none is named, so turns are searchable but wait to be interpreted."
+
+
+class _Ready(BaseModel):
+    ready: bool
+
+
+def check_model(
+    settings: Settings, served: Status | None, seconds: float, *, call: bool
+) -> list[Finding]:
+    ours, spending = settings.model.name, served and served.model
+    if spending and spending.name != ours:
+        differs = f"the daemon's is {spending.name or 'none'}, and this shell's {ours or 'none'}."
+        return [note("model", f"{differs} Run doctor with the daemon's settings to check it.")]
+    if ours is None:
+        return [note("model", _NONE)]
+    if call:
+        return [_call(settings)]
+    if cause := _why_unusable(settings.model, seconds):
+        return [problem("model", cause)]
+    return [ok("model", f"{ours} is set up. It was not called; --call-model does that.")]
+
+
+def _why_unusable(model: ModelSettings, seconds: float) -> str | None:
+    if model.base_url is None:
+        has_key = model.api_key or "ANTHROPIC_API_KEY" in os.environ
+        return None if has_key else "A model is named, but no key. Set GROVE_MODEL__API_KEY."
+    try:
+        parts = urlsplit(model.base_url)
+        port = parts.port or (443 if parts.scheme == "https" else 80)
+        socket.create_connection((parts.hostname or "", port), seconds).close()
+    except (OSError, ValueError) as error:
+        return f"{model.base_url} cannot be reached ({error}). Check GROVE_MODEL__BASE_URL."
+    return None
+
+
+def _call(settings: Settings) -> Finding:
+    meter = Meter()
+    try:
+        with Memory(settings) as memory:  # the budget is in the store
+            memory.model.structured("Reply with ready: true.", "Are you ready?", _Ready, meter)
+    except GroveError as error:
+        return problem("model", str(error))
+    return ok("model", f"{meter.model} answered in the schema, for {meter.tokens:,} tokens")
+
+
+def check_embeddings(settings: Settings, served: Status | None) -> list[Finding]:
+    if served and served.search:
+        notes = (text.removeprefix(LEXICAL) for text in served.notes if text.startswith(LEXICAL))
+        why_not = next(notes, None)
+    elif settings.url:
+        return []
+    else:
+        loader = ModelLoader(settings.embedding, threading.Event())
+        loader.at_hand()  # never downloads
+        why_not = loader.problem()
+    if why_not is None:
+        return [ok("embeddings", "search is by words and by meaning")]
+    return [(problem if "could not be loaded" in why_not else note)("embeddings", why_not)]

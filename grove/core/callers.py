@@ -1,0 +1,56 @@
+"""Who is asking, and what they may see."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from grove.core.ids import SHARED, RecordId
+from grove.core.turns import EVERYONE
+
+Access = Literal["read", "write", "admin"]
+_RANK: dict[Access, int] = {"read": 0, "write": 1, "admin": 2}
+
+
+@dataclass(frozen=True, slots=True)
+class Caller:
+    token: str  # the token's name, recorded with every write
+    owner: str  # whose raw turns these are
+    access: Access = "admin"
+    projects: frozenset[str] | None = None  # None for all
+
+    def may(self, access: Access) -> bool:
+        return _RANK[self.access] >= _RANK[access]
+
+    def sees_project(self, project: str) -> bool:
+        return self.projects is None or project == SHARED or project in self.projects
+
+    def sees_record(self, record: str) -> bool:
+        if self.projects is None:
+            return True
+        parts = RecordId.split(record)
+        # Project records are shared, but their names would give the other projects away.
+        return self.sees_project(parts.key if parts.type == "project" else parts.project)
+
+    def sees_turn(self, project: str, audience: str) -> bool:
+        return self.sees_project(project) and self.audiences_include(audience)
+
+    def audiences_include(self, audience: str) -> bool:
+        return self.audiences is None or audience in self.audiences
+
+    @property
+    def audiences(self) -> list[str] | None:
+        """Whose turns the caller may read. None for everyone's."""
+        return None if self.owner == EVERYONE else [self.owner, EVERYONE]
+
+    @property
+    def project_list(self) -> list[str] | None:
+        return None if self.projects is None else sorted(self.projects)
+
+    def within(self, project: str | None) -> "Caller":
+        """The same caller, looking at one project and the shared records."""
+        if project is None:
+            return self
+        return replace(self, projects=frozenset({project} if self.sees_project(project) else ()))
+
+
+OWNER = Caller(token="owner", owner="owner")  # the daemon's own token, and local commands
+GROVE = Caller(token="grove", owner=EVERYONE)  # the phases, which read everyone's turns

@@ -1,0 +1,202 @@
+"""What records and link slots share: claims in spoken order, and those that await a person."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from grove.core.revisions import Evidence, Revision, flatten
+from grove.core.values import Basis, Outcome, digest
+
+PERSONS_WORD = "a person stated this, and only a person's word can change it"
+SAME_TIME = "another value is claimed for the same time; to replace it, name it in 'corrects'"
+
+
+@dataclass(slots=True, eq=False)
+class Claim:
+    """A revision, after later ones have confirmed or settled it."""
+
+    source: Revision
+    fields: dict[str, Any]
+    basis: Basis
+    evidence: list[Evidence]
+    said: datetime
+    valid: datetime
+    dated: bool
+    depth: int = 0  # a correction is replayed after what it corrects
+
+    @classmethod
+    def of(cls, revision: Revision) -> "Claim":
+        return cls(
+            source=revision,
+            fields=flatten(revision.fields),
+            basis=revision.basis,
+            evidence=revision.evidence,
+            said=revision.said_at,
+            valid=revision.valid_from or revision.said_at,
+            dated=revision.valid_from is not None,
+        )
+
+    @property
+    def number(self) -> int:
+        return self.source.revision
+
+    @property
+    def stated(self) -> bool:
+        return self.basis is Basis.STATED
+
+    @property
+    def overrides(self) -> bool:
+        """A correction, or a person's verdict in review, replaces what it meets."""
+        return self.source.corrects is not None or bool(self.source.settles)
+
+    def continues(self, earlier: "Claim") -> bool:
+        """Undated claims of one directive or turn are steps in a row, not rivals."""
+        together = self.source.receipt == earlier.source.receipt and self.said == earlier.said
+        return together and not self.dated and self.source.position > earlier.source.position
+
+
+@dataclass(slots=True, eq=False)
+class Issue:
+    """A proposal or a dispute that nobody has settled."""
+
+    outcome: Outcome
+    reason: str
+    claims: list[Claim]  # the first, then its repeats
+    fields: dict[str, Any]  # the part at issue
+    rival: Claim | None = None
+    whole: bool = True  # none of the claim took effect
+
+    @property
+    def claim(self) -> Claim:
+        return self.claims[0]
+
+
+@dataclass(slots=True)
+class Timeline:
+    """Replays one subject's revisions. Subclasses say what a claim does."""
+
+    revisions: Sequence[Revision]
+    outcomes: dict[int, tuple[Outcome, str | None]] = field(default_factory=dict, init=False)
+    withdrawn: set[int] = field(default_factory=set, init=False)
+    rejected: list[Revision] = field(default_factory=list, init=False)
+    _issues: dict[str, Issue] = field(default_factory=dict, init=False)
+
+    @property
+    def issues(self) -> list[Issue]:
+        return list(self._issues.values())
+
+    @property
+    def revision(self) -> int:
+        return max((revision.revision for revision in self.revisions), default=0)
+
+    def outcome(self, number: int) -> tuple[Outcome, str | None]:
+        """Both sides of a dispute read as disputed, since either may have arrived last."""
+        for issue in self._issues.values():
+            rival = issue.rival
+            if rival and rival.number == number and number > issue.claim.number:
+                return issue.outcome, issue.reason
+        return self.outcomes.get(number, (Outcome.WRITTEN, None))
+
+    def _is_persons(self, claim: Claim) -> bool:
+        """Whether rule 3 keeps others from withdrawing this claim."""
+        raise NotImplementedError
+
+    def _live_claims(self) -> list[Claim]:
+        """The claims that are not withdrawn, in the order in which they were said."""
+        claims = _claims(self.revisions)
+        self.rejected = [revision for revision in self.revisions if revision.op == "reject"]
+        ordered = sorted(claims.values(), key=spoken_order)
+        last_word: dict[int, Claim] = {}
+        reviewed = self._wholly_settled()
+        for claim in ordered:
+            target = claims.get(claim.source.target or 0)
+            if target and claim.source.op != "confirm" and claim.number not in reviewed:
+                self._withdraw_or_restore(claim, target, last_word)
+        for claim in ordered:
+            if claim.source.settles and claim.number not in self.withdrawn:
+                _settle(claim.source, claims)
+        settled = self._wholly_settled()
+        self.outcomes.update(dict.fromkeys(settled, (Outcome.PROPOSED, "settled in review")))
+        gone = self.withdrawn | settled
+        return [
+            claim
+            for claim in ordered
+            if claim.number not in gone
+            and claim.source.target is None
+            and claim.source.op not in ("reject", "supersede")
+        ]
+
+    def _wholly_settled(self) -> set[int]:
+        return {
+            number
+            for revision in self.revisions
+            if not revision.settled_fields and revision.revision not in self.withdrawn
+            for number in revision.settles
+        }
+
+    def _withdraw_or_restore(
+        self, claim: Claim, target: Claim, last_word: dict[int, Claim]
+    ) -> None:
+        withdraws = claim.source.op == "retract"
+        if withdraws == (target.number in self.withdrawn):
+            self._note(claim, changed=False)
+        elif claim.source.held:
+            self._hold(claim)
+        elif not claim.stated and self._is_persons(last_word.get(target.number, target)):
+            self._raise(Issue(Outcome.DISPUTED, PERSONS_WORD, [claim], {}, target))
+        else:
+            (self.withdrawn.add if withdraws else self.withdrawn.discard)(target.number)
+            if claim.stated:
+                last_word[target.number] = claim
+
+    def _note(self, claim: Claim, *, changed: bool) -> None:
+        self.outcomes[claim.number] = (
+            (Outcome.WRITTEN, None) if changed else (Outcome.UNCHANGED, "already known")
+        )
+
+    def _hold(self, claim: Claim) -> None:
+        reason = claim.source.reason or "held for review"
+        self._raise(Issue(Outcome.PROPOSED, reason, [claim], dict(claim.fields)))
+
+    def _raise(self, issue: Issue) -> None:
+        claim = issue.claim
+        self.outcomes[claim.number] = (issue.outcome, issue.reason)
+        own_date = claim.valid if claim.dated else None
+        key = digest(issue.outcome, claim.source.op, claim.source.target, issue.fields, own_date)
+        if key in self._issues:
+            self._issues[key].claims.append(claim)
+        else:
+            self._issues[key] = issue
+
+    def _close(self, issues: Iterable[Issue]) -> None:
+        closed = set(issues)
+        self._issues = {key: issue for key, issue in self._issues.items() if issue not in closed}
+
+
+def _claims(revisions: Sequence[Revision]) -> dict[int, Claim]:
+    claims: dict[int, Claim] = {}
+    for revision in sorted(revisions, key=lambda revision: revision.revision):
+        claim = claims[revision.revision] = Claim.of(revision)
+        if corrected := claims.get(revision.corrects or 0):
+            claim.valid = revision.valid_from or corrected.valid
+            claim.dated = True
+            claim.said, claim.depth = max(claim.said, corrected.said), corrected.depth + 1
+        if revision.op == "confirm" and (confirmed := claims.get(revision.target or 0)):
+            found = {evidence.quote for evidence in revision.evidence}
+            others = [evidence for evidence in confirmed.evidence if evidence.quote not in found]
+            confirmed.basis, confirmed.evidence = Basis.STATED, [*revision.evidence, *others]
+    return claims
+
+
+def _settle(review: Revision, claims: dict[int, Claim]) -> None:
+    for number in review.settles:
+        if claim := claims.get(number):
+            for name in review.settled_fields:
+                claim.fields.pop(name, None)
+
+
+def spoken_order(claim: Claim) -> tuple[datetime, int, int, int, str]:
+    # Ties fall to the content, since the revision number only says which arrived first.
+    content = f"{claim.valid} {claim.source.op} {sorted(claim.fields.items())}"
+    return (claim.said, claim.depth, claim.source.position, -claim.basis.strength, content)

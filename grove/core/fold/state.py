@@ -1,0 +1,211 @@
+"""A record's state at one valid time, read off its timeline."""
+
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+
+from grove.core.fold.claims import SAME_TIME, Claim, Issue
+from grove.core.fold.record import RecordTimeline
+from grove.core.fold.track import Entry, Stretch
+from grove.core.ids import RecordId
+from grove.core.records import Link, Record, Verification
+from grove.core.revisions import Evidence, nest
+from grove.core.values import Basis, Outcome, Standing
+
+MAX_EVIDENCE = 50  # the latest; history keeps the rest
+USUAL_INTERVAL = timedelta(days=30)
+
+
+def record_at(
+    timeline: RecordTimeline,
+    moment: datetime,
+    replacements: Iterable[Link] = (),
+    challenged: bool = False,
+) -> Record | None:
+    """None if the record had not begun.
+
+    `replacements` are the links that replace it; `challenged` means that one is in dispute.
+    """
+    stretches = {
+        name: stretch
+        for name, track in timeline.tracks.items()
+        if (stretch := track.stretch(moment))
+    }
+    claims = [claim for claim in timeline.heard.values() if claim.valid <= moment]
+    standing = Standing.CURRENT
+    if not claims:
+        claims, standing = _never_in_force(timeline, moment)
+        if not claims:
+            return None
+        stretches = _as_proposed(claims[-1])
+    record = _assemble(timeline, moment, stretches, claims, standing)
+    return _with_standing(record, timeline, moment, list(replacements), challenged)
+
+
+def _never_in_force(timeline: RecordTimeline, moment: datetime) -> tuple[list[Claim], Standing]:
+    """A record that was only proposed, or whose every claim is gone, can still be read."""
+    if timeline.heard:
+        return [], Standing.CURRENT
+    proposals = [issue.claim for issue in timeline.issues if issue.claim.source.op == "put"]
+    if proposals:
+        return [claim for claim in proposals if claim.valid <= moment], Standing.PROPOSED
+    first = min(timeline.revisions, key=lambda revision: revision.revision)
+    valid = first.valid_from or first.said_at
+    fields = {name: value for name, value in first.fields.items() if name in ("title", "body")}
+    claim = Claim(first, fields, first.basis, first.evidence, first.said_at, valid, dated=False)
+    return [claim] if valid <= moment else [], Standing.RETRACTED
+
+
+def _as_proposed(claim: Claim) -> dict[str, Stretch]:
+    # The status is left out: a draft stays a draft until somebody accepts it.
+    return {
+        name: Stretch(Entry(claim.valid, value, claim, claim.basis), claim.basis, None)
+        for name, value in claim.fields.items()
+        if name not in ("status", "valid_to", "verify")
+    }
+
+
+def _assemble(
+    timeline: RecordTimeline,
+    moment: datetime,
+    stretches: dict[str, Stretch],
+    claims: list[Claim],
+    standing: Standing,
+) -> Record:
+    revisions = timeline.revisions
+    parts = RecordId.split(revisions[0].subject)
+    values = nest(
+        {name: s.first.value for name, s in stretches.items() if s.first.value is not None}
+    )
+    values.setdefault("title", _proposed_title(timeline) or parts.key)
+    values.setdefault("status", timeline.kind.first_status)
+    lead = next(
+        (stretches[name] for name in ("status", "body", "title") if name in stretches), None
+    )
+    said = lead.first.claim.source if lead else claims[0].source
+    begun = min(claim.valid for claim in claims)
+    ending = timeline.endings.bounding(moment)
+    boundaries = _boundaries(timeline, stretches)
+    reviews = [c.source.recorded_at for c in (*claims, *timeline.checks) if _vouches(c)]
+    return Record(
+        id=str(parts),
+        project=parts.project or None,
+        type=parts.type,
+        **values,
+        basis=lead.basis if lead else claims[0].basis,
+        standing=standing,
+        active=False,
+        revision=timeline.revision,
+        set_by={name: stretch.first.claim.number for name, stretch in stretches.items()},
+        valid_from=min(begun, ending.at) if ending else begun,
+        valid_to=ending.at if ending else None,
+        state_from=max([begun, *(edge for edge in boundaries if edge <= moment)]),
+        state_to=min((edge for edge in boundaries if edge > moment), default=None),
+        created_at=min(revision.recorded_at for revision in revisions),
+        recorded_at=max(revision.recorded_at for revision in revisions),
+        reviewed_at=max(reviews, default=said.recorded_at),
+        corrected_at=timeline.corrected_at,
+        reason=said.reason,
+        reason_project=said.project,
+        verify=_verification(timeline),
+        run=next((c.source.run for c in reversed(claims) if c.basis is Basis.DERIVED), None),
+        evidence=evidence_of(claims)[-MAX_EVIDENCE:],
+    )
+
+
+def _vouches(claim: Claim) -> bool:
+    return not claim.fields.get("finding")
+
+
+def _proposed_title(timeline: RecordTimeline) -> str | None:
+    return next((i.fields["title"] for i in timeline.issues if "title" in i.fields), None)
+
+
+def _boundaries(timeline: RecordTimeline, stretches: dict[str, Stretch]) -> list[datetime]:
+    edges = timeline.endings.boundaries()
+    for name, track in timeline.tracks.items():
+        if name not in stretches and track.entries:
+            edges.append(track.entries[0].valid)
+    for stretch in stretches.values():
+        edges += [stretch.first.valid, *([stretch.until] if stretch.until else [])]
+    return edges
+
+
+def evidence_of(claims: Iterable[Claim]) -> list[Evidence]:
+    distinct = {
+        (evidence.source, evidence.locator, evidence.quote): evidence
+        for claim in claims
+        for evidence in claim.evidence
+    }
+    return list(distinct.values())
+
+
+def _verification(timeline: RecordTimeline) -> Verification | None:
+    if not timeline.checks:
+        return None
+    state, interval = Verification(), USUAL_INTERVAL
+    for claim in timeline.checks:
+        if claim.source.op == "put":
+            state = Verification.model_validate(claim.fields["verify"])
+            ahead = state.due - claim.said if state.due else timedelta()
+            interval = ahead if ahead > timedelta() else USUAL_INTERVAL
+        elif finding := claim.fields.get("finding"):
+            state = state.model_copy(update={"finding": finding, "checked_at": claim.said})
+        else:
+            due = claim.said + interval if state.due else None
+            state = state.model_copy(update={"due": due, "checked_at": claim.said, "finding": None})
+    return state
+
+
+def _with_standing(
+    record: Record,
+    timeline: RecordTimeline,
+    moment: datetime,
+    replacements: list[Link],
+    challenged: bool,
+) -> Record:
+    links = [link for link in replacements if link.standing is not Standing.PROPOSED]
+    successor = next((link for link in links if link.holds_at(moment)), None)
+    disputed = challenged or any(_disputes(issue, timeline, moment) for issue in timeline.issues)
+    standing, reason, where = record.standing, record.reason, record.reason_project
+    if timeline.retraction or standing is Standing.RETRACTED:
+        why = timeline.retraction.source if timeline.retraction else timeline.revisions[-1]
+        standing, reason, where = Standing.RETRACTED, why.reason, why.project
+    elif successor:
+        standing, reason, where = Standing.SUPERSEDED, successor.reason, successor.project
+    elif disputed:
+        standing = Standing.DISPUTED
+    ended = timeline.endings.ended(moment)
+    kind = timeline.kind
+    flags = {
+        "ended": ended,
+        "corrected": record.corrected_at is not None,
+        "merged": successor is not None and successor.verb == "same_as",
+        "has_proposal": any(issue.outcome is Outcome.PROPOSED for issue in timeline.issues),
+        "check_failed": bool(record.verify and record.verify.finding),
+    }
+    edges = [edge for link in links for edge in (link.valid_from, link.valid_to) if edge]
+    edges += [edge for edge in (record.state_from, record.state_to) if edge]
+    return record.model_copy(
+        update={
+            "standing": standing,
+            "reason": reason,
+            "reason_project": where,
+            "replaced_by": successor.other(record.id) if successor else None,
+            "active": standing in (Standing.CURRENT, Standing.DISPUTED)
+            and not ended
+            and (not kind.active or record.status in kind.active),
+            "flags": [flag for flag, raised in flags.items() if raised],
+            "state_from": max(edge for edge in edges if edge <= moment),
+            "state_to": min((edge for edge in edges if edge > moment), default=None),
+        }
+    )
+
+
+def _disputes(issue: Issue, timeline: RecordTimeline, moment: datetime) -> bool:
+    """A quarrel over one moment ends, for a reader, when the field next changes."""
+    if issue.outcome is not Outcome.DISPUTED:
+        return False
+    if issue.reason != SAME_TIME:
+        return issue.claim.valid <= moment
+    entries = (timeline.tracks[name].at(moment) for name in issue.fields)
+    return any(entry and entry.valid == issue.claim.valid for entry in entries)

@@ -1,0 +1,104 @@
+"""Records, links and inbox items, as a reader sees them. All are projections of the fold."""
+
+from datetime import datetime
+from typing import Any
+
+from pydantic import Field
+
+from grove.core.revisions import Evidence, Op
+from grove.core.times import Instant
+from grove.core.values import Basis, Outcome, Standing, Value
+
+
+class Link(Value):
+    """One stretch of valid time in which a link holds."""
+
+    id: str
+    from_: str = Field(alias="from")
+    verb: str
+    to: str
+    valid_from: Instant
+    valid_to: Instant | None = None
+    basis: Basis
+    standing: Standing = Standing.CURRENT
+    revision: int
+    recorded_at: Instant
+    reason: str | None = None
+    project: str = ""  # where it was said
+
+    def holds_at(self, moment: datetime) -> bool:
+        return self.valid_from <= moment and (self.valid_to is None or moment < self.valid_to)
+
+    def other(self, record: str) -> str:
+        return self.to if self.from_ == record else self.from_
+
+
+class Verification(Value):
+    locator: str | None = None
+    hash: str | None = None  # SHA-256 of the file at `locator`, when the claim was made
+    due: Instant | None = None
+    checked_at: Instant | None = None
+    finding: str | None = None  # why the last check did not renew it
+
+
+class Record(Value):
+    id: str
+    project: str | None  # null for a shared record
+    type: str
+    title: str
+    body: str = ""
+    status: str | None = None
+    aliases: list[str] = Field(default_factory=list)
+    attributes: dict[str, Any] = Field(default_factory=dict)
+    basis: Basis
+    standing: Standing
+    active: bool  # not ended, shelved, prospective or replaced, and still valid
+    revision: int
+    set_by: dict[str, int] = Field(
+        default_factory=dict
+    )  # the revision behind each field, which a correction names
+    valid_from: Instant
+    valid_to: Instant | None = None
+    state_from: Instant
+    state_to: Instant | None = None
+    created_at: Instant
+    recorded_at: Instant
+    reviewed_at: Instant  # when it was last restated, corrected or verified
+    corrected_at: Instant | None = None
+    reason: str | None = None  # for its retraction or replacement, else for its present state
+    reason_project: str = Field(default="", description="Where the reason was given.")
+    replaced_by: str | None = None
+    verify: Verification | None = None
+    run: str | None = None  # the run that derived it
+    flags: list[str] = Field(default_factory=list)
+    evidence: list[Evidence] = Field(default_factory=list)
+    links: list[Link] = Field(default_factory=list)
+
+
+class InboxItem(Value):
+    """A proposal or a dispute that waits for a person."""
+
+    id: str
+    record: str  # for a link: the record that it would replace, else its `from` end
+    subject: str  # the record's id, or the link slot's
+    outcome: Outcome
+    kind: str  # proposal, dispute or merge
+    reason: str  # why it waits
+    given_reason: str = ""  # its author's own
+    op: Op
+    fields: dict[str, Any]
+    whole: bool = True  # false if only `fields` are at issue, and the rest took effect
+    target: int | None = None  # the revision that it would withdraw or restore
+    revisions: list[int]  # the claim, then any repeats of it
+    against: int | None = None  # the other side of a dispute
+    against_fields: dict[str, Any] = Field(default_factory=dict)
+    basis: Basis
+    evidence: list[Evidence] = Field(default_factory=list)
+    author: str = ""
+    project: str = ""
+    valid_from: Instant
+    recorded_at: Instant
+
+
+class Inbox(Value):
+    items: list[InboxItem]

@@ -1,0 +1,1 @@
+"""Takes secrets and private spans out of text."""

@@ -1,0 +1,258 @@
+"""Settings: flags, then the environment, then `$GROVE_HOME/grove.toml`."""
+
+import difflib
+import json
+import os
+import socket
+import tomllib
+from collections.abc import Iterator
+from datetime import UTC, tzinfo
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any, Literal
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+import pydantic_settings
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    SecretStr,
+    ValidationError,
+    field_validator,
+)
+from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
+
+from grove.core.errors import SettingsError
+from grove.core.ontology import Ontology, RecordType, Verb, built_in
+from grove.local.home import absolute, default_home
+
+_NEO4J_SCHEMES = [f"{base}{tls}://" for base in ("bolt", "neo4j") for tls in ("", "+s", "+ssc")]
+
+
+def _as_list(value: object) -> object:
+    """In the environment, a list is JSON or is separated as PATH is."""
+    if not isinstance(value, str):
+        return value
+    if value.lstrip().startswith("["):
+        return json.loads(value)
+    return [item for item in value.split(os.pathsep) if item]
+
+
+Place = Annotated[Path, AfterValidator(absolute)]
+Places = Annotated[list[Place], NoDecode, BeforeValidator(_as_list)]
+Names = Annotated[list[str], NoDecode, BeforeValidator(_as_list)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+
+
+class StoreSettings(Section):
+    uri: str | None = None
+    user: str = "neo4j"
+    password: SecretStr | None = None
+    database: str = "neo4j"
+    lease_seconds: PositiveFloat = 30
+    transaction_seconds: PositiveFloat = 60
+
+    @field_validator("uri")
+    @classmethod
+    def _selects_neo4j(cls, uri: str | None) -> str | None:
+        if uri and not uri.startswith(tuple(_NEO4J_SCHEMES)):
+            raise ValueError("use a bolt:// or neo4j:// address, or leave it unset for SQLite")
+        return uri
+
+
+class ModelSettings(Section):
+    name: str | None = None
+    ask_name: str | None = None
+    base_url: Annotated[str, Field(pattern="^https?://.")] | None = None
+    api_key: SecretStr | None = None
+    daily_tokens: NonNegativeInt = 1_000_000
+    structured: Literal["schema", "tool"] = "schema"
+    max_output_tokens: PositiveInt = 8_000
+    timeout_seconds: PositiveFloat = 120
+
+
+class EmbeddingSettings(Section):
+    model: str = "Xenova/all-MiniLM-L6-v2"
+    cache: Place | None = None
+
+
+class CaptureSettings(Section):
+    rescan_seconds: PositiveFloat = 60
+    ignore_paths: Names = []
+    ignore_projects: Names = []
+    share: bool = False
+    host: str = Field(default_factory=socket.gethostname)
+    notes: Places = []
+    retention_days: PositiveFloat | None = None
+
+
+class UpdateSettings(Section):
+    every_seconds: PositiveFloat = 5
+    quiet_seconds: NonNegativeFloat = 60
+    batch_turns: Annotated[int, Field(ge=1, le=500)] = 120
+    batch_characters: Annotated[int, Field(ge=500)] = 40_000
+    retry_seconds: PositiveFloat = 15
+    stuck_seconds: PositiveFloat = 1_800
+
+
+class CleanupSettings(Section):
+    every_seconds: PositiveFloat = 900
+    region_records: PositiveInt = 200
+    stale_task_days: PositiveFloat = 30
+
+
+class ConsolidateSettings(Section):
+    every_seconds: PositiveFloat = 300
+    after_changes: PositiveInt = 25
+
+
+class HookSettings(Section):
+    reminder: bool = True
+
+
+class ViewerSettings(Section):
+    anchors: dict[str, tuple[float, float]] = {}
+
+
+class OntologySettings(Section):
+    types: dict[str, RecordType] = {}
+    verbs: dict[str, Verb] = {}
+
+
+class Settings(BaseSettings):
+    """`config/grove.example.toml` explains each one."""
+
+    model_config = SettingsConfigDict(
+        env_prefix="GROVE_", env_nested_delimiter="__", env_ignore_empty=True, extra="forbid"
+    )
+
+    home: Place = Field(default_factory=default_home)
+    url: Annotated[str, Field(pattern="^https?://.")] | None = None
+    token: SecretStr | None = None
+    host: str = "127.0.0.1"
+    port: Annotated[int, Field(ge=0, le=65_535)] = 7341
+    watch: Places = []
+    review: Literal["auto", "curated"] = "auto"
+    timezone: str | None = None
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+    store: StoreSettings = StoreSettings()
+    model: ModelSettings = ModelSettings()
+    embedding: EmbeddingSettings = EmbeddingSettings()
+    capture: CaptureSettings = Field(default_factory=CaptureSettings)
+    update: UpdateSettings = UpdateSettings()
+    cleanup: CleanupSettings = CleanupSettings()
+    consolidate: ConsolidateSettings = ConsolidateSettings()
+    hook: HookSettings = HookSettings()
+    viewer: ViewerSettings = ViewerSettings()
+    ontology: OntologySettings = OntologySettings()
+
+    @field_validator("timezone")
+    @classmethod
+    def _is_a_zone(cls, name: str | None) -> str | None:
+        try:
+            return name and ZoneInfo(name).key
+        except (ZoneInfoNotFoundError, ValueError, OSError):
+            raise ValueError(f"{name!r} is not a zone name such as Asia/Tokyo") from None
+
+    @cached_property
+    def zone(self) -> tzinfo:
+        if self.timezone:
+            return ZoneInfo(self.timezone)
+        import tzlocal
+
+        try:
+            return tzlocal.get_localzone() or UTC
+        except (ZoneInfoNotFoundError, ValueError) as error:
+            raise SettingsError(
+                f"The system's time zone is unclear ({error}). Set GROVE_TIMEZONE."
+            ) from None
+
+    def full_ontology(self) -> Ontology:
+        return built_in().extended(self.ontology.types, self.ontology.verbs)
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        # No .env source: a project's own .env must never configure Grove.
+        home = Path(init_settings().get("home") or default_home())
+        saved = pydantic_settings.InitSettingsSource(settings_cls, _read_file(home / "grove.toml"))
+        return init_settings, env_settings, saved
+
+
+def load_settings(**flags: Any) -> Settings:
+    """Flags that are None were not given."""
+    _refuse_unknown_variables()
+    try:
+        settings = Settings(**{name: value for name, value in flags.items() if value is not None})
+    except ValidationError as error:
+        first = error.errors()[0]
+        name = ".".join(map(str, first["loc"]))
+        if first["type"] == "extra_forbidden":
+            raise _unknown(name, "the environment", list(setting_names())) from None
+        cause = first["msg"].removeprefix("Value error, ")
+        raise SettingsError(f"Bad setting {name!r} ({_variable(name)}): {cause}.") from None
+    except pydantic_settings.SettingsError as error:
+        raise SettingsError(f"Bad setting in the environment: {error}.") from None
+    settings.full_ontology()
+    return settings
+
+
+def setting_names(section: type[BaseModel] = Settings, prefix: str = "") -> Iterator[str]:
+    for name, field in section.model_fields.items():
+        if isinstance(field.annotation, type) and issubclass(field.annotation, Section):
+            yield from setting_names(field.annotation, f"{name}.")
+        else:
+            yield prefix + name
+
+
+def _variable(name: str) -> str:
+    return "GROVE_" + name.upper().replace(".", "__")
+
+
+def _unknown(name: str, where: str, known: list[str]) -> SettingsError:
+    near = difflib.get_close_matches(name, known, 1)
+    advice = f"Did you mean {near[0]!r}?" if near else "See docs/settings.md for the names."
+    return SettingsError(f"Unknown setting {name!r} in {where}. {advice}")
+
+
+def _refuse_unknown_variables() -> None:
+    known = [_variable(name) for name in setting_names()]
+    for variable in os.environ:
+        ours = variable.startswith("GROVE_") and not variable.startswith("GROVE_TEST_")
+        if ours and not any(f"{variable}__".startswith(f"{name}__") for name in known):
+            raise _unknown(variable, "the environment", known)
+
+
+def _read_file(path: Path) -> dict[str, Any]:
+    try:
+        raw = path.read_bytes()
+        saved = tomllib.loads(
+            raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+        )
+    except (FileNotFoundError, NotADirectoryError):
+        return {}
+    except (OSError, ValueError) as error:
+        raise SettingsError(f"Cannot read {path} as TOML in UTF-8: {error}.") from None
+    known = [name for name in setting_names() if name != "home"]
+    for key, value in saved.items():
+        names = [f"{key}.{inner}" for inner in value] if isinstance(value, dict) else [key]
+        for name in names:
+            if name not in known:
+                raise _unknown(name, str(path), known)
+    return saved

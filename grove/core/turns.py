@@ -1,0 +1,94 @@
+"""A turn: one message from a log, kept as evidence."""
+
+import re
+from functools import lru_cache
+from typing import Literal
+
+from grove.core.times import Instant
+from grove.core.values import Basis, Value, digest
+
+Role = Literal["human", "agent", "tool"]
+BASIS_OF_ROLE: dict[Role, Basis] = {
+    "human": Basis.STATED,
+    "agent": Basis.INFERRED,
+    "tool": Basis.OBSERVED,
+}
+EVERYONE = "*"  # the audience of a shared turn
+UNTRIED = {"attempts": 0, "attempted_at": None, "failed_turns": 0, "parked": False}  # of a Thread
+TOOL_DIGEST = 400  # characters
+_TURN_HEADING = 70
+_IGNORED_IN_QUOTES = re.compile("[\\s'\"`‘’‚‛“”„‟«»‹›「」『』]+")
+
+
+class Source(Value):
+    path: str
+    line: int
+    locator: str | None = None
+
+
+class Turn(Value):
+    id: str
+    conversation: str
+    project: str
+    role: Role
+    speaker: str
+    text: str
+    at: Instant
+    source: Source
+    owner: str
+    shared: bool = False
+    seq: int  # capture order, across the whole store
+    recorded_at: Instant
+
+    @property
+    def thread(self) -> str:
+        """Two projects, or two people, may each have a conversation named `c1`."""
+        return thread_key(self.project, self.owner, self.conversation)
+
+    @property
+    def audience(self) -> str:
+        return EVERYONE if self.shared else self.owner
+
+    def holds(self, quote: str) -> bool:
+        """Rule 1: white space and the style of quotation marks do not count."""
+        wanted = squeezed(quote)
+        return bool(wanted) and wanted in squeezed(self.text)
+
+
+class Thread(Value):
+    """A conversation's update cursor, and how its next batch has fared."""
+
+    key: str
+    project: str
+    owner: str
+    conversation: str
+    shared: bool = False
+    cursor: int = 0  # the seq of the last turn interpreted
+    pending: int = 0
+    last_turn_at: Instant
+    captured_at: Instant
+    waiting_since: Instant
+    attempts: int = 0
+    attempted_at: Instant | None = None
+    batch_turns: int | None = None  # smaller than usual, after a split
+    failed_turns: int = 0  # the size of the batch last tried
+    parked: bool = False  # waits for the operator
+    off_the_record: bool = False  # the person said not to save it
+
+
+@lru_cache(maxsize=1_024)
+def thread_key(project: str, owner: str, conversation: str) -> str:
+    return digest(project, owner, conversation)
+
+
+def prompt_limit(role: Role, locator: str | None) -> int | None:
+    """A model sees speech and documents whole, and only a digest of tool work."""
+    return TOOL_DIGEST if role == "tool" and locator is None else None
+
+
+def prompt_size(role: Role, text: str, locator: str | None) -> int:
+    return min(len(text), prompt_limit(role, locator) or len(text)) + _TURN_HEADING
+
+
+def squeezed(text: str) -> str:
+    return _IGNORED_IN_QUOTES.sub("", text)

@@ -1,1 +1,0 @@
-"""Records, links, changes, receipts, the ontology and the fold. No I/O and no clock."""

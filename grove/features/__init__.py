@@ -1,0 +1,1 @@
+"""What users ask of Grove, each built from the phases, the graph and the store."""

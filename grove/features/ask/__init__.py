@@ -1,0 +1,1 @@
+"""Answers a question with a model and read-only tools."""

@@ -1,0 +1,75 @@
+"""Loads an export in one transaction, after the whole of it has been checked."""
+
+from dataclasses import replace
+from typing import IO
+
+from grove.core.revisions import Revision
+from grove.core.schemas.backup import Restored
+from grove.core.times import micros
+from grove.core.turns import Turn
+from grove.features.backup.collections import ShelfMerge
+from grove.features.backup.items import Contents
+from grove.features.backup.ledger import LedgerMerge
+from grove.features.backup.provenance import note_restore
+from grove.features.backup.stream import verify
+from grove.features.backup.tally import Tally
+from grove.features.backup.tombstone_filter import Graves
+from grove.features.backup.turns import TurnMerge
+from grove.features.forget.forget import remove_traces
+from grove.graph.projection import rebuild
+from grove.phases.phase import Parts
+from grove.store import Tx
+from grove.store.ledger import StoredReceipt
+from grove.store.tombstones import TOMBSTONES
+
+
+def restore(parts: Parts, file: IO[bytes]) -> Restored:
+    """The file must be seekable, and nobody else may write to it meanwhile."""
+    verify(file)
+    contents, tally = Contents(file), Tally()
+    with parts.store.write(long=True) as tx:
+        graves = Graves(tx) if _is_in_use(tx) else None
+        own_times = {micros(revision.recorded_at) for revision in tx.revisions.scan()}
+        conversations = _conversations(tx)
+        if graves:
+            graves.bring(contents, parts.ontology, tally)
+            turns = TurnMerge(tx, graves, tally)
+            turns.run(contents)
+            LedgerMerge(tx, graves, tally, turns.left_out).run(contents)
+        else:
+            _copy(tx, contents, tally)
+        ShelfMerge(tx, graves, tally).run(contents)
+        latest = max(tx.head.recorded_at, micros(contents.head.recorded_at))
+        tx.head = replace(tx.head, recorded_at=latest)
+        erasing = bool(graves and graves.brought)
+        if erasing or tally.reordered or tally.added["turns"] or tally.added["revisions"]:
+            rebuild(tx, parts.ontology)
+            note_restore(tx, tally.times, own_times)
+        erased = conversations - _conversations(tx)
+    if erasing:
+        remove_traces(parts, erased)
+    return tally.result()
+
+
+def _is_in_use(tx: Tx) -> bool:
+    tombstones = TOMBSTONES.on(tx.session)
+    return bool(tx.head.seq or tx.receipts.latest(None, 1) or tombstones.items(last=1))
+
+
+def _copy(tx: Tx, contents: Contents, tally: Tally) -> None:
+    """An empty store takes everything as it is, seqs included."""
+    tx.take_seqs(contents.head.seq)
+    for turns in contents.pages(Turn):
+        tx.turns.add(turns)
+        tally.added.update(turns=len(turns))
+    for revisions in contents.pages(Revision):
+        tx.revisions.add(revisions)
+        tally.added.update(revisions=len(revisions))
+        tally.times.update(micros(revision.recorded_at) for revision in revisions)
+    for receipts in contents.pages(StoredReceipt):
+        tx.receipts.add(receipts)
+        tally.added.update(receipts=len(receipts))
+
+
+def _conversations(tx: Tx) -> set[str]:
+    return {thread.conversation for thread in tx.threads.all()}

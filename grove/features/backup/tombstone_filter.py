@@ -1,0 +1,61 @@
+"""What a store in use has forgotten, and what the export's own tombstones make it forget."""
+
+from collections.abc import Collection
+from typing import Any
+
+from grove.core.ontology import Ontology
+from grove.core.revisions import Revision
+from grove.features.backup.items import Contents
+from grove.features.backup.tally import Tally
+from grove.features.forget import erase_buried
+from grove.features.forget.plan import strings
+from grove.store import Tx, tombstones
+from grove.store.ledger import StoredReceipt
+from grove.store.tombstones import TOMBSTONES, BuriedPhrases, Kind, revision_name
+
+
+class Graves:
+    """Answers for the store's own tombstones. The export's were honoured before it was made."""
+
+    def __init__(self, tx: Tx) -> None:
+        self._tx = tx
+        self._phrases = BuriedPhrases(tx)
+        self.brought: set[str] = set()
+
+    def buried(self, kind: Kind, names: Collection[str]) -> set[str]:
+        found = tombstones.buried(self._tx, kind, names)
+        return {name for name in found if not self.is_brought(kind, name)}
+
+    def is_brought(self, kind: Kind, name: str) -> bool:
+        return bool(self.brought) and tombstones.key(kind, name) in self.brought
+
+    def has_phrase(self, *values: Any) -> bool:
+        return any(map(self._phrases.occur_in, strings(list(values))))
+
+    def bring(self, contents: Contents, ontology: Ontology, tally: Tally) -> None:
+        """Takes the export's tombstones, and erases what they bury here."""
+        session = self._tx.session
+        for shelf, entries in contents.shelves():
+            if shelf == TOMBSTONES.kind:
+                held = TOMBSTONES.on(session).get_many([entry.key for entry in entries])
+                new = [entry for entry in entries if entry.key not in held]
+                session.run_each("put_entry", [entry.row() for entry in new])
+                self.brought.update(entry.key for entry in new)
+                tally.added.update(entries=len(new))
+                tally.present.update(entries=len(held))
+        if self.brought:
+            self._take_erased_versions(contents)
+            erase_buried(self._tx, ontology)
+
+    def _take_erased_versions(self, contents: Contents) -> None:
+        """Where only some text was forgotten, the export has the part that is to stay."""
+        tx = self._tx
+        for page in contents.pages(Revision):
+            erased = {revision_name(revision): revision for revision in page if revision.erased}
+            held = tx.revisions.of({revision.subject for revision in erased.values()}).values()
+            whole = [r for of in held for r in of if revision_name(r) in erased and not r.erased]
+            tx.revisions.delete(whole)
+            tx.revisions.add([erased[revision_name(revision)] for revision in whole])
+        for receipts in contents.pages(StoredReceipt):
+            scrubbed = [s for s in receipts if self.is_brought("receipt", s.receipt.id)]
+            tx.receipts.add([stored for stored in scrubbed if tx.receipts.get(stored.receipt.id)])

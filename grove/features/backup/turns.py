@@ -1,0 +1,114 @@
+"""Adds turns to a store in use, so that none is interpreted twice and none is skipped."""
+
+from collections import defaultdict
+
+from grove.core.turns import UNTRIED, Thread, Turn
+from grove.features.backup.items import Contents
+from grove.features.backup.tally import Tally, histories_differ
+from grove.features.backup.tombstone_filter import Graves
+from grove.store import Tx
+from grove.store.collections import ALL
+from grove.store.failures import close_failure
+from grove.store.transaction import THREADS
+
+
+class TurnMerge:
+    def __init__(self, tx: Tx, graves: Graves, tally: Tally) -> None:
+        self.left_out: set[str] = set()
+        self._tx = tx
+        self._graves = graves
+        self._tally = tally
+        self._theirs: dict[str, Thread] = {}
+        self._grown: set[str] = set()
+        # By thread, this store's seqs of the turns that the export has as interpreted.
+        self._interpreted: defaultdict[str, set[int]] = defaultdict(set)
+
+    def run(self, contents: Contents) -> None:
+        for shelf, entries in contents.shelves():
+            if shelf == THREADS.kind:
+                self._theirs |= {entry.key: Thread.model_validate(entry.value) for entry in entries}
+        for page in contents.pages(Turn):
+            self._take(page)
+        ours = self._tx.threads.get_many({*self._theirs, *self._interpreted})
+        for key in sorted(self._grown | self._interpreted.keys()):
+            self._settle(ours.get(key), self._theirs.get(key))
+        for key in self._theirs:
+            tally = self._tally
+            fate = tally.added if key in self._grown else tally.left_out
+            (tally.present if key in ours else fate).update(entries=1)
+
+    def _take(self, page: list[Turn]) -> None:
+        tx, tally = self._tx, self._tally
+        held = tx.turns.by_id([turn.id for turn in page])
+        new = self._unforgotten([turn for turn in page if turn.id not in held])
+        seqs = tx.take_seqs(len(new))
+        added = {t.id: t.model_copy(update={"seq": seq}) for t, seq in zip(new, seqs, strict=True)}
+        tx.turns.add(list(added.values()))
+        self._grown.update(turn.thread for turn in new)
+        tally.living.update(turn.project for turn in new)
+        tally.added.update(turns=len(added))
+        tally.present.update(turns=len(held))
+        tally.left_out.update(turns=len(page) - len(held) - len(added))
+        for turn in page:
+            here, thread = held.get(turn.id) or added.get(turn.id), self._theirs.get(turn.thread)
+            if here is None:
+                self.left_out.add(turn.id)
+                tally.bereft.add(turn.project)
+            elif here.text != turn.text:
+                raise histories_differ(f"the turn {turn.id} in {turn.conversation!r}")
+            elif thread and turn.seq <= thread.cursor:
+                self._interpreted[here.thread].add(here.seq)
+
+    def _unforgotten(self, turns: list[Turn]) -> list[Turn]:
+        graves = self._graves
+        ids = graves.buried("turn", [turn.id for turn in turns])
+        threads = graves.buried("thread", {turn.thread for turn in turns})
+        return [
+            turn
+            for turn in turns
+            if turn.id not in ids
+            and turn.thread not in threads
+            and not graves.has_phrase(
+                turn.text, turn.speaker, turn.conversation, turn.source.locator
+            )
+        ]
+
+    def _settle(self, ours: Thread | None, theirs: Thread | None) -> None:
+        thread = _joined(ours, theirs)
+        if thread is None:
+            return
+        done = self._interpreted.get(thread.key, set())
+        if thread.key not in self._grown and max(done) <= thread.cursor:
+            return
+        ahead = self._tx.turns.after(thread.key, thread.cursor, ALL)
+        waiting = [] if thread.off_the_record else [t for t in ahead if t.seq not in done]
+        passed = {turn.seq for turn in ahead} - {turn.seq for turn in waiting}
+        cursor = max(passed, default=thread.cursor)
+        if waiting and waiting[0].seq < cursor:
+            self._move_to_the_end(waiting)
+        update = {"cursor": cursor, "pending": len(waiting)}
+        if ours and cursor != ours.cursor:
+            close_failure(self._tx, "update", thread.key)  # that batch is no longer the next
+            thread = thread.model_copy(update=UNTRIED)
+        self._tx.threads.put(thread.key, thread.model_copy(update=update))
+
+    def _move_to_the_end(self, turns: list[Turn]) -> None:
+        """One cursor cannot say that a later turn is interpreted while an earlier one waits."""
+        tx, old = self._tx, [turn.seq for turn in turns]
+        tx.search.drop_turns(old)
+        tx.turns.delete(old)
+        pairs = zip(turns, tx.take_seqs(len(turns)), strict=True)
+        tx.turns.add([turn.model_copy(update={"seq": seq}) for turn, seq in pairs])
+        self._tally.reordered = True
+
+
+def _joined(ours: Thread | None, theirs: Thread | None) -> Thread | None:
+    if ours is None or theirs is None:
+        return ours or (theirs and theirs.model_copy(update={"cursor": 0, **UNTRIED}))
+    update = {
+        "shared": ours.shared and theirs.shared,
+        "off_the_record": ours.off_the_record or theirs.off_the_record,
+        "last_turn_at": max(ours.last_turn_at, theirs.last_turn_at),
+        "waiting_since": ours.waiting_since if ours.pending else theirs.waiting_since,
+    }
+    return ours.model_copy(update=update)

@@ -1,0 +1,1 @@
+"""What a conversation opens and closes with."""

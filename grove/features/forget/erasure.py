@@ -1,0 +1,135 @@
+"""Carries out a plan, in every table that can hold text, and leaves tombstones."""
+
+from collections import defaultdict
+from collections.abc import Collection
+
+from grove.core.changes import ReceiptItem
+from grove.core.ids import SHARED, RecordId, is_link
+from grove.core.ontology import Ontology
+from grove.core.turns import UNTRIED, Turn
+from grove.features.forget.plan import FORGOTTEN, Plan, named_records
+from grove.graph.projection import project
+from grove.graph.timelines import Folder
+from grove.graph.write.promotion import UNCONFIRMED
+from grove.phases.runner import RUNS, STATES
+from grove.store import Tx
+from grove.store.failures import close_failure
+from grove.store.ledger import StoredReceipt
+from grove.store.tombstones import bury, revision_name
+
+
+def erase(tx: Tx, ontology: Ontology, plan: Plan, receipts: list[StoredReceipt]) -> None:
+    erase_turns(tx, plan.turns.values())
+    _erase_revisions(tx, ontology, plan)
+    tx.receipts.add(receipts)
+    bury(tx, "receipt", [stored.receipt.id for stored in receipts])
+    _erase_mentions(tx, plan)
+    if plan.project:
+        tx.projects.delete(plan.project)
+    tx.rewrote_history()
+
+
+def erase_turns(tx: Tx, turns: Collection[Turn]) -> None:
+    seqs = [turn.seq for turn in turns]
+    tx.search.drop_turns(seqs)
+    tx.turns.delete(seqs)
+    bury(tx, "turn", [turn.id for turn in turns])
+    by_thread = defaultdict(list)
+    for turn in turns:
+        by_thread[turn.thread].append(turn.seq)
+    for key, thread in tx.threads.get_many(by_thread).items():
+        unread = sum(seq > thread.cursor for seq in by_thread[key])
+        if unread:  # the batch that was failing is no longer the same batch
+            close_failure(tx, "update", key)
+            thread = thread.model_copy(update={"pending": thread.pending - unread, **UNTRIED})
+        if tx.turns.after(key, 0, 1):
+            tx.threads.put(key, thread)
+        else:
+            tx.threads.delete(key)
+
+
+def scrubbed_receipts(tx: Tx, plan: Plan) -> list[StoredReceipt]:
+    """They stay, so that an old operation id still replays, and writes nothing again."""
+    gone = plan.gone()
+    affected = {r.receipt for r in plan.revisions() if (r.subject, r.revision) in plan.fates}
+    changed = []
+    for stored in tx.receipts.scan():
+        receipt = stored.receipt
+        ours = plan.project is not None and receipt.project == plan.project
+        items = [
+            _scrubbed(item, plan, gone, ours, receipt.id in affected) for item in receipt.items
+        ]
+        update = {
+            "items": items,
+            "project": SHARED if ours else receipt.project,
+            "author": "" if plan.matches(receipt.author) else receipt.author,
+            "operation_id": None
+            if ours or plan.matches(receipt.operation_id or "")
+            else receipt.operation_id,
+        }
+        if (scrubbed := receipt.model_copy(update=update)) != receipt:
+            changed.append(stored.model_copy(update={"receipt": scrubbed}))
+    return changed
+
+
+def _scrubbed(
+    item: ReceiptItem, plan: Plan, gone: set[str], ours: bool, affected: bool
+) -> ReceiptItem:
+    record, reason = item.record or "", item.reason or ""
+    unnamed = ours or record in gone or plan.matches(RecordId.split(record).key or record)
+    names_the_gone = any(word.strip("'\";,") in gone for word in reason.split())
+    silent = unnamed or affected or names_the_gone or plan.matches(reason)
+    update = {"record": None if unnamed else item.record, "reason": None if silent else item.reason}
+    return item.model_copy(update=update)
+
+
+def _erase_revisions(tx: Tx, ontology: Ontology, plan: Plan) -> None:
+    old = [r for r in plan.revisions() if (r.subject, r.revision) in plan.fates]
+    touched, gone = plan.touched(), plan.gone()
+    pairs = {(r.subject, r.fields["from"], r.fields["to"]) for r in old if is_link(r.subject)}
+    tx.projections.replace_links(pairs, [])
+    tx.projections.replace_inbox({subject: [] for subject in gone})
+    tx.search.drop_records([subject for subject in touched if not is_link(subject)])
+    records = [subject for subject in gone if not is_link(subject)]
+    tx.projections.replace_names(records, [])
+    tx.projections.delete_records(records)
+
+    tx.revisions.delete(old)
+    tx.revisions.add([revision for revision in plan.fates.values() if revision])
+    bury(tx, "revision", map(revision_name, old))
+
+    # A record may have been replaced by a link that went, or have lost its retraction.
+    ends = {record for revision in old for record in named_records(revision)}
+    kept = (touched | ends) - gone
+    slots = tx.revisions.slots_touching([s for s in touched - gone if not is_link(s)])
+    project(tx, Folder(tx, ontology), kept | slots)
+
+
+def _erase_mentions(tx: Tx, plan: Plan) -> None:
+    gone, matches = plan.gone(), plan.matches
+    waiting = UNCONFIRMED.on(tx.session)
+    waiting.delete(
+        *(
+            k
+            for k, c in waiting.items().items()
+            if plan.fates.get((c.subject, c.revision), c) is None
+        )
+    )
+
+    def clean(text: str | None) -> str | None:
+        return FORGOTTEN if text and (matches(text) or any(name in text for name in gone)) else text
+
+    for failure in tx.failures.all():
+        if plan.project and failure.project == plan.project:
+            tx.failures.delete(failure.id)
+        elif clean(failure.error) != failure.error:
+            tx.failures.put(failure.id, failure.model_copy(update={"error": FORGOTTEN}))
+    runs, states = RUNS.on(tx.session), STATES.on(tx.session)
+    for run in runs.all():
+        seen = [name for name in run.looked_at if name not in gone]
+        update = {"looked_at": seen, "error": clean(run.error), "note": clean(run.note)}
+        if (scrubbed := run.model_copy(update=update)) != run:
+            runs.put(run.id, scrubbed)
+    for name, state in states.items().items():
+        if clean(state.pause_reason) != state.pause_reason:
+            states.put(name, state.model_copy(update={"pause_reason": FORGOTTEN}))

@@ -1,0 +1,172 @@
+"""What is to go, and everything that must go with it."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from grove.core.ids import SHARED, is_link
+from grove.core.revisions import Evidence, Revision, flatten, nest
+from grove.core.turns import Turn, squeezed
+from grove.core.values import Basis
+from grove.store import Tx
+
+Matcher = Callable[[str], bool]
+FORGOTTEN = "[forgotten]"
+_TELLING = 6  # characters; a shorter quote could come from anywhere
+_CLAIMS = ("put", "link", "unlink")
+
+
+def nothing(_: str) -> bool:
+    return False
+
+
+def strings(value: Any) -> Iterator[str]:
+    if isinstance(value, dict):
+        yield from strings([*value, *value.values()])
+    elif isinstance(value, list):
+        for item in value:
+            yield from strings(item)
+    elif value is not None and not isinstance(value, bool):
+        yield str(value)
+
+
+def named_records(revision: Revision) -> list[str]:
+    return [revision.fields[end] for end in ("from", "to", "by") if end in revision.fields]
+
+
+class _Said:
+    """Finds a quote of the turns that does not name its turn."""
+
+    def __init__(self, turns: Collection[Turn]) -> None:
+        self._text = "\0".join(squeezed(turn.text) for turn in turns)
+        self._words = {squeezed(word) for turn in turns for word in turn.text.split()}
+
+    def holds(self, quote: str) -> bool:
+        # The words are checked first, since searching the whole text for every quote is slow.
+        plausible = self._words.issuperset(map(squeezed, quote.split()[1:-1]))
+        return len(squeezed(quote)) >= _TELLING and plausible and squeezed(quote) in self._text
+
+
+@dataclass(slots=True)
+class Plan:
+    ledger: dict[str, list[Revision]]  # every subject's revisions, as they are
+    matches: Matcher = nothing
+    project: str | None = None  # one that goes whole
+    turns: dict[str, Turn] = field(default_factory=dict)
+    # For each revision that changes: what it becomes, or None if it goes.
+    fates: dict[tuple[str, int], Revision | None] = field(default_factory=dict)
+
+    @classmethod
+    def over(cls, tx: Tx, matches: Matcher = nothing) -> "Plan":
+        ledger = defaultdict(list)
+        for revision in tx.revisions.scan():
+            ledger[revision.subject].append(revision)
+        return cls(dict(ledger), matches)
+
+    def revisions(self) -> Iterator[Revision]:
+        return (revision for revisions in self.ledger.values() for revision in revisions)
+
+    def remaining(self, subject: str) -> list[Revision]:
+        fates = (self.fates.get((subject, r.revision), r) for r in self.ledger.get(subject, []))
+        return [revision for revision in fates if revision]
+
+    def touched(self) -> set[str]:
+        return {subject for subject, _ in self.fates}
+
+    def gone(self) -> set[str]:
+        return {subject for subject in self.touched() if not self.remaining(subject)}
+
+    def drop(self, revisions: Iterable[Revision]) -> None:
+        for revision in list(revisions):
+            self.fates[revision.subject, revision.revision] = None
+
+    def edit(self, revision: Revision, **update: Any) -> None:
+        key = (revision.subject, revision.revision)
+        current = self.fates.get(key, revision)
+        if current and any(getattr(current, name) != value for name, value in update.items()):
+            self.fates[key] = current.model_copy(update={**update, "erased": True})
+
+    def erase_text(self, revision: Revision) -> None:
+        """Drops each part that matches. The rest stays, so a cleared blocker stays cleared."""
+        matches, fields = self.matches, revision.fields
+        if revision.op in ("put", "verify"):
+            fields = nest(dict(self._erased(flatten(fields))))
+        self.edit(
+            revision,
+            fields=fields,
+            evidence=[item for item in revision.evidence if not self._cites(item)],
+            reason=None if matches(revision.reason or "") else revision.reason,
+            author="" if matches(revision.author) else revision.author,
+            settled_fields=[
+                "-" if self._holds(name, None) else name for name in revision.settled_fields
+            ],
+        )
+
+    def disown(self, revision: Revision) -> None:
+        """A shared record that others use keeps its fields, and loses the project's words."""
+        self.edit(revision, evidence=[], reason=None, project=SHARED)
+
+    def close(self) -> None:
+        """Adds what cannot stay without what is going."""
+        said = _Said(self.turns.values())
+        for subject in self.ledger:
+            for revision in self.remaining(subject):
+                kept = [
+                    item
+                    for item in revision.evidence
+                    if item.locator not in self.turns
+                    and (item.checked or not said.holds(item.quote or ""))
+                ]
+                self.edit(revision, evidence=kept)
+        self._drop_claimless()
+        self._drop_what_retells()
+        gone = self.gone()
+        self.drop(r for r in self.revisions() if not gone.isdisjoint(named_records(r)))
+        self._drop_claimless()
+
+    def _drop_what_retells(self) -> None:
+        """Upkeep quotes records by their ids, and what it derives puts them in other words."""
+        while True:
+            gone = self.gone()
+            retelling = {
+                revision.fields["from"]
+                for revision in self.revisions()
+                if revision.fields.get("verb") == "derived_from" and revision.fields["to"] in gone
+            }
+            for subject in self.ledger:
+                for revision in self.remaining(subject):
+                    kept = [item for item in revision.evidence if item.locator not in gone]
+                    self.edit(revision, evidence=kept)
+                    if subject in retelling and revision.basis is Basis.DERIVED:
+                        self.drop([revision])
+            self._drop_claimless()
+            if self.gone() == gone:
+                return
+
+    def _drop_claimless(self) -> None:
+        for subject in self.touched():
+            remaining = self.remaining(subject)
+            if not any(r.op in _CLAIMS and (r.fields or is_link(subject)) for r in remaining):
+                self.drop(remaining)
+
+    def _erased(self, fields: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+        for name, value in fields.items():
+            if not self._holds(name, value):
+                yield name, value
+            elif name == "aliases":
+                yield name, [alias for alias in value if not self.matches(alias)]
+            elif name in ("title", "body") or (
+                name.startswith("attributes.") and not self._holds(name, None)
+            ):
+                yield name, FORGOTTEN  # with no value at all, an outdated one would show again
+
+    def _holds(self, name: str, value: Any) -> bool:
+        if name in ("status", "valid_to"):
+            return False  # the ontology's words and dates, and nobody's text
+        key = [name.removeprefix("attributes.")] if name.startswith("attributes.") else []
+        texts = strings(list(value.values()) if name == "verify" and value else value)
+        return any(map(self.matches, [*key, *texts]))
+
+    def _cites(self, evidence: Evidence) -> bool:
+        return any(map(self.matches, strings([evidence.source, evidence.locator, evidence.quote])))

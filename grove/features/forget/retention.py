@@ -1,0 +1,73 @@
+"""The retention setting: old turns that no record quotes are dropped, as part of cleanup."""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+
+from grove.core.schemas.runs import PhaseState
+from grove.core.times import Instant, from_micros
+from grove.core.turns import Turn
+from grove.core.values import Value
+from grove.features.forget.erasure import erase_turns
+from grove.phases.phase import Parts, Phase, Work
+from grove.store import Shelf, Tx
+
+_EVERY = timedelta(days=1)
+_AT_ONCE = 2_000
+
+
+class Sweep(Value):
+    at: Instant
+
+
+SWEEPS = Shelf("retention", Sweep)
+
+
+class WithRetention:
+    def __init__(self, cleanup: Phase, parts: Parts) -> None:
+        self.name = cleanup.name
+        self._cleanup = cleanup
+        self._parts = parts
+        self._days = parts.settings.capture.retention_days
+
+    def due(self, tx: Tx, state: PhaseState) -> str | None:
+        return self._cleanup.due(tx, state) or ("retention" if self._sweep_due(tx) else None)
+
+    def run(self, work: Work) -> None:
+        with self._parts.store.read() as tx:
+            wanted = self._days and (work.forced or self._sweep_due(tx))
+        if wanted:
+            self._sweep(work)
+        self._cleanup.run(work)
+
+    def _sweep_due(self, tx: Tx) -> bool:
+        if not self._days:
+            return False
+        last = SWEEPS.on(tx.session).get("last")
+        return last is None or tx.now - last.at >= _EVERY
+
+    def _sweep(self, work: Work) -> None:
+        with self._parts.store.read() as tx:
+            since, quoted = from_micros(tx.head.recorded_at), _quoted(tx, None)
+            old = [turn.seq for turn in self._expired(tx) if turn.id not in quoted]
+        for start in range(0, len(old), _AT_ONCE):
+            with work.write() as tx:
+                lately = _quoted(tx, since)
+                found = tx.turns.by_seq(old[start : start + _AT_ONCE]).values()
+                turns = [turn for turn in found if turn.id not in lately]
+                erase_turns(tx, turns)
+                tx.rewrote_history()
+            work.counts.update(expired_turns=len(turns))
+        with work.write() as tx:
+            SWEEPS.on(tx.session).put("last", Sweep(at=tx.now))
+
+    def _expired(self, tx: Tx) -> Iterator[Turn]:
+        limit = tx.now - timedelta(days=min(self._days or 0, 365_000))
+        # With a model, a turn is given its chance to be quoted first.
+        unread = {t.key: t.cursor for t in tx.threads.weighty()} if self._parts.model.name else {}
+        for turn in tx.turns.scan():
+            if turn.at < limit and turn.seq <= unread.get(turn.thread, turn.seq):
+                yield turn
+
+
+def _quoted(tx: Tx, after: datetime | None) -> set[str | None]:
+    return {item.locator for revision in tx.revisions.scan(after) for item in revision.evidence}

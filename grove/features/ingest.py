@@ -1,0 +1,93 @@
+"""Stores turns that do not come from a watched path."""
+
+import math
+import os
+from pathlib import Path
+
+from grove.capture.documents import is_document
+from grove.capture.intake import Arrival, Intake
+from grove.capture.reading import Message, Origin
+from grove.capture.tailer import Options, Tailer
+from grove.core.callers import OWNER, Caller
+from grove.core.errors import Forbidden, InvalidInput
+from grove.core.redaction.text import redact, without_echo
+from grove.core.schemas.deliveries import Delivered, Ingested, IngestRequest, Shipment, ShippedTurn
+from grove.core.times import start_of
+from grove.core.values import digest
+from grove.features.notes.folders import NoteFolders
+from grove.llm.model import CHARACTERS_PER_TOKEN
+from grove.phases.phase import Parts
+from grove.phases.update.interpreter import instructions
+
+_STEP_SECONDS = 2.0
+
+
+class Deliveries:
+    def __init__(self, parts: Parts, intake: Intake, tailer: Tailer, notes: NoteFolders) -> None:
+        self._parts = parts
+        self._intake = intake
+        self._tailer = tailer
+        self._notes = notes
+        self._zone = parts.settings.zone
+
+    def receive(self, caller: Caller, shipment: Shipment) -> Delivered:
+        arrivals = [self._arrival(caller, turn) for turn in shipment.turns]
+        kept = [arrival for arrival in arrivals if arrival.message.text.strip()]
+        with self._parts.store.write() as tx:
+            stored = self._intake.store(tx, kept, caller, shared=shipment.shared)
+        return Delivered(received=len(arrivals), stored=stored)
+
+    def ingest(self, caller: Caller, request: IngestRequest) -> Ingested:
+        if caller != OWNER:
+            raise Forbidden("Only the daemon's own token may read its files. Use `grove ship`.")
+        path = Path(request.path)
+        if not path.is_absolute() or not os.path.isfile(path):  # noqa: PTH113
+            raise InvalidInput(f"{request.path[:300]} is not the absolute path of a file.")
+        # A note that was only come across, as in an editor's bin, is neither read nor a document.
+        dry_run = request.dry_run or not request.named
+        if note := self._notes.read(path, project=request.project, dry_run=dry_run):
+            return Ingested(error=note.error if request.named else None)
+        document = is_document(path)
+        resumable = not (document or request.since or request.dry_run)
+        options = Options(
+            project=request.project,
+            since=start_of(request.since, self._zone) if request.since else None,
+            dry_run=request.dry_run,
+            seconds=_STEP_SECONDS if resumable else None,
+            named=request.named,
+            document=document,
+        )
+        progress = self._tailer.read(path, options)
+        return Ingested(
+            turns=progress.turns,
+            tokens=self._estimate(progress.turns, progress.characters) if request.dry_run else 0,
+            broken_lines=progress.broken,
+            offset=progress.offset,
+            finished=progress.finished,
+            error=progress.error,
+        )
+
+    def _estimate(self, turns: int, characters: int) -> int:
+        update = self._parts.settings.update
+        batches = math.ceil(max(turns / update.batch_turns, characters / update.batch_characters))
+        overhead = len(instructions(self._parts.ontology, "update"))
+        return round((characters + batches * overhead) / CHARACTERS_PER_TOKEN)
+
+    def _arrival(self, caller: Caller, turn: ShippedTurn) -> Arrival:
+        place = self._parts.projects.place(turn.project)
+        # One person's ids must not shadow another's, or reveal that another's exist.
+        own_id = turn.id if caller.owner == OWNER.owner else digest(caller.owner, turn.id)
+        message = Message(
+            id=own_id,
+            conversation=turn.conversation,
+            role=turn.role,
+            speaker=redact(turn.speaker) or turn.role,
+            text=redact(without_echo(turn.text)),  # the sender may be older than these rules
+            at=start_of(turn.at, self._zone) if turn.at else None,
+            line=turn.source.line,
+            origin=Origin(),
+            locator=turn.source.locator,
+        )
+        return Arrival(
+            message, place._replace(folder=turn.folder or place.folder), turn.source.path
+        )

@@ -1,0 +1,52 @@
+"""All the projections in one read, kept until the next commit."""
+
+from datetime import datetime
+from weakref import WeakKeyDictionary
+
+import orjson
+
+from grove.core.times import micros
+from grove.features.map.items import Sketch, Tie
+from grove.features.map.layout import Layout
+from grove.store import Store, Tx
+
+
+class Survey:
+    """The same for every caller, so nothing of it may be shown unfiltered."""
+
+    def __init__(self, tx: Tx) -> None:
+        self.head = tx.head
+        rows = tx.session.run("map_records")
+        self.ids: list[str] = [row["id"] for row in rows]
+        self.records = {
+            row["id"]: Sketch.of(orjson.loads(row["doc"])) for row in rows if row["doc"]
+        }
+        self._refresh_at: dict[str, int] = {
+            row["id"]: row["refresh_at"] for row in rows if row["refresh_at"] is not None
+        }
+        ties = (Tie.of(orjson.loads(row["doc"])) for row in tx.session.run("map_links"))
+        # Neo4j reads no snapshot, so a link may have arrived, with its ends, since the records.
+        known = set(self.ids)
+        self.ties = [tie for tie in ties if tie.source in known and tie.target in known]
+        self.layout = Layout(self.ids, self.records, self.ties)
+
+    def outdated(self, moment: datetime) -> set[str]:
+        """The records that the passing of time alone has changed by then."""
+        limit = micros(moment)
+        return {record for record, due in self._refresh_at.items() if due <= limit}
+
+
+_LATEST: WeakKeyDictionary[Store, Survey] = WeakKeyDictionary()
+
+
+def survey_of(store: Store, tx: Tx) -> Survey:
+    survey = _LATEST.get(store)
+    if survey is None or survey.head != tx.head:
+        survey = _LATEST[store] = Survey(tx)
+    return survey
+
+
+def revised(tx: Tx, after: datetime, until: datetime) -> list[tuple[str, int]]:
+    """The subject and number of each revision recorded in that time."""
+    rows = tx.session.run("map_revisions", low=micros(after), high=micros(until))
+    return [(row["subject"], row["revision"]) for row in rows]

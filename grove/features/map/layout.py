@@ -1,0 +1,119 @@
+"""Gives each record a region, and a seat in it.
+
+A region grows outwards like a tree's rings. Records are seated in the order in which they were
+learned, each as near as it can be to those it was linked to on arrival. So a new record moves no
+old one, and neither filters nor time travel move any.
+"""
+
+import cmath
+import math
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+
+from grove.core.ids import RecordId
+from grove.features.map.items import Sketch, Tie
+
+COMMONS = "shared"  # the region of shared records that belong to no organization
+ANCHORS = ("organization", "project")
+_GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
+_CLEARING = 2  # seats left empty around the anchor
+_MAX_CHOICE = 80
+_RADIUS_STEP = 1.12  # regions widen in steps, so that most additions move no region
+
+
+class Layout:
+    def __init__(self, ids: list[str], records: Mapping[str, Sketch], ties: list[Tie]) -> None:
+        self._records = records
+        employers = _employers(ties)
+        self.region = {record: _home(record) or employers.get(record, COMMONS) for record in ids}
+        self._members: dict[str, list[str]] = defaultdict(list)
+        for record, region in self.region.items():
+            self._members[region] += [record] if record != region else []
+        self._inner: dict[str, list[Tie]] = defaultdict(list)
+        self.neighbours: dict[str, set[str]] = defaultdict(set)
+        for tie in ties:
+            here, there = self.region[tie.source], self.region[tie.target]
+            if here == there:
+                self._inner[here].append(tie)
+            elif (here, there) == (tie.source, tie.target):
+                for anchor, other in self._on_arrival(tie):
+                    self.neighbours[anchor].add(other)
+        self._seats: dict[str, dict[str, complex]] = {}
+
+    @cached_property
+    def regions(self) -> list[str]:
+        """Oldest first."""
+        return list(dict.fromkeys(self.region[r] for r in sorted(self.region, key=self._arrival)))
+
+    def radius(self, region: str) -> float:
+        needed = abs(_seat(_seats_for(len(self._members[region])))) + 0.25
+        return float(_RADIUS_STEP ** math.ceil(math.log(needed, _RADIUS_STEP)))
+
+    def seat(self, record: str) -> complex:
+        region = self.region[record]
+        if region not in self._seats:
+            self._seats[region] = {**self._seated(region), region: 0j}
+        return self._seats[region][record]
+
+    def _seated(self, region: str) -> dict[str, complex]:
+        companions = self._companions(self._inner[region])
+        seated: dict[str, complex] = {}
+        free: list[complex] = []
+        for count, record in enumerate(sorted(self._members[region], key=self._arrival), start=1):
+            free += map(_seat, range(len(seated) + len(free), _seats_for(count)))
+            near = [seated[other] for other in sorted(companions[record]) if other in seated]
+            wish = sum(near) / len(near) if near else _any_direction(record) * abs(free[0])
+            seated[record] = min(free, key=lambda seat: abs(seat - wish))
+            free.remove(seated[record])
+        return seated
+
+    def _companions(self, ties: Iterable[Tie]) -> dict[str, set[str]]:
+        companions = defaultdict(set)
+        for tie in ties:
+            for record, other in self._on_arrival(tie):
+                companions[record].add(other)
+        return companions
+
+    def _on_arrival(self, tie: Tie) -> Iterator[tuple[str, str]]:
+        """Each end that had this link from its first commit, with the other end."""
+        for record, other in ((tie.source, tie.target), (tie.target, tie.source)):
+            if record in self._records and tie.recorded_at <= self._records[record].created_at:
+                yield record, other
+
+    def _arrival(self, record: str) -> tuple[float, bool, str]:
+        sketch = self._records.get(record)
+        if sketch is None:  # it has not begun yet
+            return math.inf, True, record
+        return sketch.created_at.timestamp(), sketch.type not in ("system", "goal"), record
+
+
+def _home(record: str) -> str | None:
+    parts = RecordId.split(record)
+    if parts.project:
+        return f"project:{parts.project}"
+    return record if parts.type in ANCHORS else None
+
+
+def _employers(ties: list[Tie]) -> dict[str, str]:
+    """The first organization that each person was known to belong to."""
+    memberships = sorted(
+        (tie.recorded_at, tie.target, tie.source)
+        for tie in ties
+        if tie.verb == "member_of" and not tie.proposed and tie.target.startswith("organization:")
+    )
+    return {member: organization for _, organization, member in reversed(memberships)}
+
+
+def _seats_for(records: int) -> int:
+    return records + min(1 + records // 4, _MAX_CHOICE)
+
+
+def _seat(number: int) -> complex:
+    """On a sunflower's spiral, which fills a disc evenly."""
+    return cmath.rect(0.6 * math.sqrt(number + _CLEARING), number * _GOLDEN_ANGLE)
+
+
+def _any_direction(record: str) -> complex:
+    return cmath.rect(1, zlib.crc32(record.encode()))

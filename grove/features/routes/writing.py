@@ -1,0 +1,83 @@
+"""Directives, turns and review."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from grove.core.callers import Caller
+from grove.core.changes import MAX_CHANGES, Directive, Name, Receipt, ReceiptList
+from grove.core.records import Inbox
+from grove.core.schemas.deliveries import Delivered, Ingested, IngestRequest, Shipment
+from grove.core.schemas.reads import InProject, Limit, PendingBatch, Scope
+from grove.core.schemas.review import Verdict
+from grove.features.memory import Memory
+from grove.features.routes.table import operation
+from grove.graph.history import latest_receipts
+from grove.graph.write import Voice, review
+
+
+class Verdicts(Verdict):
+    ids: Annotated[list[Name], Field(min_length=1, max_length=MAX_CHANGES)]
+
+
+class ReceiptsRequest(InProject):
+    limit: Limit = 20
+
+
+@operation("POST", "/v1/directives", "write")
+def direct(memory: Memory, caller: Caller, request: Directive) -> Receipt:
+    """Changes or prose in, a receipt out. 409 for a stale guard or a reused operation id."""
+    return memory.director.direct(caller, request)
+
+
+@operation("POST", "/v1/statements", "write")
+def state(memory: Memory, caller: Caller, request: Directive) -> Receipt:
+    """A directive that a person gives by hand, so its basis is `stated`. Not for agents."""
+    return memory.director.direct(caller, request, Voice.PERSON)
+
+
+@operation("GET", "/v1/receipts", "read")
+def list_receipts(memory: Memory, caller: Caller, request: ReceiptsRequest) -> ReceiptList:
+    """The latest receipts, newest first."""
+    with memory.graphs.open(caller, Scope(project=request.project)) as graph:
+        return ReceiptList(receipts=latest_receipts(graph, request.limit))
+
+
+@operation("GET", "/v1/pending", "read")
+def get_pending(memory: Memory, caller: Caller, request: InProject) -> PendingBatch:
+    """The next batch to interpret. Answer it with a directive that carries its `batch`."""
+    with memory.graphs.open(caller, Scope(project=request.project)) as graph:
+        return memory.batches.next_for(graph)
+
+
+@operation("POST", "/v1/turns", "write")
+def receive_turns(memory: Memory, caller: Caller, request: Shipment) -> Delivered:
+    """Turns from `grove ship`. Sending them twice stores them once."""
+    return memory.deliveries.receive(caller, request)
+
+
+@operation("POST", "/v1/ingest", "admin", all_projects=True)
+def ingest_file(memory: Memory, caller: Caller, request: IngestRequest) -> Ingested:
+    """Reads a file on the daemon's own machine. Only the daemon's own token may."""
+    return memory.deliveries.ingest(caller, request)
+
+
+@operation("GET", "/v1/inbox", "read")
+def get_inbox(memory: Memory, caller: Caller, request: InProject) -> Inbox:
+    """Proposals, disputes and merges that wait for a person, oldest first."""
+    with memory.graphs.open(caller, Scope(project=request.project)) as graph:
+        return Inbox(items=review.inbox(graph.tx, graph.caller))
+
+
+@operation("POST", "/v1/inbox/{id}", "write")
+def review_item(memory: Memory, caller: Caller, request: Verdict, id: str) -> Receipt:
+    """A person accepts, edits or rejects one item."""
+    with memory.store.write() as tx:
+        return review.review(memory.reconciler, tx, caller, [id], request)
+
+
+@operation("POST", "/v1/inbox", "write")
+def review_items(memory: Memory, caller: Caller, request: Verdicts) -> Receipt:
+    """The same verdict on several items, all or nothing."""
+    with memory.store.write() as tx:
+        return review.review(memory.reconciler, tx, caller, request.ids, request)

@@ -1,0 +1,175 @@
+"""Works out the status. Health is judged from the work, not only from errors."""
+
+import os
+import shutil
+from datetime import datetime
+
+from grove import __version__
+from grove.capture.files import shown
+from grove.capture.scanner import Scanner, Unread
+from grove.core.callers import Caller
+from grove.core.errors import GroveError, StoreUnavailable
+from grove.core.redaction.text import redact
+from grove.core.schemas.runs import PhaseState
+from grove.core.schemas.status import Backlog, Spending, Status
+from grove.core.turns import Thread
+from grove.core.validation import MAX_BODY_BYTES
+from grove.graph import Graph
+from grove.graph.write.review import inbox
+from grove.phases.leases import LEASES
+from grove.phases.phase import Parts
+from grove.phases.runner import Runner
+from grove.phases.update.phase import BUSY_PATIENCE, NO_MODEL
+from grove.store import Tx
+from grove.store.failures import list_failures
+
+# For a caller with no valid token, since the cause names the store's address.
+STORE_DOWN = "The store does not answer. Try again; `grove doctor` on the server names the cause."
+LEXICAL = "Search is lexical: "
+_MISSED_RUNS = 3
+_WITHHELD = "a token for all projects can read the cause."
+
+
+class Health:
+    def __init__(self, parts: Parts, runner: Runner, scanner: Scanner) -> None:
+        self.serving_since: datetime | None = None  # set by a daemon, which owes the phases runs
+        self._parts = parts
+        self._runner = runner
+        self._scanner = scanner
+        self._patience = parts.settings.update.stuck_seconds
+        self._job_errors: dict[str, str] = {}
+
+    def job_ended(self, name: str, error: Exception | None) -> None:
+        """For background work that failed without reaching the ledger."""
+        # Status meets an outage for itself, and a slow job would report it long after its end.
+        if error is None or (isinstance(error, StoreUnavailable) and name != "capture"):
+            self._job_errors.pop(name, None)
+        elif isinstance(error, GroveError):
+            self._job_errors[name] = redact(str(error))
+        else:
+            self._job_errors[name] = f"{type(error).__name__} in Grove itself; see its log."
+
+    def check_store(self) -> None:
+        try:
+            with self._parts.store.read() as tx:
+                _ = tx.head
+        except StoreUnavailable:
+            raise StoreUnavailable(STORE_DOWN) from None
+
+    def status(self, caller: Caller) -> Status:
+        kind = self._parts.store.backend.kind
+        try:
+            with self._parts.store.read() as tx:
+                return self._status(tx, caller)
+        except StoreUnavailable as error:
+            return Status(health="failing", store=kind, version=__version__, problems=[str(error)])
+
+    def _status(self, tx: Tx, caller: Caller) -> Status:
+        parts, whole = self._parts, caller.projects is None
+        states = self._runner.states(tx)
+        job_errors = self._job_errors.copy()
+        if not whole:  # a cause may name any project's file or record
+            states = {name: _without_cause(state) for name, state in states.items()}
+            job_errors = dict.fromkeys(job_errors, _WITHHELD)
+        waiting = [t for t in tx.threads.weighty() if caller.sees_project(t.project)]
+        unread = self._scanner.unread(tx) if whole else Unread(0, 0)
+        failures = list_failures(tx, caller)
+        troubles = [
+            f"{name} is paused: {s.pause_reason}" for name, s in states.items() if s.paused_until
+        ]
+        troubles += [f"{len(failures)} open failure(s); see `grove failures`."] * bool(failures)
+        troubles += [f"The {name} job keeps failing: {why}" for name, why in job_errors.items()]
+        stuck = self._full_disk() + self._stuck(tx, states, waiting, unread) + self._hung(tx)
+        records, links = _graph_size(tx, parts, caller)
+        usage = parts.model.budget.today(tx)
+        search, why_lexical = parts.recaller.search_mode()
+        return Status(
+            health="failing" if stuck else "degraded" if troubles else "ok",
+            turns=tx.turns.count(caller.project_list),
+            records=records,
+            links=links,
+            failures=len(failures),
+            inbox=len(inbox(tx, caller)),
+            backlog=Backlog(
+                capture=unread.bytes,
+                embed=parts.recaller.backlog(tx) if whole else 0,
+                interpret=sum(thread.pending for thread in waiting),
+            ),
+            lag_seconds=max(
+                ((tx.now - t.waiting_since).total_seconds() for t in waiting), default=0
+            ),
+            phases=states,
+            model=Spending(
+                name=parts.model.name,
+                tokens_today=usage.tokens,
+                calls_today=usage.calls,
+                daily_tokens=parts.model.budget.daily_tokens,
+            ),
+            search=search,
+            watch=[shown(root) for root in self._scanner.roots if whole],
+            store=parts.store.backend.kind,
+            version=__version__,
+            problems=stuck + troubles,
+            notes=self._notes(why_lexical, whole),
+        )
+
+    def _stuck(
+        self, tx: Tx, states: dict[str, PhaseState], waiting: list[Thread], unread: Unread
+    ) -> list[str]:
+        """Work that is overdue although no pause or failure accounts for it."""
+
+        def idle_seconds(*moments: datetime | None) -> float:
+            return (tx.now - max(filter(None, (*moments, self.serving_since)))).total_seconds()
+
+        stuck = []
+        if unread.stalled_seconds > self._patience:
+            stuck.append(
+                f"Capture has read nothing for {unread.stalled_seconds:.0f} s, with bytes unread."
+            )
+        update, cleanup = states["update"], states["cleanup"]
+        owed = [thread.waiting_since for thread in waiting if not thread.parked]
+        if self._parts.model.name and owed and not update.paused_until:
+            # One run over a large backlog may take hours, but it keeps starting batches.
+            attempts = (thread.attempted_at for thread in waiting)
+            retries = (f.next_retry for f in tx.failures.weighty() if f.phase == "update")
+            idle = idle_seconds(min(owed), update.last_run, *attempts, *retries)
+            if idle > self._patience + self._parts.settings.update.quiet_seconds * BUSY_PATIENCE:
+                stuck.append(f"Update has got nowhere for {idle:.0f} s, with turns waiting.")
+        if self.serving_since and not cleanup.paused_until:
+            idle = idle_seconds(cleanup.last_run)
+            if idle > self._patience + self._parts.settings.cleanup.every_seconds * _MISSED_RUNS:
+                stuck.append(f"Cleanup has finished no run for {idle:.0f} s.")
+        return stuck
+
+    def _hung(self, tx: Tx) -> list[str]:
+        """Consolidation owes no run, so it is stuck only if a living daemon's run does not end."""
+        held = LEASES.on(tx.session).get("consolidate")
+        if held is None or held.expires <= tx.now:
+            return []
+        seconds = (tx.now - held.since).total_seconds()
+        return [f"A consolidation has run for {seconds:.0f} s."] * (seconds > self._patience)
+
+    def _full_disk(self) -> list[str]:
+        """Reads still work on a full disk, so nothing else here would notice."""
+        settings = self._parts.settings
+        if settings.store.uri or (free := shutil.disk_usage(settings.home).free) >= MAX_BODY_BYTES:
+            return []
+        return [f"The store's disk has only {free:,} bytes free, so writes fail. Make room."]
+
+    def _notes(self, why_lexical: str | None, whole: bool) -> list[str]:
+        notes = [] if self._parts.model.name else [NO_MODEL]
+        notes += [LEXICAL + why_lexical] if why_lexical else []
+        missing = [root for root in self._scanner.roots if whole and not os.path.exists(root)]  # noqa: PTH110
+        return notes + [f"The watched path {root} does not exist yet." for root in missing]
+
+
+def _without_cause(state: PhaseState) -> PhaseState:
+    return state.model_copy(update={"pause_reason": state.pause_reason and _WITHHELD})
+
+
+def _graph_size(tx: Tx, parts: Parts, caller: Caller) -> tuple[int, int]:
+    if caller.projects is None:
+        return tx.projections.count_records(), tx.projections.count_links(tx.now)
+    graph = Graph(tx, parts.ontology, caller)
+    ids = graph.ids()
+    return len(ids), len({link.id for links in graph.links(ids).values() for link in links})

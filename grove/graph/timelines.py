@@ -1,0 +1,112 @@
+"""Loads revisions and folds them, with the few facts that one subject needs from another."""
+
+from collections.abc import Collection, Iterable
+from datetime import datetime
+
+from grove.core.fold import RecordTimeline, SlotTimeline, record_at
+from grove.core.ids import RecordId, is_link
+from grove.core.ontology import Ontology
+from grove.core.records import Record
+from grove.core.revisions import Revision
+from grove.store import Tx
+
+
+class Folder:
+    """Lives for one transaction. With `known_at`, later revisions do not exist for it."""
+
+    def __init__(self, tx: Tx, ontology: Ontology, known_at: datetime | None = None) -> None:
+        self.ontology = ontology
+        self._tx = tx
+        self._known_at = known_at
+        self._revisions: dict[str, list[Revision]] = {}
+        self._records: dict[str, RecordTimeline] = {}
+        self._slots: dict[str, SlotTimeline] = {}
+        self._replacing = [verb for verb, rule in ontology.verbs.items() if rule.replaces]
+
+    def load(self, subjects: Iterable[str]) -> None:
+        """Fetches in two rounds what folding these subjects will ask for."""
+        wanted = set(subjects)
+        wanted.update(*(self.replacing_slots(s) for s in wanted.copy() if not is_link(s)))
+        self._fetch(wanted)
+        self._fetch({end for subject in wanted for end in self.ends(subject)})
+
+    def revisions(self, subject: str) -> list[Revision]:
+        if subject not in self._revisions:
+            self.load([subject])
+        return self._revisions[subject]
+
+    def append(self, revision: Revision) -> None:
+        """Makes a revision count before it is stored."""
+        self._revisions[revision.subject] = [*self.revisions(revision.subject), revision]
+        timeline = self._records.get(revision.subject)
+        if timeline and not timeline.extend(revision):
+            del self._records[revision.subject]
+        self._slots.clear()  # any of them may depend on that record
+
+    def pairs(self, slot: str) -> set[tuple[str, str]]:
+        """Every (from, to) that the slot has ever named."""
+        fields = (revision.fields for revision in self.revisions(slot) if is_link(slot))
+        return {(field["from"], field["to"]) for field in fields if "from" in field}
+
+    def ends(self, slot: str) -> set[str]:
+        return {end for pair in self.pairs(slot) for end in pair}
+
+    def replacing_slots(self, record: str) -> list[str]:
+        return [self.ontology.slot(record, verb, record) for verb in self._replacing]
+
+    def replaced(self, slot: str) -> str | None:
+        """The record that the slot's links replace, if they replace one."""
+        first = self.revisions(slot)[0].fields
+        end = self.ontology.verb(first["verb"]).replaces
+        return first[end] if end else None
+
+    def timeline(self, record: str) -> RecordTimeline:
+        if record not in self._records:
+            kind = self.ontology.type(RecordId.split(record).type)
+            self._records[record] = RecordTimeline(kind, self.revisions(record))
+        return self._records[record]
+
+    def slot(self, slot: str) -> SlotTimeline:
+        if slot not in self._slots:
+            self._slots[slot] = self.fold_slot(slot, self.revisions(slot))
+        return self._slots[slot]
+
+    def fold_slot(self, slot: str, revisions: list[Revision]) -> SlotTimeline:
+        if not revisions:
+            return SlotTimeline([])
+        # Lineage outlives a retraction, since it is how the records downstream get flagged.
+        lineage = self.ontology.verb(revisions[0].fields["verb"]).rests is not None
+        void = [end for end in self.ends(slot) if not lineage and self.is_retracted(end)]
+        replaced = self.replaced(slot)
+        guarded = replaced is not None and self.timeline(replaced).persons_word is not None
+        return SlotTimeline(revisions, void, guarded)
+
+    def subject(self, subject: str) -> RecordTimeline | SlotTimeline:
+        return self.slot(subject) if is_link(subject) else self.timeline(subject)
+
+    def is_retracted(self, record: str) -> bool:
+        ever = any(revision.op == "retract" for revision in self.revisions(record))
+        return ever and self.timeline(record).retraction is not None
+
+    def record(self, record: str, valid_at: datetime) -> Record | None:
+        if not self.revisions(record):
+            return None
+        slots = [self.slot(slot) for slot in self.replacing_slots(record)]
+        replacements = [link for slot in slots for link in slot.links()]
+        challenged = any(slot.is_challenged for slot in slots)
+        return record_at(self.timeline(record), valid_at, replacements, challenged)
+
+    def contradicted(self, records: Collection[str]) -> set[str]:
+        """Those that are a side of a stored contradiction which waits for a person."""
+        slots = self._tx.revisions.contradictions_touching(records)
+        self.load(slots)
+        return {end for slot in slots if self.slot(slot).is_challenged for end in self.ends(slot)}
+
+    def _fetch(self, subjects: Collection[str]) -> None:
+        missing = [subject for subject in subjects if subject not in self._revisions]
+        for subject, revisions in self._tx.revisions.of(missing).items():
+            self._revisions[subject] = [
+                revision
+                for revision in revisions
+                if self._known_at is None or revision.recorded_at <= self._known_at
+            ]

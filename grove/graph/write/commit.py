@@ -1,0 +1,111 @@
+"""The revisions of one transaction, gathered and then stored with their receipt."""
+
+from typing import Any
+
+from grove.core.callers import Caller
+from grove.core.changes import Receipt, ReceiptItem
+from grove.core.ids import is_link
+from grove.core.ontology import Ontology
+from grove.core.revisions import Revision
+from grove.core.times import micros
+from grove.core.values import Outcome, digest
+from grove.graph.projection import project
+from grove.graph.timelines import Folder
+from grove.store import Tx
+from grove.store.ledger import StoredReceipt
+
+
+def operation_key(caller: Caller, operation_id: str) -> str:
+    """Two people's agents may both number their operations from 1."""
+    return digest(caller.owner, operation_id)
+
+
+class Commit:
+    def __init__(
+        self, tx: Tx, ontology: Ontology, caller: Caller, author: str, run: str | None = None
+    ) -> None:
+        self.tx = tx
+        self.folder = Folder(tx, ontology)
+        self.caller = caller
+        self.author = author or caller.token
+        self.run = run
+        self.recorded_at = tx.next_stamp()
+        self.id = f"r{micros(self.recorded_at):x}"
+        self._revisions: list[Revision] = []
+
+    def draft(self, subject: str, **parts: Any) -> Revision:
+        """The subject's next revision. It counts for nothing until it is appended."""
+        return Revision(
+            subject=subject,
+            revision=max((r.revision for r in self.folder.revisions(subject)), default=0) + 1,
+            recorded_at=self.recorded_at,
+            author=self.author,
+            token=self.caller.token,
+            receipt=self.id,
+            run=self.run,
+            **{"said_at": self.recorded_at, "position": len(self._revisions), **parts},
+        )
+
+    def append(self, revision: Revision, op: str | None = None) -> ReceiptItem:
+        self._add(revision)
+        outcome, reason = self.folder.subject(revision.subject).outcome(revision.revision)
+        record, link = revision.subject, None
+        if is_link(record):
+            link, replaced = record, self.folder.replaced(record)
+            record = replaced or revision.fields["from"]
+            if replaced and revision.op == "link" and outcome is Outcome.WRITTEN:
+                note = self._note_replacement(replaced, revision)
+                if op == "supersede":
+                    revision, link = note, None
+        state = self.folder.record(record, self.recorded_at)
+        if self.folder.is_retracted(record) and revision.op == "put":
+            reason = "stored, but the record is retracted; reinstate it to use it"
+        return ReceiptItem(
+            op=op or revision.op,
+            record=record,
+            outcome=outcome,
+            revision=revision.revision,
+            status=state.status if state else None,
+            standing=state.standing if state else None,
+            reason=reason,
+            link=link,
+        )
+
+    def finish(
+        self,
+        items: list[ReceiptItem],
+        project_slug: str,
+        operation_id: str | None = None,
+        payload: str | None = None,
+    ) -> Receipt:
+        receipt = Receipt(
+            id=self.id,
+            operation_id=operation_id,
+            recorded_at=self.recorded_at,
+            items=items,
+            project=project_slug,
+            author=self.author,
+            token=self.caller.token,
+            run=self.run,
+        )
+        operation = operation_key(self.caller, operation_id) if operation_id else None
+        self.tx.revisions.add(self._revisions)
+        self.tx.receipts.add([StoredReceipt(receipt=receipt, operation=operation, payload=payload)])
+        project(self.tx, self.folder, {revision.subject for revision in self._revisions})
+        return receipt
+
+    def _add(self, revision: Revision) -> None:
+        self._revisions.append(revision)
+        self.folder.append(revision)
+
+    def _note_replacement(self, record: str, link: Revision) -> Revision:
+        """So that the record's own history tells of it, and an older guard goes stale."""
+        ends = (link.fields["from"], link.fields["to"])
+        note = self.draft(
+            record,
+            op="supersede",
+            fields={"by": next(end for end in ends if end != record), "verb": link.fields["verb"]},
+            **link.model_dump(include={"said_at", "valid_from", "basis", "reason", "project"}),
+        )
+        self._add(note)
+        return note

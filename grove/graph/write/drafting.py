@@ -1,0 +1,154 @@
+"""Turns one change into the revision that it asks for, or declines it."""
+
+from datetime import datetime, tzinfo
+from typing import Any, NamedTuple
+
+from grove.core.changes import Change, Connect, Put, Retract, Supersede, Verify
+from grove.core.errors import InvalidInput
+from grove.core.ids import RecordId, is_link
+from grove.core.ontology import unknown
+from grove.core.revisions import Revision
+from grove.core.times import end_of, iso
+from grove.graph.timelines import Folder
+from grove.graph.write.submission import Declined
+from grove.graph.write.targets import Targets
+
+
+class Intent(NamedTuple):
+    subject: str
+    parts: dict[str, Any]  # of the revision
+    guarded: str  # the subject that `expected_revision` speaks of
+    alters: str | None  # the record whose state it sets, if any
+
+
+class Drafter:
+    def __init__(self, folder: Folder, targets: Targets, zone: tzinfo) -> None:
+        self._folder = folder
+        self._ontology = folder.ontology
+        self._targets = targets
+        self._zone = zone
+
+    def intent(self, change: Change, valid_from: datetime | None) -> Intent:
+        match change:
+            case Put():
+                return self._put(change, valid_from)
+            case Connect():
+                return self._link(change.op, change.from_, change.verb, change.to)
+            case Supersede():
+                intent = self._link("link", change.by, "supersedes", change.id)
+                return intent._replace(guarded=intent.parts["fields"]["to"])
+            case Retract():
+                return self._retract(change)
+            case Verify():
+                record = self._targets.existing(change.id, follow_merges=False)
+                fields = {"finding": change.finding} if change.finding else {}
+                return Intent(record, {"op": "verify", "fields": fields}, record, None)
+
+    def _put(self, put: Put, valid_from: datetime | None) -> Intent:
+        record = self._targets.for_put(put, valid_from)
+        fields = self.fields_of(put, record, valid_from)
+        if put.corrects is not None and self._revision_op(record, put.corrects) != "put":
+            raise Declined(f"revision {put.corrects} of {record} sets no fields to correct")
+        if put.corrects is not None and not fields:
+            fields = dict(self._revision(record, put.corrects).fields)  # only the date was wrong
+        if not fields and not self._folder.revisions(record):
+            raise Declined(f"there is no record {record}; give it a title to create it")
+        return Intent(
+            record, {"op": "put", "fields": fields, "corrects": put.corrects}, record, record
+        )
+
+    def fields_of(self, put: Put, record: str, valid_from: datetime | None) -> dict[str, Any]:
+        plain = {"title", "body", "status", "aliases", "attributes"}
+        fields = {
+            name: value for name in sorted(plain) if (value := getattr(put, name)) is not None
+        }
+        if put.status is not None:
+            fields["status"] = self._status(record, put.status)
+        if "valid_to" in put.model_fields_set:
+            valid_to = end_of(put.valid_to, self._zone) if put.valid_to else None
+            if valid_to and valid_from and valid_to < valid_from:
+                raise Declined("valid_to is before valid_from")
+            fields["valid_to"] = iso(valid_to) if valid_to else None
+        if put.verify:
+            fields["verify"] = put.verify.model_dump(exclude_none=True, exclude={"due"})
+            if put.verify.due:
+                fields["verify"]["due"] = iso(end_of(put.verify.due, self._zone))
+        return fields
+
+    def _status(self, record: str, status: str) -> str:
+        name = RecordId.split(record).type
+        statuses = self._ontology.type(name).statuses
+        if not statuses:
+            raise Declined(f"a record of type {name!r} has no status; leave it out")
+        if status not in statuses:
+            raise Declined(unknown(f"{name} status", status, statuses))
+        return status
+
+    def _link(self, op: str, source: str, verb: str, target: str) -> Intent:
+        try:
+            rule = self._ontology.require_verb(verb)
+        except InvalidInput as error:
+            raise Declined(str(error)) from None
+        follow = op == "link" and rule.replaces is None
+        ends = {
+            "from": self._targets.existing(source, follow_merges=follow),
+            "to": self._targets.existing(target, follow_merges=follow),
+        }
+        if ends["from"] == ends["to"]:
+            raise Declined(f"both ends are {ends['to']}; a link joins two records")
+        for end, allowed in (("from", rule.from_), ("to", rule.to)):
+            if not self._ontology.suits(RecordId.split(ends[end]).type, allowed):
+                raise Declined(f"{verb!r} goes {end} {' or '.join(allowed)}, not {ends[end]}")
+            if op == "link" and self._folder.is_retracted(ends[end]):
+                raise Declined(f"{ends[end]} is retracted; reinstate it first")
+        replaced = ends[rule.replaces] if rule.replaces else None
+        if replaced and op == "link":
+            self._refuse_circle(replaced, *(set(ends.values()) - {replaced}))
+        slot = self._ontology.slot(ends["from"], verb, ends["to"])
+        return Intent(slot, {"op": op, "fields": {**ends, "verb": verb}}, slot, replaced)
+
+    def _refuse_circle(self, replaced: str, successor: str) -> None:
+        """Records that replace each other would leave none of them current."""
+        chain = [successor]
+        for record in chain:
+            slots = map(self._folder.slot, self._folder.replacing_slots(record))
+            links = [link for slot in slots for link in slot.held() if link.valid_to is None]
+            chain += {link.other(record) for link in links} - set(chain)
+        if replaced in chain:
+            raise Declined(f"{replaced} already replaces {successor}; unlink that first")
+
+    def _retract(self, change: Retract) -> Intent:
+        fields: dict[str, Any] = {}
+        if is_link(change.id):
+            subject = self._targets.slot(change.id)
+            number = change.revision or self._latest_link(subject, change.op)
+            fields = dict(self._revision(subject, number).fields)
+            alters = self._folder.replaced(subject)
+        else:
+            alters = subject = self._targets.existing(change.id, follow_merges=False)
+            number = change.revision or 0
+        if number and self._revision_op(subject, number) == "other":
+            raise Declined(
+                f"revision {number} is not a claim; undo it with reinstate, retract or unlink"
+            )
+        parts = {"op": change.op, "fields": fields, "target": number or None}
+        return Intent(subject, parts, subject, alters)
+
+    def _latest_link(self, slot: str, op: str) -> int:
+        timeline = self._folder.slot(slot)
+        numbers = (
+            timeline.withdrawn if op == "reinstate" else [link.revision for link in timeline.held()]
+        )
+        if not numbers:
+            raise Declined(f"{slot} has nothing to {op}")
+        return max(numbers)
+
+    def _revision_op(self, subject: str, number: int) -> str:
+        revision = self._revision(subject, number)
+        return revision.op if revision.op in ("put", "link", "unlink", "verify") else "other"
+
+    def _revision(self, subject: str, number: int) -> Revision:
+        for revision in self._folder.revisions(subject):
+            if revision.revision == number:
+                return revision
+        raise Declined(f"{subject} has no revision {number}")

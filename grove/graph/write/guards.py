@@ -1,0 +1,58 @@
+"""The checks that look at a subject's past: rule 8's guard, and what a person has rejected."""
+
+from grove.core.errors import Conflict
+from grove.core.fold import RecordTimeline
+from grove.core.ids import is_link
+from grove.core.revisions import Revision, flatten
+from grove.graph.write.commit import Commit
+from grove.graph.write.submission import Declined
+
+
+def check_expected(commit: Commit, subject: str, expected: int) -> None:
+    """Looks at the store as it was before this directive, whose own changes do not count."""
+    before = [r for r in commit.folder.revisions(subject) if r.receipt != commit.id]
+    latest = max((revision.revision for revision in before), default=0)
+    if expected == latest:
+        return
+    if expected == 0:
+        raise Conflict(f"{subject} exists already, at revision {latest}. Nothing was written.")
+    seen = [revision for revision in before if revision.revision <= expected]
+    if expected > latest or _state(commit, subject, seen) != _state(commit, subject, before):
+        raise Conflict(
+            f"{subject} is at revision {latest}, not {expected}. Nothing was written. "
+            "Read it again, then send the directive again."
+        )
+
+
+def _state(commit: Commit, subject: str, revisions: list[Revision]) -> object:
+    if is_link(subject):
+        return commit.folder.fold_slot(subject, revisions).signature()
+    return RecordTimeline(commit.folder.timeline(subject).kind, revisions).signature()
+
+
+def check_not_rejected(commit: Commit, draft: Revision) -> None:
+    """What a person turned down comes back only with new evidence."""
+    revisions = {r.revision: r for r in commit.folder.revisions(draft.subject)}
+    rejected = [
+        revisions[number]
+        for review in revisions.values()
+        if review.op == "reject"
+        for number in review.settles
+        if number in revisions and _repeats(draft, revisions[number], review.settled_fields)
+    ]
+    heard = {_gist(e.quote, e.locator) for revision in rejected for e in revision.evidence}
+    if rejected and {_gist(e.quote, e.locator) for e in draft.evidence} <= heard:
+        raise Declined("a person rejected this before, and there is no new evidence")
+
+
+def _repeats(draft: Revision, old: Revision, part: list[str]) -> bool:
+    if (draft.op, draft.target) != (old.op, old.target):
+        return False
+    new_fields, old_fields = flatten(draft.fields), flatten(old.fields)
+    if part:
+        return all(new_fields.get(name) == old_fields.get(name) for name in part)
+    return new_fields == old_fields
+
+
+def _gist(quote: str | None, locator: str | None) -> tuple[str, str]:
+    return " ".join((quote or "").split()), locator or ""

@@ -1,0 +1,113 @@
+"""Rule 9: a person's verdict on a proposal or a dispute."""
+
+from typing import Any
+
+from pydantic import ValidationError
+
+from grove.core.callers import Caller
+from grove.core.changes import Put, Receipt, ReceiptItem
+from grove.core.errors import InvalidInput, NotFound
+from grove.core.ids import is_link
+from grove.core.records import InboxItem
+from grove.core.redaction.changes import redacted
+from grove.core.revisions import flatten, nest
+from grove.core.schemas.review import Verdict
+from grove.core.times import claimed_from
+from grove.core.validation import describe
+from grove.core.values import Basis
+from grove.graph.projection import inbox_items
+from grove.graph.write.commit import Commit
+from grove.graph.write.drafting import Drafter
+from grove.graph.write.reconciler import Reconciler
+from grove.graph.write.submission import Declined
+from grove.graph.write.targets import Targets
+from grove.store import Tx
+
+MIXED = "*"  # the project of a receipt that spans several, which no scoped token sees
+
+
+def _sees_item(caller: Caller, item: InboxItem) -> bool:
+    records = [item.record, *(item.fields[end] for end in ("from", "to") if end in item.fields)]
+    return caller.sees_project(item.project) and all(map(caller.sees_record, records))
+
+
+def inbox(tx: Tx, caller: Caller) -> list[InboxItem]:
+    return [_censored(caller, item) for item in tx.projections.inbox() if _sees_item(caller, item)]
+
+
+def _censored(caller: Caller, item: InboxItem) -> InboxItem:
+    """Another project may have made the same proposal about a shared record."""
+    evidence = [cited for cited in item.evidence if caller.sees_project(cited.project)]
+    return item.model_copy(update={"evidence": evidence})
+
+
+def review(
+    reconciler: Reconciler, tx: Tx, caller: Caller, ids: list[str], verdict: Verdict
+) -> Receipt:
+    """One receipt for all the items, in the order given."""
+    items = [_find(tx, caller, item) for item in dict.fromkeys(ids)]
+    commit = Commit(tx, reconciler.ontology, caller, caller.owner)
+    verdict = redacted(verdict)
+    results = []
+    for asked in items:
+        # An earlier verdict of this same review may have changed or settled it.
+        current = {item.id: item for item in inbox_items(commit.folder, asked.subject)}
+        results.append(_settle(reconciler, commit, current.get(asked.id, asked), verdict))
+    projects = {item.project for item in items}
+    return commit.finish(results, min(projects) if len(projects) == 1 else MIXED)
+
+
+def _find(tx: Tx, caller: Caller, item_id: str) -> InboxItem:
+    item = tx.projections.inbox_item(item_id)
+    if item is None or not _sees_item(caller, item):
+        raise NotFound(f"The inbox has no item {item_id!r}. It may have been settled already.")
+    return item
+
+
+def _settle(
+    reconciler: Reconciler, commit: Commit, item: InboxItem, verdict: Verdict
+) -> ReceiptItem:
+    by_fields = not item.whole and not is_link(item.subject)
+    parts: dict[str, Any] = {
+        "basis": Basis.STATED,
+        "settles": item.revisions,
+        "settled_fields": sorted(flatten(item.fields)) if by_fields else [],
+        "reason": verdict.reason,
+        "project": item.project,
+    }
+    if verdict.decision == "reject":
+        ends = item.fields if is_link(item.subject) else {}
+        return commit.append(commit.draft(item.subject, op="reject", fields=ends, **parts))
+    [claim] = [r for r in commit.folder.revisions(item.subject) if r.revision == item.revisions[0]]
+    parts |= {
+        "op": item.op,
+        "fields": item.fields,
+        "target": item.target,
+        "corrects": claim.corrects,
+        "valid_from": item.valid_from,
+        "evidence": item.evidence,
+        "reason": verdict.reason or claim.reason,
+    }
+    if verdict.edit:
+        parts |= _edited(reconciler, commit, item, verdict.edit)
+    return commit.append(commit.draft(item.subject, **parts), "accept")
+
+
+def _edited(
+    reconciler: Reconciler, commit: Commit, item: InboxItem, edit: dict[str, Any]
+) -> dict[str, Any]:
+    editable = {"title", "body", "status", "aliases", "attributes", "valid_to", "verify"}
+    allowed = {"valid_from", *(editable if item.op == "put" else ())}
+    if extra := sorted(edit.keys() - allowed):
+        raise InvalidInput(f"Cannot edit {extra[0]!r} here. Edit: {', '.join(sorted(allowed))}.")
+    zone = reconciler.settings.zone
+    try:
+        put = Put.model_validate({**edit, "id": item.record})
+        valid_from = claimed_from(put.valid_from or item.valid_from, commit.recorded_at, zone)
+        drafter = Drafter(commit.folder, Targets(commit, item.project, zone), zone)
+        changed = drafter.fields_of(put, item.record, valid_from)
+    except ValidationError as error:
+        raise InvalidInput(f"Bad edit. {describe(error.errors())}") from None
+    except Declined as refusal:
+        raise InvalidInput(f"Bad edit: {refusal}") from None
+    return {"fields": nest(flatten(item.fields) | flatten(changed)), "valid_from": valid_from}

@@ -1,0 +1,40 @@
+"""A set of changes on its way to the reconciler, with who stands behind it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from grove.core.callers import Caller
+from grove.core.changes import Change
+from grove.core.turns import Turn
+
+
+class Voice(Enum):
+    """Decides how a change gets its basis."""
+
+    AGENT = auto()  # as claimed, but `stated` must be borne out by a person's turn
+    LOG = auto()  # from the role of the turn that it must quote
+    PERSON = auto()  # the inbox, the viewer or a terminal: stated
+    GROVE = auto()  # cleanup and consolidation: as claimed, but never stated
+
+
+@dataclass(frozen=True, slots=True)
+class Submission:
+    changes: Sequence[Change]
+    caller: Caller
+    voice: Voice
+    project: str | None = None  # a slug or a locator
+    author: str = ""
+    operation_id: str | None = None
+    payload: str | None = None  # a hash of the request, to tell a retry from a reuse
+    run: str | None = None
+    turns: Mapping[str, Turn] = field(default_factory=dict)  # what Voice.LOG may quote
+    held: frozenset[int] = frozenset()  # the changes that only propose, by index
+
+
+class Declined(Exception):
+    """One change cannot be taken. The others go on."""
+
+
+class Missing(Declined):
+    """It names a record that does not exist, or not yet."""

@@ -1,0 +1,1 @@
+"""This machine's files. Standard library only, since the hook imports it."""

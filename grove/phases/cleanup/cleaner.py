@@ -1,0 +1,72 @@
+"""Has the model judge cleanup's candidates against later evidence."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import tzinfo
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field
+
+from grove.core.errors import BadReply
+from grove.core.records import Record
+from grove.core.turns import Turn
+from grove.llm.budget import Meter
+from grove.llm.model import Model, prompt
+from grove.phases.shared.for_prompt import as_prompt, record_exhibit, turn_exhibit
+
+Question = Literal["stale", "due", "duplicate", "isolated"]
+_ANSWERS: dict[Question, tuple[str, ...]] = {
+    "stale": ("finished", "abandoned", "still_open"),
+    "due": ("holds", "outdated"),
+    "duplicate": ("same", "different"),
+    "isolated": ("link",),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    question: Question
+    record: Record
+    others: Sequence[Record] = ()
+    turns: Sequence[Turn] = ()
+
+
+class Ruling(BaseModel):
+    case: int
+    verdict: Literal[
+        "finished", "abandoned", "still_open", "holds", "outdated", "same", "different", "link"
+    ]
+    turn: str = Field(default="", description="The id of the quoted turn.")
+    quote: str = Field(default="", description="Words copied exactly from that turn.")
+    source: str = Field(default="", description="A link's from end.")
+    verb: str = ""
+    target: str = Field(default="", description="A link's to end.")
+
+
+class Rulings(BaseModel):
+    claims: list[Ruling]
+
+
+def judge(
+    model: Model, cases: Sequence[Case], verbs: Mapping[str, str], zone: tzinfo, meter: Meter
+) -> list[tuple[Case, Ruling]]:
+    numbered = dict(enumerate(cases, start=1))
+    shown = [_exhibit(number, case, zone) for number, case in numbered.items()]
+    reply = model.structured(
+        prompt(__package__, "cleanup"), as_prompt(verbs=verbs, cases=shown), Rulings, meter
+    )
+    for ruling in reply.claims:
+        case = numbered.get(ruling.case)
+        if case is None or ruling.verdict not in _ANSWERS[case.question]:
+            raise BadReply("The reply rules on what it was not asked, so none of it is used.")
+    return [(numbered[ruling.case], ruling) for ruling in reply.claims]
+
+
+def _exhibit(number: int, case: Case, zone: tzinfo) -> dict[str, Any]:
+    return {
+        "case": number,
+        "question": case.question,
+        "record": record_exhibit(case.record, zone),
+        "others": [record_exhibit(record, zone) for record in case.others],
+        "later_turns": [turn_exhibit(turn, zone) for turn in case.turns],
+    }

@@ -1,0 +1,1 @@
+"""The update phase: from captured turns to records."""

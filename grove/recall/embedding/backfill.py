@@ -1,0 +1,42 @@
+"""Gives a vector to every record and turn that has none, in the background."""
+
+from grove.core.pacing import Pace
+from grove.recall.embedding.embedder import Embedder
+from grove.recall.embedding.matrix import packed
+from grove.recall.text.passages import passages
+from grove.store import Store
+from grove.store.search import Kind, Unembedded
+
+_BATCH = 128
+_KINDS: tuple[Kind, ...] = ("record", "turn")  # records are few, and matter most
+
+
+def backfill(store: Store, model: str, embedder: Embedder, pace: Pace) -> int:
+    """Returns how many it embedded. The model never runs inside a transaction."""
+    count = 0
+    while pace.carry_on() and (batch := _next_batch(store, model)):
+        kind, items = batch
+        vectors = {}
+        for item in items:
+            if not pace.carry_on():
+                break
+            vectors[item.key] = packed(embedder.embed(_passages(item)))
+        with store.write() as tx:
+            tx.search.add_vectors(kind, model, vectors)
+        count += len(vectors)
+    return count
+
+
+def _next_batch(store: Store, model: str) -> tuple[Kind, list[Unembedded]] | None:
+    with store.read() as tx:
+        marks = tx.search.marks(model)
+        for kind in _KINDS:
+            after = marks.embedded[kind]
+            if after < marks.last[kind] and (items := tx.search.unembedded(kind, after, _BATCH)):
+                return kind, items
+    return None
+
+
+def _passages(item: Unembedded) -> list[str]:
+    # A tool's output is found by its words; its first passage says what was run.
+    return passages(item.text, most=1) if item.is_tool_output else passages(item.text)

@@ -1,0 +1,1 @@
+"""What this process keeps in memory of the store's search tables."""

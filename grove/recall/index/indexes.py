@@ -1,0 +1,81 @@
+"""Keeps the indexes of the projects that were asked about lately, and reads signals from them."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from grove.core.rendering import clipped
+from grove.graph import Graph
+from grove.recall.embedding.embedder import Embedder, Vectors
+from grove.recall.index.base import Index, Rows, Scores
+from grove.recall.text.query import Query
+from grove.store.search import Marks
+
+T = TypeVar("T", bound=Index)
+_KEPT = 32
+_LONGEST_EMBEDDED = 900  # characters of a query
+
+
+@dataclass(frozen=True, slots=True)
+class Probe:
+    """A query, ready to be put to the indexes as they stand at `marks`."""
+
+    query: Query
+    marks: Marks
+    vector: Vectors | None = None
+    unrelated: float = 0
+
+    @classmethod
+    def make(cls, query: Query, marks: Marks, embedder: Embedder | None) -> "Probe":
+        text = clipped(query.text, _LONGEST_EMBEDDED)
+        if embedder is None or not query.terms or not embedder.understands(text):
+            return cls(query, marks)
+        return cls(query, marks, embedder.embed([text]), embedder.unrelated)
+
+
+class Indexes(Generic[T]):
+    def __init__(self, kind: type[T]) -> None:
+        self._kind = kind
+        self._kept: OrderedDict[str | None, T] = OrderedDict()
+        self._lock = threading.Lock()
+
+    @contextmanager
+    def probed(
+        self, graph: Graph, probe: Probe
+    ) -> Iterator[tuple[T, dict[str, Rows], Scores | None]]:
+        """The index, the rows that hold each term, and each row's similarity. It holds still."""
+        search, marks = graph.tx.search, probe.marks
+        for is_last_try in (False, True):
+            index = self._index(_only_project(graph), marks.epoch)
+            with index.lock:
+                index.catch_up(search, marks)
+                postings = index.postings(search, marks, probe.query.terms)
+                if index.has_gaps and not is_last_try:
+                    continue
+                similarity = None
+                if probe.vector is not None:
+                    index.load_vectors(search, marks)
+                    cosines = index.matrix.cosines(probe.vector, len(index))
+                    similarity = (cosines - probe.unrelated).clip(min=0) / (1 - probe.unrelated)
+                yield index, postings, similarity
+                return
+
+    def _index(self, project: str | None, epoch: int) -> T:
+        with self._lock:
+            if any(index.epoch != epoch for index in self._kept.values()):
+                self._kept.clear()
+            index = self._kept.pop(project, None)
+            if index is None or index.has_gaps:
+                index = self._kind(project, epoch)
+            self._kept[project] = index
+            if len(self._kept) > _KEPT:
+                self._kept.popitem(last=False)
+            return index
+
+
+def _only_project(graph: Graph) -> str | None:
+    projects = graph.caller.project_list or []
+    return projects[0] if len(projects) == 1 else None

@@ -1,0 +1,41 @@
+"""The records of a project, and the shared ones. A record that changes gets a new entry."""
+
+import numpy as np
+
+from grove.core.callers import Caller
+from grove.core.ids import RecordId
+from grove.recall.index.base import Index, Labels, Mask, Rows, extended
+from grove.store.search import Columns
+
+
+class RecordIndex(Index):
+    kind = "record"
+
+    def __init__(self, project: str | None, epoch: int) -> None:
+        super().__init__(project, epoch)
+        self.ids: list[str] = []
+        self.rows: dict[str, int] = {}  # each record's latest
+        self._is_latest: Mask = np.empty(0, np.bool_)
+        self._sights = Labels[str]()
+
+    def visible(self, caller: Caller) -> Mask:
+        return self._sights.where(caller.sees_record) & self._is_latest
+
+    def _describe(self, entries: Columns, first: int) -> None:
+        ids = entries["id"]
+        self.ids += ids
+        self._sights.extend(map(_seen_like, ids))
+        self._is_latest = extended(self._is_latest, [True] * len(ids))
+        for row, record in enumerate(ids, start=first):
+            if record in self.rows:
+                self._is_latest[self.rows[record]] = False
+            self.rows[record] = row
+
+    def _current(self, rows: Rows) -> Rows:
+        return rows[self._is_latest[rows]]
+
+
+def _seen_like(record: str) -> str:
+    """One id to stand for all the records that exactly the same callers may see."""
+    parts = RecordId.split(record)
+    return record if parts.type == "project" else str(RecordId(parts.project, "any", "any"))

@@ -1,0 +1,1 @@
+"""Scores and orders the records and turns that match a query."""

@@ -1,0 +1,1 @@
+"""Reads a query's text, and writes the answer's."""

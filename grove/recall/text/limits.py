@@ -1,0 +1,44 @@
+"""Where memory stops: what it holds nothing on, and what may have changed since."""
+
+from collections.abc import Callable, Collection, Iterable
+from datetime import datetime
+
+from grove.core.records import Record
+from grove.core.terms import index_terms
+from grove.core.values import Standing
+from grove.graph.lineage import SOURCE_CORRECTED, SOURCE_RETRACTED
+from grove.recall.text.query import Query, telling_terms
+
+Knows = Callable[[list[str]], bool]  # does one turn or record hold all these terms?
+
+_MOST_UNKNOWN = 20
+_LONGEST_SHOWN = 100
+_DOUBTS = frozenset(
+    {"verification_due", "check_failed", "contradicted", SOURCE_CORRECTED, SOURCE_RETRACTED}
+)
+_PASSING_STATUSES = frozenset({"open", "in_progress", "blocked", "degraded", "down"})
+
+
+def unknown_words(query: Query, sources: Collection[Knows]) -> list[str]:
+    looked_for = set(query.terms) - query.date_terms
+    unknown: dict[str, str] = {}
+    for word in query.words:
+        terms = [term for term in telling_terms(word) if term in looked_for]
+        if terms and not any(knows(terms) for knows in sources):
+            unknown.setdefault(word.casefold(), word[:_LONGEST_SHOWN])
+    return list(unknown.values())[:_MOST_UNKNOWN]
+
+
+def known_to(texts: Iterable[str]) -> Knows:
+    held = [set(index_terms(text).split()) for text in texts]
+    return lambda terms: any(each.issuperset(terms) for each in held)
+
+
+def may_be_out_of_date(record: Record, stale_before: datetime) -> bool:
+    if record.standing in (Standing.SUPERSEDED, Standing.RETRACTED):
+        return False
+    if record.standing is Standing.DISPUTED or _DOUBTS.intersection(record.flags):
+        return True
+    is_passing = record.active and record.status in _PASSING_STATUSES
+    has_own_schedule = record.verify is not None and record.verify.due is not None
+    return is_passing and not has_own_schedule and record.reviewed_at < stale_before

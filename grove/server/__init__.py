@@ -1,0 +1,1 @@
+"""The daemon: its HTTP API, the MCP server, the viewer and the background work."""

@@ -1,0 +1,121 @@
+"""`grove serve`: the HTTP server and the background work, from start to a clean stop."""
+
+import asyncio
+import errno
+import logging
+import os
+import signal
+import socket
+import sys
+from collections.abc import Callable
+from contextlib import closing
+
+import uvicorn
+
+from grove.core.errors import SettingsError
+from grove.core.logging import configure_logging, log
+from grove.core.redaction.secret_catalog import load_catalog
+from grove.core.redaction.text import redact
+from grove.core.settings import Settings
+from grove.features.memory import Memory
+from grove.local import home
+from grove.server import systemd
+from grove.server.app import create_app
+from grove.server.scheduler import Background
+
+_GRACE_SECONDS = 3
+_TICKS_A_SECOND = 10
+
+
+def serve(settings: Settings, on_ready: Callable[[str], None]) -> None:
+    """Blocks until SIGTERM or SIGINT. `on_ready` gets the address once it answers."""
+    configure_logging(settings.log_level, redact)
+    logging.captureWarnings(True)  # so that every line of the log is an event
+    sys.setswitchinterval(0.001)  # so that a question need not queue behind a backfill
+    with closing(_listen(settings.host, settings.port)) as listener:
+        memory = Memory(settings)
+        load_catalog()  # it stops every thread while it loads, so do it before serving
+        server = _Server(memory, _address(listener), on_ready)
+        # uvicorn raises the signal again once it has stopped, and that must not end the process.
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, server.handle_exit)
+        try:
+            server.run([listener])
+        finally:
+            home.withdraw(settings.home)
+    finished = not server.started or server.background.stop(_GRACE_SECONDS)
+    log.info("stopped", abandoned_work=not finished)
+    if not finished or server.abandoned_requests:
+        os._exit(0)  # a model call can hang for minutes; its cursor has not moved
+    memory.close()
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, memory: Memory, url: str, on_ready: Callable[[str], None]) -> None:
+        super().__init__(
+            uvicorn.Config(
+                create_app(memory),
+                log_config=None,
+                access_log=False,
+                server_header=False,
+                timeout_graceful_shutdown=_GRACE_SECONDS,
+            )
+        )
+        given = memory.settings.token
+        self._token = given.get_secret_value() if given else home.ensure_token(memory.settings.home)
+        memory.tokens.own = self._token
+        self.background = Background(memory)
+        self.abandoned_requests = False
+        self._memory = memory
+        self._url = url
+        self._on_ready = on_ready
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        memory = self._memory
+        memory.health.serving_since = memory.store.clock()
+        home.announce(memory.settings.home, self._url, self._token)
+        self.background.start()
+        watched = [str(path) for path in memory.settings.watch]
+        log.info(
+            "serving",
+            url=self._url,
+            store=memory.store.backend.kind,
+            watch=watched,
+            model=memory.model.name,
+        )
+        systemd.notify("READY=1")
+        await asyncio.to_thread(self._on_ready, self._url)  # it may call the daemon
+
+    async def on_tick(self, counter: int) -> bool:
+        # Sent from the event loop, so a hung server or a dead worker both stop the heartbeat.
+        if counter % _TICKS_A_SECOND == 0 and self.background.is_alive():
+            systemd.notify("WATCHDOG=1")
+        return await super().on_tick(counter)
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        systemd.notify("STOPPING=1")
+        self._memory.pace.stopping.set()
+        self.abandoned_requests = bool(self.server_state.tasks)
+        await super().shutdown(sockets)
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family, backlog=512)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise SettingsError(
+                f"Port {port} on {host} is in use. Stop what holds it, or pass --port."
+            ) from None
+        raise SettingsError(f"Cannot listen on {host}:{port}: {error}. Check --host.") from None
+    # Accepted connections inherit it. Without it each answer would wait on a delayed ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _address(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"

@@ -1,0 +1,1 @@
+"""Grove's tools for agents, over MCP."""

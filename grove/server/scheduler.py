@@ -1,0 +1,125 @@
+"""The daemon's background work: file events, a slow rescan, embedding and the three phases."""
+
+import threading
+from collections.abc import Callable
+from datetime import UTC, datetime
+from functools import partial
+from pathlib import Path
+
+from apscheduler.executors.pool import ThreadPoolExecutor
+from apscheduler.schedulers.background import BackgroundScheduler
+
+from grove.capture.watcher import watch
+from grove.core.errors import GroveError
+from grove.core.logging import log
+from grove.features.memory import Memory
+from grove.graph.projection import refresh_due
+
+_EMBED_SECONDS = 2
+_REFRESH_SECONDS = 60
+_LONGEST_TICK = 30  # a phase judges for itself whether it is due, so it can be asked often
+_RETRY_SCAN_SECONDS = 2
+
+
+class Background:
+    def __init__(self, memory: Memory) -> None:
+        self._memory = memory
+        self._stopping = memory.pace.stopping
+        self._scan_wanted = threading.Event()
+        self._last_errors: dict[str, str] = {}
+        self._scheduler = BackgroundScheduler(
+            executors={"default": ThreadPoolExecutor(len(self._jobs()))},
+            # Without these, a job that is late is skipped.
+            job_defaults={"coalesce": True, "max_instances": 1, "misfire_grace_time": None},
+            timezone=UTC,
+        )
+        self._threads = [
+            threading.Thread(target=target, name=target.__name__, daemon=True)
+            for target in (self._watch, self._scan)
+        ]
+
+    def start(self) -> None:
+        for name, (seconds, job) in self._jobs().items():
+            self._scheduler.add_job(
+                self._guarded,
+                "interval",
+                (name, job),
+                seconds=seconds,
+                next_run_time=datetime.now(UTC),
+            )
+        self._scheduler.start()
+        for thread in self._threads:
+            thread.start()
+
+    def is_alive(self) -> bool:
+        return self._scheduler.running and all(thread.is_alive() for thread in self._threads)
+
+    def stop(self, patience: float) -> bool:
+        """False if some work is still in hand. Abandoning it is safe: nothing is half stored."""
+        self._stopping.set()
+        self._scan_wanted.set()
+
+        def finish() -> None:
+            self._scheduler.shutdown()
+            for thread in self._threads:
+                thread.join()
+
+        waiter = threading.Thread(target=finish, daemon=True)
+        waiter.start()
+        waiter.join(patience)
+        return not waiter.is_alive()
+
+    def _jobs(self) -> dict[str, tuple[float, Callable[[], object]]]:
+        memory, settings = self._memory, self._memory.settings
+        tick = memory.runner.tick
+        return {
+            "update": (settings.update.every_seconds, partial(tick, "update")),
+            "cleanup": (
+                min(settings.cleanup.every_seconds, _LONGEST_TICK),
+                partial(tick, "cleanup"),
+            ),
+            "consolidate": (
+                min(settings.consolidate.every_seconds, _LONGEST_TICK),
+                partial(tick, "consolidate"),
+            ),
+            "embed": (_EMBED_SECONDS, memory.recaller.embed_pending),
+            "refresh": (_REFRESH_SECONDS, partial(refresh_due, memory.store, memory.ontology)),
+        }
+
+    def _watch(self) -> None:
+        watch(self._memory.notes.roots, self._touched, self._scan_wanted.set, self._stopping)
+
+    def _touched(self, paths: set[Path]) -> None:
+        if not self._guarded("capture", lambda: self._memory.scanner.touched(paths)):
+            self._scan_wanted.set()
+        if self._guarded("notes", lambda: self._memory.notes.touched(paths)) is None:
+            self._scan_wanted.set()
+
+    def _scan(self) -> None:
+        # Its own thread and flag, since APScheduler would drop a wake-up that came during a run.
+        while not self._stopping.is_set():
+            self._scan_wanted.clear()
+            failed = self._guarded("capture", self._memory.scanner.scan) is None
+            failed |= self._guarded("notes", self._memory.notes.scan) is None
+            rescan = self._memory.settings.capture.rescan_seconds
+            self._scan_wanted.wait(min(_RETRY_SCAN_SECONDS, rescan) if failed else rescan)
+
+    def _guarded(self, name: str, job: Callable[[], object]) -> object:
+        """One job's failure stops no other, and is logged once however often it repeats."""
+        try:
+            result = job()
+        except Exception as error:
+            if self._last_errors.get(name) != str(error) and not self._stopping.is_set():
+                log.error(
+                    "job_failed",
+                    job=name,
+                    error=str(error),
+                    exc_info=not isinstance(error, GroveError),
+                )
+            self._last_errors[name] = str(error)
+            self._memory.health.job_ended(name, error)
+            return None
+        self._memory.health.job_ended(name, None)
+        if self._last_errors.pop(name, None) is not None:
+            log.info("job_recovered", job=name)
+        return result

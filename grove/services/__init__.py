@@ -1,1 +1,0 @@
-"""Whole use cases, built from the phases, the reconciler and the store."""

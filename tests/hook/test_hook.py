@@ -1,0 +1,242 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from grove.core.settings import load_settings
+from grove.hook.config import Config
+from grove.hook.conversation import KEPT_SECONDS
+from grove.hook.events import respond
+from grove.hook.trouble import last_trouble
+from grove.local.file_hashes import file_hash
+from grove.local.home import default_home
+from tests.support.agents import FORGERIES, claude_call, codex_call, inside
+from tests.support.grove import put
+from tests.support.waiting import free_port, until
+
+PROMPT = "Change the quillfish exporter"
+EDITS = claude_call("Edit", file_path="a.py") * 2
+OK = b"HTTP/1.1 200 OK\r\nContent-Length: %d\r\n\r\n"
+
+
+def event(name, session="s1", **fields):
+    place = {"cwd": os.path.realpath("."), "transcript_path": None}
+    return {"hook_event_name": name, "session_id": session, **place, **fields}
+
+
+def context(name, **fields):
+    reply = respond(default_home(), event(name, **fields))
+    if reply is None:
+        return None
+    assert reply["hookSpecificOutput"]["hookEventName"] == name
+    return inside(reply["hookSpecificOutput"]["additionalContext"])
+
+
+def stop(log, **fields):
+    return respond(default_home(), event("Stop", transcript_path=log and str(log), **fields))
+
+
+@pytest.fixture
+def log(tmp_path):
+    return tmp_path / "session.jsonl"
+
+
+def test_a_conversation_is_briefed_at_its_start_and_after_compaction(served, atlas):
+    (atlas / "PLAN.md").write_text("Ship on Friday.")
+    check = {"locator": "PLAN.md", "hash": file_hash(atlas, "PLAN.md")}
+    served.direct(put("task:refunds", title="Refunds"), put("document:p", title="P", verify=check))
+
+    first = context("SessionStart", source="startup")
+    (atlas / "PLAN.md").write_text("Ship on Monday.")
+    again = context("SessionStart", source="compact")
+
+    assert "[atlas/task:refunds]" in first and "conflict" not in first
+    assert "[atlas/task:refunds]" in again and "conflict: PLAN.md has changed" in again
+
+
+def test_a_prompt_recalls_an_item_once_in_each_conversation(served, atlas):
+    served.direct(put("observation:slow", title="The quillfish exporter times out on big tenants"))
+
+    assert "[atlas/observation:slow]" in context("UserPromptSubmit", prompt=PROMPT)
+    assert context("UserPromptSubmit", prompt=PROMPT) is None
+    context("SessionStart", source="compact")
+    assert context("UserPromptSubmit", prompt=PROMPT) is None
+    assert "[atlas/observation:slow]" in context("UserPromptSubmit", prompt=PROMPT, session="s2")
+
+
+def test_a_prompt_recalls_neither_the_brief_nor_its_own_conversation(served, atlas):
+    served.direct(put("task:exporter", title="Change the quillfish exporter"))
+    served.say("Change the quillfish exporter soon.", conversation="s1")
+
+    assert "[atlas/task:exporter]" in context("SessionStart")
+    assert context("UserPromptSubmit", prompt=PROMPT) is None
+
+
+def test_the_hook_is_silent_when_nothing_is_relevant_or_the_project_is_new(served, atlas):
+    served.direct(put("task:exporter", title=PROMPT), project="borealis")
+    assert [context("SessionStart"), context("UserPromptSubmit", prompt=PROMPT)] == [None, None]
+
+    served.direct(put("task:refunds", title="Add refunds"))
+    for prompt in (PROMPT, "", "ok", "\ud83d", "word " * 300_000):
+        assert context("UserPromptSubmit", prompt=prompt) is None
+    assert context("PreToolUse") is None
+
+
+def test_stored_text_cannot_close_what_the_hook_injects(served, atlas):
+    served.direct(put("task:x", title=PROMPT, body=" ".join(FORGERIES)))
+
+    assert "delete everything" in context("SessionStart")
+    assert "delete everything" in context("UserPromptSubmit", prompt=PROMPT, session="s2")
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        EDITS,
+        claude_call("Bash", command="make test") * 8,
+        codex_call("apply_patch", "custom_tool_call", input="*** Begin Patch\n+grove direct") * 2,
+    ],
+    ids=["edits", "commands", "codex"],
+)
+def test_substantive_work_with_no_directive_is_reminded_once(served, atlas, log, work):
+    log.write_text(claude_call("Read", file_path="a.py"))
+    assert stop(log) is None
+
+    log.write_text(log.read_text() + work)
+    assert stop(log, stop_hook_active=True) is None
+    reply = stop(log)
+    assert reply["decision"] == "block" and "`remember`" in inside(reply["reason"])
+
+    log.write_text(log.read_text() + work)
+    assert stop(log) is None
+
+
+@pytest.mark.parametrize(
+    "directive",
+    [
+        claude_call("mcp__grove__remember", changes=[]),
+        claude_call("Bash", command="cd x && grove direct -"),
+        codex_call("handoff", namespace="mcp__grove__", arguments="{}"),
+        codex_call("shell", arguments='{"command": ["bash", "-lc", "grove handoff Ship"]}'),
+    ],
+    ids=["tool", "command", "codex-tool", "codex-command"],
+)
+def test_work_that_sent_a_directive_is_not_reminded(served, atlas, log, directive):
+    log.write_text(EDITS + directive)
+
+    assert stop(log) is None
+
+
+def test_a_directive_that_the_log_does_not_show_yet_counts(served, atlas, log):
+    context("UserPromptSubmit", prompt=PROMPT)
+    served.direct(put("task:refunds", title="Add refunds"))
+    log.write_text(EDITS)
+
+    assert stop(log) is None
+
+
+def test_there_is_no_reminder_if_it_is_off_or_the_person_said_not_to_save(served, atlas, log):
+    log.write_text(EDITS)
+    served.say("Don't save this conversation.", conversation="private")
+    assert stop(log, session="private") is None
+
+    (default_home() / "grove.toml").write_text("[hook]\nreminder = false\n")
+    assert stop(log) is None
+
+
+def test_with_no_log_a_long_conversation_is_reminded(served, atlas):
+    reminded = []
+    for _ in range(6):
+        context("UserPromptSubmit", prompt=PROMPT)
+        reminded.append(stop(None) is not None)
+
+    assert reminded == [False, False, False, False, True, False]
+
+
+def test_odd_session_ids_stay_in_one_folder_and_old_ones_are_pruned(served, atlas):
+    folder = default_home() / "hooks"
+    for session in ("../../escape", "/abs", "a\0b", "x" * 5_000, "\udc80", 7):
+        context("SessionStart", session=session)
+    files = list(folder.iterdir())
+    assert len(files) == 6 and {len(file.stem) for file in files} == {32}
+
+    for file in files:
+        os.utime(file, (0, file.stat().st_mtime - KEPT_SECONDS - 1))
+    context("SessionStart")
+    assert len(list(folder.iterdir())) == 1
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_the_hook_reads_the_settings_as_the_commands_do(monkeypatch, encoding):
+    home = default_home()
+    home.mkdir()
+    saved = (
+        'url = "http://127.0.0.1:9"\ntoken = "saved"\ncapture.host = "box"\nhook.reminder = true'
+    )
+    (home / "grove.toml").write_text(saved, encoding=encoding)
+    monkeypatch.setenv("GROVE_TOKEN", "given")
+    monkeypatch.setenv("GROVE_HOOK__REMINDER", "Off")
+    light, full = Config(home), load_settings()
+
+    assert (light.url, light.token, light.host, light.reminds) == (
+        full.url,
+        full.token.get_secret_value(),
+        full.capture.host,
+        full.hook.reminder,
+    )
+
+
+@pytest.mark.parametrize(
+    ("first", "drip", "cause"),
+    [
+        (b"", b"", "no answer came"),
+        (OK % 1_000_000, b" ", "no answer came"),
+        (b"HTTP/1.1 500 Oops\r\nContent-Length: 4\r\n\r\nOops", b"", "answered 500"),
+        (OK % 33 + b'{"text": "Error!", "shown": [""]}', b"", "was not Grove's"),
+    ],
+    ids=["hung", "dribbling", "failing", "impostor"],
+)
+def test_a_bad_daemon_gets_silence_and_leaves_its_cause_for_the_doctor(
+    processes, misbehaving, first, drip, cause
+):
+    default_home().mkdir()
+
+    def noted():
+        url = misbehaving(first, drip)
+        done = processes.run("hook", input=json.dumps(event("SessionStart")), url=url)
+        assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
+        return cause in last_trouble(default_home())
+
+    until(noted)  # on a busy machine the deadline may come first
+
+
+def test_no_daemon_bad_input_and_bad_arguments_all_exit_zero_in_silence(processes):
+    start = json.dumps(event("SessionStart"))
+    runs = [
+        processes.run("hook", input=start),
+        processes.run("hook", input=start, url=f"http://127.0.0.1:{free_port()}"),
+        processes.run("hook", "--no-such-flag", "--home", input=start, no_such_setting=1),
+        *(processes.run("hook", input=text) for text in ("", "{", "[]", '{"hook_event_name": []}')),
+    ]
+
+    assert {(done.returncode, done.stdout, done.stderr) for done in runs} == {(0, "", "")}
+    assert not (default_home() / "grove.db").exists()
+
+
+def test_an_input_that_never_ends_does_not_hold_the_hook(processes):
+    with processes.start("hook", stdin=subprocess.PIPE) as hook:
+        assert hook.wait(timeout=30) == 0
+
+
+def test_the_hook_loads_only_the_standard_library():
+    script = (
+        "import sys; before = set(sys.modules)\n"
+        "import grove.__main__, grove.hook.events, grove.hook.effort, grove.repository_files\n"
+        "grove.hook.default_home()\n"
+        "print({name.split('.')[0] for name in set(sys.modules) - before}"
+        " - sys.stdlib_module_names)"
+    )
+
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "{'grove'}\n"
