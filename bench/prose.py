@@ -76,7 +76,7 @@ class SummingEmbedder:
 def embed_by_lines(grove: Driver) -> None:
     """Stores the vectors through Grove's own backfill."""
     memory = grove.memory
-    loader = ModelLoader(memory.settings.embedding, memory.pace.stopping)
+    loader = ModelLoader(memory.settings.embedding, memory.throttle.stopping)
     if (real := loader.obtain()) is None:
         raise Unmeasurable(f"It needs vectors, but {loader.problem()}.")
-    backfill(memory.store, loader.name, SummingEmbedder(real), memory.pace)
+    backfill(memory.store, loader.name, SummingEmbedder(real), memory.throttle)

@@ -13,7 +13,7 @@ from bench.driver import Driver, Unmeasurable
 from grove.core.errors import BadReply
 from grove.core.ontology import Ontology
 from grove.core.records import Record
-from grove.graph.timelines import Folder
+from grove.graph.timelines import Timelines
 from grove.store import Tx
 
 Source = Literal["capture", "directives", "model"]  # where records come from, if anywhere
@@ -76,11 +76,11 @@ def without_links(grove: Driver) -> Iterator[None]:
 @contextmanager
 def without_time_filter() -> Iterator[None]:
     """Records are folded from every revision, as of now. Turns are still filtered by time."""
-    with patch("grove.graph.view.Folder", _TimelessFolder):
+    with patch("grove.graph.view.Timelines", _TimelessTimelines):
         yield
 
 
-class _TimelessFolder(Folder):
+class _TimelessTimelines(Timelines):
     def __init__(self, tx: Tx, ontology: Ontology, known_at: datetime | None) -> None:
         super().__init__(tx, ontology)
 

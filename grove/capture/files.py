@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from grove.capture.intake import Arrival
-from grove.capture.reading import Message, Origin
+from grove.capture.reading import LogPlace, Message
+from grove.capture.turn_writer import PlacedMessage
 from grove.core.projects import DEFAULT_PROJECT
 from grove.core.values import digest
 from grove.graph.projects import Projects
@@ -50,9 +50,9 @@ def shown(path: Path) -> str:
     return os.fsencode(path).decode(errors="replace")
 
 
-def arrivals(
+def placed_messages(
     messages: Sequence[Message], path: Path, projects: Projects, fallback: str | None = None
-) -> list[Arrival]:
+) -> list[PlacedMessage]:
     """Leaves out what was said in an ignored folder. `fallback` serves logs that name no place."""
     origins = {message.origin for message in messages}
     places = {origin: _place(origin, projects, fallback) for origin in origins}
@@ -60,7 +60,7 @@ def arrivals(
     ignored = {folder for folder in folders if folder and projects.ignores_path(folder)}
     name = shown(path)
     return [
-        Arrival(_scoped(message, places[message.origin]), places[message.origin], name)
+        PlacedMessage(_scoped(message, places[message.origin]), places[message.origin], name)
         for message in messages
         if message.folder not in ignored and message.origin.folder not in ignored
     ]
@@ -73,7 +73,7 @@ def _scoped(message: Message, place: Place) -> Message:
     return replace(message, id=digest(message.id, place.locator))
 
 
-def _place(origin: Origin, projects: Projects, fallback: str | None) -> Place:
+def _place(origin: LogPlace, projects: Projects, fallback: str | None) -> Place:
     if origin.project:
         return projects.place(origin.project)
     found = place_of(origin.folder, origin.remote, projects.host)

@@ -8,7 +8,7 @@ from typing import Any
 
 from grove.capture import records
 from grove.capture.decoding import LENIENT_JSON, decoder_for, encoding_of
-from grove.capture.records import Read, Record
+from grove.capture.records import LogRecord, Read
 
 _BLOCK = 2**20
 _BETWEEN_ITEMS = re.compile(r"[\s,\ufeff]*+")
@@ -36,10 +36,10 @@ class JsonDocument:
     def __init__(self, parts: Callable[[], Iterable[Read]]) -> None:
         self._parts = parts
 
-    def records(self, start: int, line: int) -> Iterator[Record]:
+    def records(self, start: int, line: int) -> Iterator[LogRecord]:
         items = (item for read in self._parts() for item in _Items(read))
         for index, (value, first_line, size) in islice(enumerate(items), start, None):
-            yield Record(value, first_line, index, index + 1, size)
+            yield LogRecord(value, first_line, index, index + 1, size)
 
     def value_at(self, start: int, end: int) -> Any:
         return next((record.value for record in self.records(start, 0)), None)

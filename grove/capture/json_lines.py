@@ -5,7 +5,7 @@ from typing import Any
 
 from grove.capture import records
 from grove.capture.decoding import encoding_of, parse_line
-from grove.capture.records import Read, Record
+from grove.capture.records import LogRecord, Read
 
 _BLOCK = 2**18
 
@@ -19,7 +19,7 @@ class JsonLines:
         self._newline = ("\r" if only_returns else "\n").encode(self._encoding)
         self.on_consumed: Callable[[int, bytes], None] = lambda offset, data: None
 
-    def records(self, start: int, line: int) -> Iterator[Record]:
+    def records(self, start: int, line: int) -> Iterator[LogRecord]:
         # A last line that was whole without its newline is counted already.
         if start and self._bytes(start - len(self._newline), start) != self._newline:
             line -= 1
@@ -30,7 +30,7 @@ class JsonLines:
             if self._growing and not whole:
                 return
             self.on_consumed(start, data)
-            yield Record(value, line, start, start + size, size, fault)
+            yield LogRecord(value, line, start, start + size, size, fault)
             start += size
 
     def value_at(self, start: int, end: int) -> Any:

@@ -16,7 +16,7 @@ from grove.capture.json_document import BadDocument, CutShort, JsonDocument, is_
 from grove.capture.json_lines import JsonLines
 from grove.capture.readers import READERS, Reader, is_prompt_index, is_speechless, reader_for
 from grove.capture.reading import Chunk, Position
-from grove.capture.records import Record, Source
+from grove.capture.records import LogRecord, LogSource
 from grove.core.errors import UnreadableFile
 
 CHUNK_MESSAGES = 500
@@ -88,7 +88,7 @@ class _Log:
     """One reading of one file. A subclass knows what a position means for its kind of file."""
 
     def __init__(
-        self, path: Path, file: BinaryIO, source: Source, head: str, position: Position
+        self, path: Path, file: BinaryIO, source: LogSource, head: str, position: Position
     ) -> None:
         self.path = path
         self.file = file
@@ -102,7 +102,7 @@ class _Log:
         """Where in the source to go on from; None if the file has changed."""
         raise NotImplementedError
 
-    def records(self, start: int) -> Iterator[Record]:
+    def records(self, start: int) -> Iterator[LogRecord]:
         return self.source.records(start, self.position.line)
 
     def placed(self, position: Position) -> Position:
@@ -164,7 +164,7 @@ class _Log:
             raise self._refusal()
         return Reader
 
-    def _first_records(self, start: int) -> Iterator[Record]:
+    def _first_records(self, start: int) -> Iterator[LogRecord]:
         try:
             yield from (r for r in self.source.records(start, 0) if r.value is not None or r.fault)
         except CutShort:
@@ -202,7 +202,7 @@ class _GrowingLog(_Log):
         self._fingerprint = known or Fingerprint(self.file)
         return self.position.offset if known else None
 
-    def records(self, start: int) -> Iterator[Record]:
+    def records(self, start: int) -> Iterator[LogRecord]:
         self.source.on_consumed = self._fingerprint.add
         return super().records(start)
 

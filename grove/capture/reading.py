@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 
 @dataclass(frozen=True, slots=True)
-class Origin:
+class LogPlace:
     """What a log says about where a conversation ran."""
 
     project: str | None = None  # named outright, as plain logs can
@@ -25,7 +25,7 @@ class Message:
     text: str
     at: datetime | None  # None only if the file gives no time at all
     line: int
-    origin: Origin
+    origin: LogPlace
     folder: str | None = None  # the working directory at this message
     locator: str | None = None  # in a document: "page 3", "Sheet1 rows 2-20"
 

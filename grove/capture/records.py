@@ -10,7 +10,7 @@ TOO_LONG = f"is longer than the limit of {LONGEST_RECORD // 2**20} MB"
 Read = Callable[[int], bytes]
 
 
-class Record(NamedTuple):
+class LogRecord(NamedTuple):
     value: Any  # None for a blank line or a fault
     line: int
     start: int  # in the source's own measure: bytes for lines, a count for a document's items
@@ -19,8 +19,8 @@ class Record(NamedTuple):
     fault: str = ""
 
 
-class Source(Protocol):
-    def records(self, start: int, line: int) -> Iterator[Record]:
+class LogSource(Protocol):
+    def records(self, start: int, line: int) -> Iterator[LogRecord]:
         """The whole records from `start`, which is 0 or a record's end, after so many lines."""
 
     def value_at(self, start: int, end: int) -> Any:

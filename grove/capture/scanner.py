@@ -9,8 +9,8 @@ from typing import NamedTuple
 from grove.capture.files import Stamp, find_files, shown
 from grove.capture.logs import is_candidate
 from grove.capture.tailer import CURSORS, PHASE, Options, Progress, Tailer
-from grove.core.failures import Failure, Trouble
-from grove.core.pacing import Pace
+from grove.core.failures import Failure, NewFailure
+from grove.core.pacing import BackgroundThrottle
 from grove.core.settings import Settings
 from grove.graph.projects import Projects
 from grove.store import Store, Tx
@@ -26,13 +26,18 @@ class Unread(NamedTuple):
 
 class Scanner:
     def __init__(
-        self, store: Store, settings: Settings, projects: Projects, tailer: Tailer, pace: Pace
+        self,
+        store: Store,
+        settings: Settings,
+        projects: Projects,
+        tailer: Tailer,
+        throttle: BackgroundThrottle,
     ) -> None:
         self.roots = settings.watch
         self._store = store
         self._projects = projects
         self._tailer = tailer
-        self._pace = pace
+        self._throttle = throttle
         self._read_at: dict[Path, Stamp] = {}
         self._progressed = time.time()
 
@@ -45,7 +50,7 @@ class Scanner:
         changed = [path for path, stamp in stamps.items() if self._read_at.get(path) != stamp]
         turns = 0
         for path in sorted(changed, key=lambda path: -stamps[path].modified):
-            if not self._pace.carry_on():
+            if not self._throttle.carry_on():
                 break
             turns += self._read(path, stamps[path], None).turns
         return turns
@@ -115,7 +120,7 @@ class Scanner:
             if not isinstance(error, FileNotFoundError)
         }
         with self._store.read() as tx:
-            failures, now = [f for f in tx.failures.weighty() if f.phase == PHASE], tx.now
+            failures, now = [f for f in tx.failures.with_pending() if f.phase == PHASE], tx.now
         over = []
         for failure in failures:
             path = Path(failure.source)
@@ -132,8 +137,8 @@ class Scanner:
                 for path, cause in closed.items():
                     record_failure(tx, self._closed_folder(path, cause))
 
-    def _closed_folder(self, path: Path, cause: str) -> Trouble:
-        return Trouble(
+    def _closed_folder(self, path: Path, cause: str) -> NewFailure:
+        return NewFailure(
             phase=PHASE,
             key=f"{self._tailer.key(path)}/folder",
             source=shown(path),

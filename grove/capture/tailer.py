@@ -8,19 +8,19 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from grove.capture.files import Stamp, arrivals, shown
-from grove.capture.intake import Intake
+from grove.capture.files import Stamp, placed_messages, shown
 from grove.capture.logs import NotALog, read_file
 from grove.capture.reading import BrokenLine, Chunk, Position
+from grove.capture.turn_writer import TurnWriter
 from grove.core.callers import OWNER
 from grove.core.errors import UnreadableFile
-from grove.core.failures import Trouble
-from grove.core.pacing import Pace
+from grove.core.failures import NewFailure
+from grove.core.pacing import BackgroundThrottle
 from grove.core.settings import Settings
 from grove.core.turns import prompt_size
 from grove.core.values import Value, digest
 from grove.graph.projects import Projects
-from grove.store import Shelf, Store, Tx
+from grove.store import Store, StoredKind, Tx
 from grove.store.failures import close_failure, record_failure
 
 PHASE = "capture"
@@ -33,7 +33,7 @@ class Cursor(Value):
     passed_over: int = 0  # the size at which the file was found to be no log
 
 
-CURSORS = Shelf("cursor", Cursor)
+CURSORS = StoredKind("cursor", Cursor)
 
 
 @dataclass(slots=True)
@@ -58,13 +58,18 @@ class Options:
 
 class Tailer:
     def __init__(
-        self, store: Store, settings: Settings, projects: Projects, intake: Intake, pace: Pace
+        self,
+        store: Store,
+        settings: Settings,
+        projects: Projects,
+        turn_writer: TurnWriter,
+        throttle: BackgroundThrottle,
     ) -> None:
         self._store = store
         self._settings = settings
         self._projects = projects
-        self._intake = intake
-        self._pace = pace
+        self._turn_writer = turn_writer
+        self._throttle = throttle
         self._locks: defaultdict[Path, threading.Lock] = defaultdict(threading.Lock)
 
     def key(self, path: Path) -> str:
@@ -95,7 +100,7 @@ class Tailer:
         for chunk in self._chunks(path, position, options):
             self._take(path, chunk, options, progress)
             late = options.seconds is not None and time.monotonic() - started > options.seconds
-            if late or not self._pace.carry_on():
+            if late or not self._throttle.carry_on():
                 progress.finished = False
                 return
 
@@ -106,24 +111,24 @@ class Tailer:
             from grove.capture.documents import read_document
 
             return read_document(path, self._settings.zone, self._settings.home / "tables")
-        return read_file(path, position, self._settings.zone, self._pace.in_demand)
+        return read_file(path, position, self._settings.zone, self._throttle.in_demand)
 
     def _take(self, path: Path, chunk: Chunk, options: Options, progress: Progress) -> None:
         since = options.since
         messages = [m for m in chunk.messages if not (since and m.at and m.at < since)]
-        found = arrivals(messages, path, self._projects, options.project)
+        found = placed_messages(messages, path, self._projects, options.project)
         progress.offset = chunk.position.offset
         progress.broken += len(chunk.broken)
         if options.dry_run:
             with self._store.read() as tx:
-                new = self._intake.new(tx, found)
+                new = self._turn_writer.new(tx, found)
             progress.turns += len(new)
             progress.characters += sum(
                 prompt_size(a.message.role, a.message.text, a.message.locator) for a in new
             )
             return
         with self._store.write() as tx:
-            stored = self._intake.store(tx, found, OWNER, shared=self._settings.capture.share)
+            stored = self._turn_writer.store(tx, found, OWNER, shared=self._settings.capture.share)
             self._note_lines(tx, path, chunk)
             # What `since` leaves out must stay ahead of the cursor, for a later full reading.
             if since is None and not options.document:
@@ -156,7 +161,7 @@ class Tailer:
         passing = isinstance(error, OSError)
         wait = timedelta(seconds=self._settings.capture.rescan_seconds)
         with self._store.write() as tx:
-            trouble = Trouble(
+            new_failure = NewFailure(
                 phase=PHASE,
                 key=f"{self.key(path)}/file",
                 source=shown(path),
@@ -166,7 +171,7 @@ class Tailer:
                 else "Mend or remove the file, or skip this failure.",
                 next_retry=tx.now + wait if passing else None,
             )
-            record_failure(tx, trouble)
+            record_failure(tx, new_failure)
 
 
 def _size(path: Path) -> int:
@@ -176,9 +181,9 @@ def _size(path: Path) -> int:
         return 0
 
 
-def _broken_lines(key: str, path: Path, broken: list[BrokenLine]) -> Trouble:
+def _broken_lines(key: str, path: Path, broken: list[BrokenLine]) -> NewFailure:
     more = f" ({len(broken)} lines are broken)" if len(broken) > 1 else ""
-    return Trouble(
+    return NewFailure(
         phase=PHASE,
         key=f"{key}/lines",
         source=shown(path),

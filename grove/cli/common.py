@@ -37,7 +37,7 @@ KnownAt = Annotated[str | None, typer.Option(help="As Grove knew it at this date
 RecordId = Annotated[str, typer.Argument(metavar="ID", help="Such as decision:retry-policy.")]
 
 
-class Session:
+class CommandSession:
     """One command's way to Grove."""
 
     def __init__(self, connection: Connection) -> None:
@@ -63,9 +63,9 @@ class Session:
 
 
 @contextmanager
-def session() -> Iterator[Session]:
+def session() -> Iterator[CommandSession]:
     with closing(Connection(load_settings(), warn)) as connection:
-        yield Session(connection)
+        yield CommandSession(connection)
 
 
 def say(text: str = "") -> None:

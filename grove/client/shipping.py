@@ -9,11 +9,11 @@ from typing import Any
 from pydantic import ValidationError
 
 from grove.capture.documents import is_document, read_document
-from grove.capture.files import Stamp, arrivals, find_files, shown
-from grove.capture.intake import Arrival
+from grove.capture.files import Stamp, find_files, placed_messages, shown
 from grove.capture.logs import NotALog, is_candidate, read_file
 from grove.capture.reading import Chunk, Position
 from grove.capture.tailer import Cursor
+from grove.capture.turn_writer import PlacedMessage
 from grove.capture.watcher import watch
 from grove.client.connection import Connection
 from grove.core.errors import Forbidden, Unavailable, UnreadableFile
@@ -43,7 +43,7 @@ class Shipper:
         try:
             for chunk in [] if self._projects.ignores_path(str(path)) else self._chunks(path):
                 stored = self._deliver(
-                    arrivals(chunk.messages, path, self._projects, self._project)
+                    placed_messages(chunk.messages, path, self._projects, self._project)
                 )
                 cursor = Cursor(host=self._projects.host, path=shown(path), position=chunk.position)
                 write_private(self._cursor_file(path), cursor.model_dump_json())
@@ -100,7 +100,7 @@ class Shipper:
     def _cursor_file(self, path: Path) -> Path:
         return self._cursors / f"{digest(shown(path))}.json"
 
-    def _deliver(self, found: list[Arrival]) -> int:
+    def _deliver(self, found: list[PlacedMessage]) -> int:
         kept = [a for a in found if not self._projects.is_ignored(slug_for(a.place.name), a.place)]
         return sum(
             self._connection.call(
@@ -110,10 +110,10 @@ class Shipper:
         )
 
 
-def _requests(found: list[Arrival]) -> Iterator[list[dict[str, Any]]]:
+def _requests(found: list[PlacedMessage]) -> Iterator[list[dict[str, Any]]]:
     turns: list[dict[str, Any]] = []
     size = 0
-    for turn in (turn for arrival in found for turn in _shipped(arrival)):
+    for turn in (turn for placed in found for turn in _shipped(placed)):
         if turns and size + len(turn["text"]) > _CHARACTERS_A_REQUEST:
             yield turns
             turns, size = [], 0
@@ -127,9 +127,9 @@ def _fitting(name: str) -> str:
     return name if len(name) <= _LONGEST_NAME else f"{name[:200]}…{digest(name)}"
 
 
-def _shipped(arrival: Arrival) -> Iterator[dict[str, Any]]:
+def _shipped(placed: PlacedMessage) -> Iterator[dict[str, Any]]:
     """A message too long for one request goes as several turns, so that none of it is lost."""
-    message, place, path = arrival
+    message, place, path = placed
     for start in range(0, len(message.text), _CHARACTERS_A_REQUEST):
         yield {
             "id": digest(message.id, start) if start else message.id,

@@ -40,7 +40,7 @@ def restore_from(connection: Connection, source: BinaryIO) -> Restored:
     def load() -> Restored:
         from grove.features.backup.restore import restore
 
-        return restore(connection.local().memory.parts, file)
+        return restore(connection.local().memory.context, file)
 
     # A copy of its own can be read several times, and cannot change after it is checked.
     with scratch(connection.settings.home) as file:

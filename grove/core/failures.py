@@ -4,7 +4,7 @@ from grove.core.times import Instant
 from grove.core.values import Value, digest
 
 
-class Trouble(Value):
+class NewFailure(Value):
     """What went wrong, as the part that met it reports it."""
 
     phase: str
@@ -23,7 +23,7 @@ class Trouble(Value):
         return failure_id(self.phase, self.key)
 
 
-class Failure(Trouble):
+class Failure(NewFailure):
     id: str
     attempts: int
     first_at: Instant

@@ -10,7 +10,7 @@ _LONGEST_WAIT = 0.25  # seconds, so that steady questions cannot starve the back
 _LULL = 1.0
 
 
-class Pace:
+class BackgroundThrottle:
     def __init__(self) -> None:
         self.stopping = threading.Event()
         self._quiet = threading.Condition()

@@ -14,7 +14,12 @@ BASIS_OF_ROLE: dict[Role, Basis] = {
     "tool": Basis.OBSERVED,
 }
 EVERYONE = "*"  # the audience of a shared turn
-UNTRIED = {"attempts": 0, "attempted_at": None, "failed_turns": 0, "parked": False}  # of a Thread
+UNTRIED = {
+    "attempts": 0,
+    "attempted_at": None,
+    "failed_turns": 0,
+    "parked": False,
+}  # of a conversation
 TOOL_DIGEST = 400  # characters
 _TURN_HEADING = 70
 _IGNORED_IN_QUOTES = re.compile("[\\s'\"`‘’‚‛“”„‟«»‹›「」『』]+")
@@ -51,11 +56,11 @@ class Turn(Value):
 
     def holds(self, quote: str) -> bool:
         """Rule 1: white space and the style of quotation marks do not count."""
-        wanted = squeezed(quote)
-        return bool(wanted) and wanted in squeezed(self.text)
+        wanted = normalise_quote(quote)
+        return bool(wanted) and wanted in normalise_quote(self.text)
 
 
-class Thread(Value):
+class ConversationState(Value):
     """A conversation's update cursor, and how its next batch has fared."""
 
     key: str
@@ -90,5 +95,5 @@ def prompt_size(role: Role, text: str, locator: str | None) -> int:
     return min(len(text), prompt_limit(role, locator) or len(text)) + _TURN_HEADING
 
 
-def squeezed(text: str) -> str:
+def normalise_quote(text: str) -> str:
     return _IGNORED_IN_QUOTES.sub("", text)

@@ -63,8 +63,8 @@ def _week(graph: Graph, records: Mapping[str, Record]) -> Week:
             for end in (revision.fields["from"], revision.fields["to"])
         )
     ]
-    graph.folder.load(revision.subject for revision in late)
-    outcomes = [graph.folder.slot(r.subject).outcome(r.revision)[0] for r in late]
+    graph.timelines.load(revision.subject for revision in late)
+    outcomes = [graph.timelines.slot(r.subject).outcome(r.revision)[0] for r in late]
     return Week(
         created=len({r.subject for r in own if not age(r, r.subject)}),
         revisited=len({r.subject for r in own if age(r, r.subject) > SETTLED}),

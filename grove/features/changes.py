@@ -8,17 +8,17 @@ from grove.core.schemas.insight import Changes, ChangesRequest, Revised
 from grove.core.times import TICK, start_of
 from grove.core.values import Outcome
 from grove.graph import Graph
-from grove.graph.history import told
+from grove.graph.history import visible_revisions
 
 
 def changes(graph: Graph, request: ChangesRequest, zone: tzinfo) -> Changes:
     since = start_of(request.since, zone) if request.since else graph.tx.now - timedelta(days=1)
     touched = dict.fromkeys(r.subject for r in graph.tx.revisions.scan(since - TICK))
     subjects = [s for s in touched if is_link(s) or graph.caller.sees_record(s)]
-    graph.folder.load(subjects)
+    graph.timelines.load(subjects)
 
     def news(subject: str) -> list[PastRevision]:
-        revisions = told(graph.folder.subject(subject), graph.caller)
+        revisions = visible_revisions(graph.timelines.subject(subject), graph.caller)
         return [
             r for r in revisions if r.recorded_at >= since and r.outcome is not Outcome.UNCHANGED
         ]

@@ -10,10 +10,10 @@ from grove.core.projects import DEFAULT_PROJECT
 from grove.core.redaction.changes import redacted
 from grove.core.values import digest
 from grove.graph import Graph
-from grove.graph.write import Submission, Voice
+from grove.graph.write import Origin, Submission
 from grove.graph.write.targets import mentioned
-from grove.llm.budget import Meter
-from grove.phases.phase import Parts
+from grove.llm.budget import TokenUsage
+from grove.phases.phase import Context
 from grove.phases.update.batches import Batches
 from grove.phases.update.interpreter import Interpreter
 
@@ -25,52 +25,54 @@ NO_MODEL = (
 _RELATED = 25
 
 
-class Director:
-    def __init__(self, parts: Parts, batches: Batches, interpreter: Interpreter) -> None:
-        self._parts = parts
+class Directives:
+    def __init__(self, context: Context, batches: Batches, interpreter: Interpreter) -> None:
+        self._context = context
         self._batches = batches
         self._interpreter = interpreter
 
-    def direct(self, caller: Caller, directive: Directive, voice: Voice = Voice.AGENT) -> Receipt:
+    def direct(
+        self, caller: Caller, directive: Directive, origin: Origin = Origin.AGENT
+    ) -> Receipt:
         directive = redacted(directive)
         _refuse_malformed_ids(directive.changes or [])
         submission = Submission(
             changes=directive.changes or [],
             caller=caller,
-            voice=Voice.LOG if directive.batch else voice,
+            origin=Origin.LOG if directive.batch else origin,
             project=directive.project,
-            author=directive.author or (caller.owner if voice is Voice.PERSON else ""),
+            author=directive.author or (caller.owner if origin is Origin.PERSON else ""),
             operation_id=directive.operation_id,
             payload=digest(directive.model_dump(mode="json", exclude_unset=True)),
         )
         if directive.text is not None:
             return self._prose(submission, directive.text)
-        with self._parts.store.write() as tx:
+        with self._context.store.write() as tx:
             if directive.batch:
                 return self._batches.commit(tx, directive.batch, submission)
-            return self._parts.reconciler.apply(tx, submission)
+            return self._context.reconciler.apply(tx, submission)
 
     def _prose(self, submission: Submission, text: str) -> Receipt:
-        parts, caller = self._parts, submission.caller
-        with parts.store.read() as tx:
-            if first := parts.reconciler.replay(
+        context, caller = self._context, submission.caller
+        with context.store.read() as tx:
+            if first := context.reconciler.replay(
                 tx, caller, submission.operation_id, submission.payload
             ):
                 return first
-        if not parts.model.name:
+        if not context.model.name:
             raise NoModel(NO_MODEL)
-        with parts.store.write() as tx:
-            named = parts.reconciler.project_for(tx, caller, submission.project)
-            project = named or parts.reconciler.project_for(tx, caller, DEFAULT_PROJECT)
-        with parts.store.read() as tx:
-            graph = Graph(tx, parts.ontology, caller.within(project))
-            related, now = parts.recaller.related(graph, text, _RELATED), tx.now
+        with context.store.write() as tx:
+            named = context.reconciler.project_for(tx, caller, submission.project)
+            project = named or context.reconciler.project_for(tx, caller, DEFAULT_PROJECT)
+        with context.store.read() as tx:
+            graph = Graph(tx, context.ontology, caller.within(project))
+            related, now = context.recaller.related(graph, text, _RELATED), tx.now
         author = submission.author or caller.token
-        changes = self._interpreter.prose(text, author, project, related, now, Meter())
-        with parts.store.write() as tx:
+        changes = self._interpreter.prose(text, author, project, related, now, TokenUsage())
+        with context.store.write() as tx:
             # A person's basis must not go to what the model could not quote from their text.
             unquoted = [index for index, change in enumerate(changes) if not change.evidence]
-            held = frozenset(unquoted if submission.voice is Voice.PERSON else ())
+            held = frozenset(unquoted if submission.origin is Origin.PERSON else ())
             within = replace(
                 submission,
                 changes=changes,
@@ -78,7 +80,7 @@ class Director:
                 project=project,
                 caller=caller.within(project),
             )
-            return parts.reconciler.apply(tx, within)
+            return context.reconciler.apply(tx, within)
 
 
 def _refuse_malformed_ids(changes: list[Change]) -> None:

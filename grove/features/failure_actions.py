@@ -11,7 +11,7 @@ from grove.store import Store, Tx
 from grove.store.failures import sees_failure
 
 
-class Remedies:
+class FailureActions:
     def __init__(self, store: Store, runner: Runner, batches: Batches, scanner: Scanner) -> None:
         self._store = store
         self._runner = runner

@@ -5,9 +5,9 @@ import os
 from pathlib import Path
 
 from grove.capture.documents import is_document
-from grove.capture.intake import Arrival, Intake
-from grove.capture.reading import Message, Origin
+from grove.capture.reading import LogPlace, Message
 from grove.capture.tailer import Options, Tailer
+from grove.capture.turn_writer import PlacedMessage, TurnWriter
 from grove.core.callers import OWNER, Caller
 from grove.core.errors import Forbidden, InvalidInput
 from grove.core.redaction.text import redact, without_echo
@@ -16,28 +16,30 @@ from grove.core.times import start_of
 from grove.core.values import digest
 from grove.features.notes.folders import NoteFolders
 from grove.llm.model import CHARACTERS_PER_TOKEN
-from grove.phases.phase import Parts
+from grove.phases.phase import Context
 from grove.phases.update.interpreter import instructions
 
 _STEP_SECONDS = 2.0
 
 
-class Deliveries:
-    def __init__(self, parts: Parts, intake: Intake, tailer: Tailer, notes: NoteFolders) -> None:
-        self._parts = parts
-        self._intake = intake
+class Ingest:
+    def __init__(
+        self, context: Context, turn_writer: TurnWriter, tailer: Tailer, notes: NoteFolders
+    ) -> None:
+        self._context = context
+        self._turn_writer = turn_writer
         self._tailer = tailer
         self._notes = notes
-        self._zone = parts.settings.zone
+        self._zone = context.settings.zone
 
     def receive(self, caller: Caller, shipment: Shipment) -> Delivered:
-        arrivals = [self._arrival(caller, turn) for turn in shipment.turns]
-        kept = [arrival for arrival in arrivals if arrival.message.text.strip()]
-        with self._parts.store.write() as tx:
-            stored = self._intake.store(tx, kept, caller, shared=shipment.shared)
-        return Delivered(received=len(arrivals), stored=stored)
+        placed_messages = [self._arrival(caller, turn) for turn in shipment.turns]
+        kept = [placed for placed in placed_messages if placed.message.text.strip()]
+        with self._context.store.write() as tx:
+            stored = self._turn_writer.store(tx, kept, caller, shared=shipment.shared)
+        return Delivered(received=len(placed_messages), stored=stored)
 
-    def ingest(self, caller: Caller, request: IngestRequest) -> Ingested:
+    def read_file(self, caller: Caller, request: IngestRequest) -> Ingested:
         if caller != OWNER:
             raise Forbidden("Only the daemon's own token may read its files. Use `grove ship`.")
         path = Path(request.path)
@@ -68,13 +70,13 @@ class Deliveries:
         )
 
     def _estimate(self, turns: int, characters: int) -> int:
-        update = self._parts.settings.update
+        update = self._context.settings.update
         batches = math.ceil(max(turns / update.batch_turns, characters / update.batch_characters))
-        overhead = len(instructions(self._parts.ontology, "update"))
+        overhead = len(instructions(self._context.ontology, "update"))
         return round((characters + batches * overhead) / CHARACTERS_PER_TOKEN)
 
-    def _arrival(self, caller: Caller, turn: ShippedTurn) -> Arrival:
-        place = self._parts.projects.place(turn.project)
+    def _arrival(self, caller: Caller, turn: ShippedTurn) -> PlacedMessage:
+        place = self._context.projects.place(turn.project)
         # One person's ids must not shadow another's, or reveal that another's exist.
         own_id = turn.id if caller.owner == OWNER.owner else digest(caller.owner, turn.id)
         message = Message(
@@ -85,9 +87,9 @@ class Deliveries:
             text=redact(without_echo(turn.text)),  # the sender may be older than these rules
             at=start_of(turn.at, self._zone) if turn.at else None,
             line=turn.source.line,
-            origin=Origin(),
+            origin=LogPlace(),
             locator=turn.source.locator,
         )
-        return Arrival(
+        return PlacedMessage(
             message, place._replace(folder=turn.folder or place.folder), turn.source.path
         )

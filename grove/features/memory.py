@@ -3,17 +3,17 @@
 from datetime import UTC, datetime
 from typing import Self
 
-from grove.capture.intake import Intake
 from grove.capture.scanner import Scanner
 from grove.capture.tailer import Tailer
-from grove.core.pacing import Pace
+from grove.capture.turn_writer import TurnWriter
+from grove.core.pacing import BackgroundThrottle
 from grove.core.settings import Settings
 from grove.core.times import Clock
 from grove.features.ask.asker import Asker
-from grove.features.directives import Director
-from grove.features.failure_actions import Remedies
+from grove.features.directives import Directives
+from grove.features.failure_actions import FailureActions
 from grove.features.forget import WithRetention
-from grove.features.ingest import Deliveries
+from grove.features.ingest import Ingest
 from grove.features.notes.folders import NoteFolders
 from grove.features.status import Health
 from grove.features.tickets import Tickets
@@ -27,7 +27,7 @@ from grove.llm.budget import Budget
 from grove.llm.model import Model
 from grove.phases.cleanup import Cleanup
 from grove.phases.consolidate import Consolidate
-from grove.phases.phase import Parts
+from grove.phases.phase import Context
 from grove.phases.runner import Runner
 from grove.phases.update.batches import Batches
 from grove.phases.update.interpreter import Interpreter
@@ -47,41 +47,41 @@ class Memory:
         self.store = store = open_store(settings, clock)
         ensure_built(store, ontology)
 
-        self.pace = pace = Pace()
+        self.throttle = throttle = BackgroundThrottle()
         self.projects = projects = Projects(settings.capture)
         self.graphs = Graphs(store, ontology, projects, settings.zone)
         self.reconciler = Reconciler(settings, ontology, projects)
-        self.recaller = recaller = Recaller(store, settings, pace)
+        self.recaller = recaller = Recaller(store, settings, throttle)
         self.model = model = Model(settings.model, Budget(store, settings))
-        self.parts = parts = Parts(
-            settings, ontology, store, projects, self.reconciler, recaller, model, pace
+        self.context = context = Context(
+            settings, ontology, store, projects, self.reconciler, recaller, model, throttle
         )
 
-        intake = Intake(projects, lambda tx, turns: promote(tx, ontology, turns))
-        tailer = Tailer(store, settings, projects, intake, pace)
-        self.scanner = Scanner(store, settings, projects, tailer, pace)
-        self.notes = NoteFolders(parts)
-        self.deliveries = Deliveries(parts, intake, tailer, self.notes)
+        turn_writer = TurnWriter(projects, lambda tx, turns: promote(tx, ontology, turns))
+        tailer = Tailer(store, settings, projects, turn_writer, throttle)
+        self.scanner = Scanner(store, settings, projects, tailer, throttle)
+        self.notes = NoteFolders(context)
+        self.ingest = Ingest(context, turn_writer, tailer, self.notes)
 
-        self.batches = batches = Batches(parts)
+        self.batches = batches = Batches(context)
         interpreter = Interpreter(model, settings, ontology)
         self.runner = Runner(
-            parts,
+            context,
             [
-                Update(parts, batches, interpreter),
-                WithRetention(Cleanup(parts), parts),
-                Consolidate(parts),
+                Update(context, batches, interpreter),
+                WithRetention(Cleanup(context), context),
+                Consolidate(context),
             ],
         )
-        self.director = Director(parts, batches, interpreter)
+        self.directives = Directives(context, batches, interpreter)
         self.asker = Asker(model, self.graphs, recaller, settings)
-        self.health = Health(parts, self.runner, self.scanner)
-        self.remedies = Remedies(store, self.runner, batches, self.scanner)
+        self.health = Health(context, self.runner, self.scanner)
+        self.failure_actions = FailureActions(store, self.runner, batches, self.scanner)
         self.tickets = Tickets()
         self.tokens = Tokens(store, projects)
 
     def close(self) -> None:
-        self.pace.stopping.set()
+        self.throttle.stopping.set()
         self.store.close()
 
     def __enter__(self) -> Self:

@@ -12,12 +12,12 @@ from grove.core.errors import GroveError, StoreUnavailable
 from grove.core.redaction.text import redact
 from grove.core.schemas.runs import PhaseState
 from grove.core.schemas.status import Backlog, Spending, Status
-from grove.core.turns import Thread
+from grove.core.turns import ConversationState
 from grove.core.validation import MAX_BODY_BYTES
 from grove.graph import Graph
 from grove.graph.write.review import inbox
 from grove.phases.leases import LEASES
-from grove.phases.phase import Parts
+from grove.phases.phase import Context
 from grove.phases.runner import Runner
 from grove.phases.update.phase import BUSY_PATIENCE, NO_MODEL
 from grove.store import Tx
@@ -31,12 +31,12 @@ _WITHHELD = "a token for all projects can read the cause."
 
 
 class Health:
-    def __init__(self, parts: Parts, runner: Runner, scanner: Scanner) -> None:
+    def __init__(self, context: Context, runner: Runner, scanner: Scanner) -> None:
         self.serving_since: datetime | None = None  # set by a daemon, which owes the phases runs
-        self._parts = parts
+        self._context = context
         self._runner = runner
         self._scanner = scanner
-        self._patience = parts.settings.update.stuck_seconds
+        self._patience = context.settings.update.stuck_seconds
         self._job_errors: dict[str, str] = {}
 
     def job_ended(self, name: str, error: Exception | None) -> None:
@@ -51,27 +51,27 @@ class Health:
 
     def check_store(self) -> None:
         try:
-            with self._parts.store.read() as tx:
+            with self._context.store.read() as tx:
                 _ = tx.head
         except StoreUnavailable:
             raise StoreUnavailable(STORE_DOWN) from None
 
     def status(self, caller: Caller) -> Status:
-        kind = self._parts.store.backend.kind
+        kind = self._context.store.backend.kind
         try:
-            with self._parts.store.read() as tx:
+            with self._context.store.read() as tx:
                 return self._status(tx, caller)
         except StoreUnavailable as error:
             return Status(health="failing", store=kind, version=__version__, problems=[str(error)])
 
     def _status(self, tx: Tx, caller: Caller) -> Status:
-        parts, whole = self._parts, caller.projects is None
+        context, whole = self._context, caller.projects is None
         states = self._runner.states(tx)
         job_errors = self._job_errors.copy()
         if not whole:  # a cause may name any project's file or record
             states = {name: _without_cause(state) for name, state in states.items()}
             job_errors = dict.fromkeys(job_errors, _WITHHELD)
-        waiting = [t for t in tx.threads.weighty() if caller.sees_project(t.project)]
+        waiting = [t for t in tx.threads.with_pending() if caller.sees_project(t.project)]
         unread = self._scanner.unread(tx) if whole else Unread(0, 0)
         failures = list_failures(tx, caller)
         troubles = [
@@ -80,9 +80,9 @@ class Health:
         troubles += [f"{len(failures)} open failure(s); see `grove failures`."] * bool(failures)
         troubles += [f"The {name} job keeps failing: {why}" for name, why in job_errors.items()]
         stuck = self._full_disk() + self._stuck(tx, states, waiting, unread) + self._hung(tx)
-        records, links = _graph_size(tx, parts, caller)
-        usage = parts.model.budget.today(tx)
-        search, why_lexical = parts.recaller.search_mode()
+        records, links = _graph_size(tx, context, caller)
+        usage = context.model.budget.today(tx)
+        search, why_lexical = context.recaller.search_mode()
         return Status(
             health="failing" if stuck else "degraded" if troubles else "ok",
             turns=tx.turns.count(caller.project_list),
@@ -92,7 +92,7 @@ class Health:
             inbox=len(inbox(tx, caller)),
             backlog=Backlog(
                 capture=unread.bytes,
-                embed=parts.recaller.backlog(tx) if whole else 0,
+                embed=context.recaller.backlog(tx) if whole else 0,
                 interpret=sum(thread.pending for thread in waiting),
             ),
             lag_seconds=max(
@@ -100,21 +100,25 @@ class Health:
             ),
             phases=states,
             model=Spending(
-                name=parts.model.name,
+                name=context.model.name,
                 tokens_today=usage.tokens,
                 calls_today=usage.calls,
-                daily_tokens=parts.model.budget.daily_tokens,
+                daily_tokens=context.model.budget.daily_tokens,
             ),
             search=search,
             watch=[shown(root) for root in self._scanner.roots if whole],
-            store=parts.store.backend.kind,
+            store=context.store.backend.kind,
             version=__version__,
             problems=stuck + troubles,
             notes=self._notes(why_lexical, whole),
         )
 
     def _stuck(
-        self, tx: Tx, states: dict[str, PhaseState], waiting: list[Thread], unread: Unread
+        self,
+        tx: Tx,
+        states: dict[str, PhaseState],
+        waiting: list[ConversationState],
+        unread: Unread,
     ) -> list[str]:
         """Work that is overdue although no pause or failure accounts for it."""
 
@@ -128,16 +132,16 @@ class Health:
             )
         update, cleanup = states["update"], states["cleanup"]
         owed = [thread.waiting_since for thread in waiting if not thread.parked]
-        if self._parts.model.name and owed and not update.paused_until:
+        if self._context.model.name and owed and not update.paused_until:
             # One run over a large backlog may take hours, but it keeps starting batches.
             attempts = (thread.attempted_at for thread in waiting)
-            retries = (f.next_retry for f in tx.failures.weighty() if f.phase == "update")
+            retries = (f.next_retry for f in tx.failures.with_pending() if f.phase == "update")
             idle = idle_seconds(min(owed), update.last_run, *attempts, *retries)
-            if idle > self._patience + self._parts.settings.update.quiet_seconds * BUSY_PATIENCE:
+            if idle > self._patience + self._context.settings.update.quiet_seconds * BUSY_PATIENCE:
                 stuck.append(f"Update has got nowhere for {idle:.0f} s, with turns waiting.")
         if self.serving_since and not cleanup.paused_until:
             idle = idle_seconds(cleanup.last_run)
-            if idle > self._patience + self._parts.settings.cleanup.every_seconds * _MISSED_RUNS:
+            if idle > self._patience + self._context.settings.cleanup.every_seconds * _MISSED_RUNS:
                 stuck.append(f"Cleanup has finished no run for {idle:.0f} s.")
         return stuck
 
@@ -151,13 +155,13 @@ class Health:
 
     def _full_disk(self) -> list[str]:
         """Reads still work on a full disk, so nothing else here would notice."""
-        settings = self._parts.settings
+        settings = self._context.settings
         if settings.store.uri or (free := shutil.disk_usage(settings.home).free) >= MAX_BODY_BYTES:
             return []
         return [f"The store's disk has only {free:,} bytes free, so writes fail. Make room."]
 
     def _notes(self, why_lexical: str | None, whole: bool) -> list[str]:
-        notes = [] if self._parts.model.name else [NO_MODEL]
+        notes = [] if self._context.model.name else [NO_MODEL]
         notes += [LEXICAL + why_lexical] if why_lexical else []
         missing = [root for root in self._scanner.roots if whole and not os.path.exists(root)]  # noqa: PTH110
         return notes + [f"The watched path {root} does not exist yet." for root in missing]
@@ -167,9 +171,9 @@ def _without_cause(state: PhaseState) -> PhaseState:
     return state.model_copy(update={"pause_reason": state.pause_reason and _WITHHELD})
 
 
-def _graph_size(tx: Tx, parts: Parts, caller: Caller) -> tuple[int, int]:
+def _graph_size(tx: Tx, context: Context, caller: Caller) -> tuple[int, int]:
     if caller.projects is None:
         return tx.projections.count_records(), tx.projections.count_links(tx.now)
-    graph = Graph(tx, parts.ontology, caller)
+    graph = Graph(tx, context.ontology, caller)
     ids = graph.ids()
     return len(ids), len({link.id for links in graph.links(ids).values() for link in links})

@@ -10,9 +10,9 @@ from grove.core.callers import GROVE, OWNER, Caller
 from grove.core.errors import Conflict, NotFound, StoreUnavailable, Unauthorized
 from grove.core.schemas.tokens import NewToken, Token, TokenRequest
 from grove.graph.projects import Projects
-from grove.store import Shelf, Store
+from grove.store import Store, StoredKind
 
-TOKENS = Shelf("token", Token)  # keyed by the secret's hash
+TOKENS = StoredKind("token", Token)  # keyed by the secret's hash
 
 
 class _Loan(NamedTuple):
@@ -66,9 +66,13 @@ class Tokens:
     def create(self, caller: Caller, request: TokenRequest) -> NewToken:
         secret = _new_secret()
         with self._store.write() as tx:
-            shelf = TOKENS.on(tx.session)
+            entries = TOKENS.on(tx.session)
             # Names are never reused, since each write is recorded under one.
-            if request.name in (OWNER.token, GROVE.token, *(token.name for token in shelf.all())):
+            if request.name in (
+                OWNER.token,
+                GROVE.token,
+                *(token.name for token in entries.all()),
+            ):
                 raise Conflict(f"The name {request.name!r} is taken. Choose another.")
             slugs = {
                 self._projects.for_writing(tx, caller, name) for name in request.projects or []
@@ -80,16 +84,16 @@ class Tokens:
                 projects=sorted(slugs) or None,
                 created_at=tx.now,
             )
-            shelf.put(_hash(secret), token)
+            entries.put(_hash(secret), token)
         return NewToken(**dict(token), token=secret)
 
     def revoke(self, name: str) -> Token:
         with self._store.write() as tx:
-            shelf = TOKENS.on(tx.session)
-            for key, token in shelf.items().items():
+            entries = TOKENS.on(tx.session)
+            for key, token in entries.items().items():
                 if token.name == name:
                     revoked = token.model_copy(update={"revoked_at": token.revoked_at or tx.now})
-                    shelf.put(key, revoked)
+                    entries.put(key, revoked)
                     self._last_known.pop(key, None)
                     return revoked
         raise NotFound(f"There is no token {name[:80]!r}. `grove token list` shows them.")

@@ -12,21 +12,21 @@ from grove.graph.view import Graph
 
 def history(graph: Graph, subject: str) -> History:
     slots = set() if is_link(subject) else graph.tx.revisions.slots_touching([subject])
-    graph.folder.load([subject, *slots])
+    graph.timelines.load([subject, *slots])
     links = [
         revision
         for slot in slots
-        for revision in told(graph.folder.slot(slot), graph.caller)
+        for revision in visible_revisions(graph.timelines.slot(slot), graph.caller)
         if subject in (revision.fields.get("from"), revision.fields.get("to"))
     ]
     return History(
         id=subject,
-        revisions=told(graph.folder.subject(subject), graph.caller),
+        revisions=visible_revisions(graph.timelines.subject(subject), graph.caller),
         links=sorted(links, key=lambda revision: (revision.recorded_at, revision.position)),
     )
 
 
-def told(timeline: Timeline, caller: Caller) -> list[PastRevision]:
+def visible_revisions(timeline: Timeline, caller: Caller) -> list[PastRevision]:
     return [
         PastRevision(
             **dict(_censored(revision, caller)),
@@ -56,11 +56,11 @@ def latest_receipts(graph: Graph, limit: int) -> list[Receipt]:
     receipts = graph.tx.receipts.latest(caller.project_list, limit)
     if caller.projects is None:
         return receipts
-    graph.folder.load(item.link for receipt in receipts for item in receipt.items if item.link)
+    graph.timelines.load(item.link for receipt in receipts for item in receipt.items if item.link)
 
     def sees(item: ReceiptItem) -> bool:
         # A declined item's reason can name anything that its writer could see.
-        named = [item.record or "", *(graph.folder.ends(item.link) if item.link else ())]
+        named = [item.record or "", *(graph.timelines.ends(item.link) if item.link else ())]
         return item.outcome is not Outcome.DECLINED and all(map(caller.sees_record, named))
 
     return [

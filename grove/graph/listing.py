@@ -15,7 +15,7 @@ def get_record(graph: Graph, text: str, revision: int | None = None) -> Record:
     """With `revision`, the record as it was known when that revision was recorded."""
     record = locate(graph, text)
     if revision is not None:
-        found = [r for r in graph.folder.revisions(record) if r.revision == revision]
+        found = [r for r in graph.timelines.revisions(record) if r.revision == revision]
         if not found:
             raise NotFound(f"{record} has no revision {revision}.")
         then = found[0].recorded_at

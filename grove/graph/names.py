@@ -70,7 +70,7 @@ class Names:
 def locate(graph: Graph, text: str) -> str:
     """The full id that a reader means, or an error that names the near matches."""
     if is_link(text):
-        ends = graph.folder.ends(text)
+        ends = graph.timelines.ends(text)
         if ends and all(map(graph.caller.sees_record, ends)):
             return text
         raise NotFound(f"There is no link {text[:80]!r}.")

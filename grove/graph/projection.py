@@ -13,8 +13,8 @@ from grove.core.ontology import Ontology
 from grove.core.records import InboxItem, Record
 from grove.core.revisions import flatten, nest
 from grove.core.values import Outcome, Value, digest
-from grove.graph.timelines import Folder
-from grove.store import Shelf, Store, Tx
+from grove.graph.timelines import Timelines
+from grove.store import Store, StoredKind, Tx
 from grove.store.projections import Name, Present
 from grove.store.search import Searchable
 
@@ -27,24 +27,28 @@ class Built(Value):
     version: str
 
 
-BUILT = Shelf("projection", Built)
+BUILT = StoredKind("projection", Built)
 
 
-def project(tx: Tx, folder: Folder, subjects: Collection[str]) -> None:
-    folder.load(subjects)
+def update_projections(tx: Tx, timelines: Timelines, subjects: Collection[str]) -> None:
+    timelines.load(subjects)
     touched = {subject for subject in subjects if not is_link(subject)}
     slots = {subject for subject in subjects if is_link(subject)}
     # A retraction voids a record's links, and a person's word guards it against replacement.
     slots |= tx.revisions.slots_touching(
-        [record for record in touched if any(r.op == "retract" for r in folder.revisions(record))]
+        [
+            record
+            for record in touched
+            if any(r.op == "retract" for r in timelines.revisions(record))
+        ]
     )
-    slots.update(s for r in touched for s in folder.replacing_slots(r) if folder.revisions(s))
-    folder.load(slots)
-    touched.update(filter(None, map(folder.replaced, slots)))
-    touched.update(end for slot in slots for end in _sides(folder, slot))
-    folder.load(touched)
-    _project_records(tx, folder, sorted(touched))
-    _project_slots(tx, folder, sorted(slots))
+    slots.update(s for r in touched for s in timelines.replacing_slots(r) if timelines.revisions(s))
+    timelines.load(slots)
+    touched.update(filter(None, map(timelines.replaced, slots)))
+    touched.update(end for slot in slots for end in _sides(timelines, slot))
+    timelines.load(touched)
+    _project_records(tx, timelines, sorted(touched))
+    _project_slots(tx, timelines, sorted(slots))
 
 
 def refresh_due(store: Store, ontology: Ontology) -> None:
@@ -53,7 +57,7 @@ def refresh_due(store: Store, ontology: Ontology) -> None:
         due = tx.projections.due_for_refresh(tx.now)
     if due:
         with store.write() as tx:
-            project(tx, Folder(tx, ontology), tx.projections.due_for_refresh(tx.now))
+            update_projections(tx, Timelines(tx, ontology), tx.projections.due_for_refresh(tx.now))
 
 
 def ensure_built(store: Store, ontology: Ontology) -> None:
@@ -75,51 +79,53 @@ def rebuild(tx: Tx, ontology: Ontology) -> None:
     for wanted, write in ((False, _project_records), (True, _project_slots)):
         remaining = (subject for subject in subjects if is_link(subject) == wanted)
         while step := list(islice(remaining, _REBUILD_STEP)):
-            folder = Folder(tx, ontology)
-            folder.load(step)
-            write(tx, folder, step)
+            timelines = Timelines(tx, ontology)
+            timelines.load(step)
+            write(tx, timelines, step)
     turns = tx.turns.scan()
     while page := list(islice(turns, _REBUILD_STEP)):
         tx.search.index_turns(page)
     tx.rewrote_history()
 
 
-def _sides(folder: Folder, slot: str) -> set[str]:
+def _sides(timelines: Timelines, slot: str) -> set[str]:
     """The records whose `contradicted` flag depends on this slot."""
-    concerned = any(r.fields.get("verb") == CONTRADICTS for r in folder.revisions(slot))
-    return set(filter(folder.revisions, folder.ends(slot))) if concerned else set()
+    concerned = any(r.fields.get("verb") == CONTRADICTS for r in timelines.revisions(slot))
+    return set(filter(timelines.revisions, timelines.ends(slot))) if concerned else set()
 
 
-def _project_records(tx: Tx, folder: Folder, ids: list[str]) -> None:
+def _project_records(tx: Tx, timelines: Timelines, ids: list[str]) -> None:
     now = tx.now
-    states = {record: folder.record(record, now) for record in ids}
-    for record in folder.contradicted(ids):
+    states = {record: timelines.record(record, now) for record in ids}
+    for record in timelines.contradicted(ids):
         if state := states.get(record):
             states[record] = state.model_copy(update={"flags": [*state.flags, "contradicted"]})
     tx.projections.put_records(
-        [Present(record, states[record], _next_change(folder, record, now)) for record in ids]
+        [Present(record, states[record], _next_change(timelines, record, now)) for record in ids]
     )
     tx.projections.replace_names(
         ids, {name for record in ids for name in _names(record, states[record])}
     )
-    tx.projections.replace_inbox({record: inbox_items(folder, record) for record in ids})
+    tx.projections.replace_inbox({record: inbox_items(timelines, record) for record in ids})
     tx.search.index_records(
-        [Searchable(record, states[record], _all_said(folder, record)) for record in ids]
+        [Searchable(record, states[record], _all_said(timelines, record)) for record in ids]
     )
 
 
-def _project_slots(tx: Tx, folder: Folder, slots: list[str]) -> None:
+def _project_slots(tx: Tx, timelines: Timelines, slots: list[str]) -> None:
     tx.projections.replace_links(
-        [(slot, *pair) for slot in slots for pair in folder.pairs(slot)],
-        [link for slot in slots for link in folder.slot(slot).links()],
+        [(slot, *pair) for slot in slots for pair in timelines.pairs(slot)],
+        [link for slot in slots for link in timelines.slot(slot).links()],
     )
-    tx.projections.replace_inbox({slot: inbox_items(folder, slot) for slot in slots})
+    tx.projections.replace_inbox({slot: inbox_items(timelines, slot) for slot in slots})
 
 
-def _next_change(folder: Folder, record: str, now: datetime) -> datetime | None:
-    subjects = [record, *folder.replacing_slots(record)]
-    edges = [r.valid_from or r.said_at for subject in subjects for r in folder.revisions(subject)]
-    edges += folder.timeline(record).endings.boundaries()
+def _next_change(timelines: Timelines, record: str, now: datetime) -> datetime | None:
+    subjects = [record, *timelines.replacing_slots(record)]
+    edges = [
+        r.valid_from or r.said_at for subject in subjects for r in timelines.revisions(subject)
+    ]
+    edges += timelines.timeline(record).endings.boundaries()
     return min((edge for edge in edges if edge > now), default=None)
 
 
@@ -130,9 +136,9 @@ def _names(record: str, state: Record | None) -> Iterator[Name]:
         yield from (Name(canonical(alias), "alias", record) for alias in state.aliases)
 
 
-def _all_said(folder: Folder, record: str) -> str:
+def _all_said(timelines: Timelines, record: str) -> str:
     texts = [RecordId.split(record).key]
-    for revision in folder.revisions(record):
+    for revision in timelines.revisions(record):
         for name, value in flatten(revision.fields).items():
             if name in ("title", "body"):
                 texts.append(value)
@@ -143,21 +149,21 @@ def _all_said(folder: Folder, record: str) -> str:
     return "\n".join(dict.fromkeys(texts))
 
 
-def inbox_items(folder: Folder, subject: str) -> list[InboxItem]:
-    if not is_link(subject) and folder.is_retracted(subject):
-        issues = [i for i in folder.timeline(subject).issues if i.claim.source.op == "reinstate"]
+def inbox_items(timelines: Timelines, subject: str) -> list[InboxItem]:
+    if not is_link(subject) and timelines.is_retracted(subject):
+        issues = [i for i in timelines.timeline(subject).issues if i.claim.source.op == "reinstate"]
     else:
-        issues = folder.subject(subject).issues
-    items = [_inbox_item(folder, subject, issue) for issue in issues]
+        issues = timelines.subject(subject).issues
+    items = [_inbox_item(timelines, subject, issue) for issue in issues]
     return list({item.id: item for item in items}.values())
 
 
-def _inbox_item(folder: Folder, subject: str, issue: Issue) -> InboxItem:
+def _inbox_item(timelines: Timelines, subject: str, issue: Issue) -> InboxItem:
     claim, source = issue.claim, issue.claim.source
     fields = nest(claim.fields if issue.whole else issue.fields)
     record = subject
     if is_link(subject):
-        record = folder.replaced(subject) or fields.get("from") or min(folder.ends(subject))
+        record = timelines.replaced(subject) or fields.get("from") or min(timelines.ends(subject))
     proposed = "merge" if fields.get("verb") == "same_as" else "proposal"
     return InboxItem(
         id=digest(subject, claim.number, [] if issue.whole else sorted(issue.fields))[:12],
@@ -173,7 +179,7 @@ def _inbox_item(folder: Folder, subject: str, issue: Issue) -> InboxItem:
         target=source.target,
         revisions=[repeat.number for repeat in issue.claims],
         against=issue.rival.number if issue.rival else None,
-        against_fields=_other_side(folder, subject, issue),
+        against_fields=_other_side(timelines, subject, issue),
         basis=claim.basis,
         evidence=evidence_of(issue.claims),
         author=source.author,
@@ -183,11 +189,11 @@ def _inbox_item(folder: Folder, subject: str, issue: Issue) -> InboxItem:
     )
 
 
-def _other_side(folder: Folder, subject: str, issue: Issue) -> dict[str, Any]:
+def _other_side(timelines: Timelines, subject: str, issue: Issue) -> dict[str, Any]:
     if issue.rival is None or is_link(subject):
         return issue.rival.fields if issue.rival else {}
     if not issue.whole:
         return nest({name: issue.rival.fields.get(name) for name in issue.fields})
-    tracks = folder.timeline(subject).tracks
+    tracks = timelines.timeline(subject).tracks
     latest = {name: tracks[name].entries[-1:] for name in issue.fields}
     return nest({name: entry.value for name, entries in latest.items() for entry in entries})

@@ -11,7 +11,7 @@ from grove.core.revisions import Revision
 from grove.store import Tx
 
 
-class Folder:
+class Timelines:
     """Lives for one transaction. With `known_at`, later revisions do not exist for it."""
 
     def __init__(self, tx: Tx, ontology: Ontology, known_at: datetime | None = None) -> None:

@@ -11,7 +11,7 @@ from grove.core.ontology import Ontology
 from grove.core.records import Link, Record
 from grove.core.values import Standing
 from grove.graph.lineage import lineage_flags
-from grove.graph.timelines import Folder
+from grove.graph.timelines import Timelines
 from grove.store import Tx
 
 
@@ -37,7 +37,7 @@ class Graph:
         self.caller = caller
         self.known_at = known_at
         self.is_present = valid_at is None and known_at is None
-        self.folder = Folder(tx, ontology, known_at)
+        self.timelines = Timelines(tx, ontology, known_at)
         self._valid_at = valid_at
         self._records: dict[str, Record | None] = {}
         self._links: dict[str, list[Link]] = {}
@@ -135,9 +135,9 @@ class Graph:
                 else:
                     stale.add(present.id)
             ids = stale
-        self.folder.load(ids)
+        self.timelines.load(ids)
         for record in ids:
-            self._records[record] = self._censored(self.folder.record(record, self.valid_at))
+            self._records[record] = self._censored(self.timelines.record(record, self.valid_at))
 
     def _load_links(self, ids: set[str]) -> None:
         self._links.update({record: [] for record in ids})
@@ -150,8 +150,8 @@ class Graph:
         if self.known_at is None:
             return self.tx.projections.links(ids)
         slots = self.tx.revisions.slots_touching(ids)
-        self.folder.load(slots)
-        return [link for slot in slots for link in self.folder.slot(slot).links()]
+        self.timelines.load(slots)
+        return [link for slot in slots for link in self.timelines.slot(slot).links()]
 
     def _shows(self, link: Link) -> bool:
         return link.holds_at(self.valid_at) and self.sees_link(link)

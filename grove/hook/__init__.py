@@ -7,7 +7,7 @@ import threading
 from contextlib import suppress
 from pathlib import Path
 
-from grove.hook.trouble import Trouble, note_trouble
+from grove.hook.trouble import HookError, note_trouble
 from grove.local.home import default_home
 
 PATIENCE_SECONDS = 0.75  # so that, with Python's own start, it is gone within a second
@@ -47,7 +47,7 @@ def _answer(home: Path) -> tuple[str, str | None]:
         from grove.hook.events import respond
 
         reply = respond(home, json.loads(sys.stdin.buffer.read()))
-    except Trouble as error:
+    except HookError as error:
         return "", str(error)
     except Exception as error:  # its message could hold the prompt, so only its kind is kept
         return "", f"{type(error).__name__} while reading the event, the settings or the answer."

@@ -12,7 +12,7 @@ KEPT_SECONDS = 30 * 86_400  # as long as Claude Code keeps a log that can be res
 _MOST_SHOWN = 10_000  # what recall's `exclude` takes
 
 
-class Conversation:
+class HookState:
     def __init__(self, home: Path, id: str) -> None:
         self.id = id
         # A hash, since the id comes from outside and may be anything but a file's name.

@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import urlencode, urlsplit
 
 from grove.hook.config import Config
-from grove.hook.trouble import Trouble, clear_trouble
+from grove.hook.trouble import HookError, clear_trouble
 from grove.local.home import running_daemon, saved_token
 
 _OPEN, _CLOSE = "<grove-memory>\n", "\n</grove-memory>"
@@ -23,7 +23,7 @@ class Daemon:
         elif running := running_daemon(config.home):
             self._url, self._token = running[0], config.token or running[1]
         else:
-            raise Trouble("the daemon was not running. Start it with `grove serve`.")
+            raise HookError("the daemon was not running. Start it with `grove serve`.")
 
     def call(self, method: str, path: str, data: dict[str, Any]) -> dict[str, Any]:
         """The answer, whose `text` is empty or is one whole block of Grove's."""
@@ -31,10 +31,10 @@ class Daemon:
         if status == 404 and b"Unknown project" in body:
             status, body = 200, b'{"text": "", "shown": []}'
         if status != 200:
-            raise Trouble(f"the daemon answered {status} to {path}. Check `grove status`.")
+            raise HookError(f"the daemon answered {status} to {path}. Check `grove status`.")
         answer: dict[str, Any] = json.loads(body)
         if answer["text"] != "" and not _is_one_block(answer["text"]):
-            raise Trouble(f"the answer to {path} was not Grove's. Check GROVE_URL.")
+            raise HookError(f"the answer to {path} was not Grove's. Check GROVE_URL.")
         clear_trouble(self._home)
         return answer
 
@@ -52,7 +52,9 @@ class Daemon:
                 return response.status, response.read(_MOST_BYTES)
         except (OSError, http.client.HTTPException) as error:
             cause = type(error).__name__
-            raise Trouble(f"the daemon was out of reach ({cause}). Check `grove status`.") from None
+            raise HookError(
+                f"the daemon was out of reach ({cause}). Check `grove status`."
+            ) from None
 
 
 def _is_one_block(text: str) -> bool:

@@ -18,13 +18,13 @@ _SAVING_COMMAND = re.compile(
 )
 
 
-class Work(NamedTuple):
+class Effort(NamedTuple):
     effort: int
     directed: bool
     offset: int  # where to read on from
 
 
-def work_in(log: Path, offset: int) -> Work:
+def work_in(log: Path, offset: int) -> Effort:
     """In Claude Code's or Codex's log, from `offset` on. Of a long stretch, only the end."""
     size = log.stat().st_size
     start = max(offset if offset <= size else 0, size - _MOST_BYTES)
@@ -37,7 +37,7 @@ def work_in(log: Path, offset: int) -> Work:
     else:
         end -= len(rest)
     calls = [call for line in lines for call in _calls(line)]
-    return Work(sum(map(_weight, calls)), any(map(_saves, calls)), end)
+    return Effort(sum(map(_weight, calls)), any(map(_saves, calls)), end)
 
 
 def _calls(line: bytes) -> Iterator[dict[str, Any]]:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from grove.hook.config import Config
-from grove.hook.conversation import Conversation
+from grove.hook.conversation import HookState
 from grove.hook.daemon import Daemon
 from grove.local.places import place_of
 
@@ -19,17 +19,17 @@ _PROMPTS_WITHOUT_A_LOG = 5  # what stands for substantive work when there is no 
 def respond(home: Path, event: dict[str, Any]) -> Reply:
     """What to print, if anything. An event that Grove has no part in gets None."""
     answer = _ANSWERS.get(event["hook_event_name"])
-    return answer(Occasion(home, event)) if answer else None
+    return answer(HookEvent(home, event)) if answer else None
 
 
-class Occasion:
+class HookEvent:
     def __init__(self, home: Path, event: dict[str, Any]) -> None:
         self.event = event
         self.config = Config(home)
         self.daemon = Daemon(self.config)
         self.folder = Path(event.get("cwd") or ".").absolute()
         named = event.get("session_id") or event.get("transcript_path") or self.folder
-        self.conversation = Conversation(home, str(named))
+        self.conversation = HookState(home, str(named))
 
     @property
     def project(self) -> str:
@@ -46,41 +46,41 @@ class Occasion:
         return {"hookSpecificOutput": {"hookEventName": name, "additionalContext": answer["text"]}}
 
 
-def _brief(occasion: Occasion) -> Reply:
-    request = {"project": occasion.project}
-    brief = occasion.daemon.call("GET", "/v1/resume", request)
+def _brief(hook: HookEvent) -> Reply:
+    request = {"project": hook.project}
+    brief = hook.daemon.call("GET", "/v1/resume", request)
     if brief.get("mirrors"):
         from grove.local.file_hashes import checkout_root, drift
 
-        if found := drift(checkout_root(occasion.folder), brief["mirrors"]):
-            brief = occasion.daemon.call("POST", "/v1/resume", {**request, "drift": found})
-    occasion.conversation.prune_others()
-    return occasion.context(brief)
+        if found := drift(checkout_root(hook.folder), brief["mirrors"]):
+            brief = hook.daemon.call("POST", "/v1/resume", {**request, "drift": found})
+    hook.conversation.prune_others()
+    return hook.context(brief)
 
 
-def _recall(occasion: Occasion) -> Reply:
-    conversation, prompt = occasion.conversation, occasion.event["prompt"]
+def _recall(hook: HookEvent) -> Reply:
+    conversation, prompt = hook.conversation, hook.event["prompt"]
     conversation.prompts += 1
     conversation.prompted_at = time.time()
     if len(prompt) > 2 * _PROMPT_END:
         prompt = f"{prompt[:_PROMPT_END]}\n{prompt[-_PROMPT_END:]}"
     request = {
         "query": prompt,
-        "project": occasion.project,
+        "project": hook.project,
         "exclude": conversation.shown,
         "exclude_conversation": conversation.id,
     }
-    found = occasion.daemon.call("POST", "/v1/recall", request | RECALL)
-    return occasion.context(found if found["shown"] else {"text": "", "shown": []})
+    found = hook.daemon.call("POST", "/v1/recall", request | RECALL)
+    return hook.context(found if found["shown"] else {"text": "", "shown": []})
 
 
-def _remind(occasion: Occasion) -> Reply:
-    conversation = occasion.conversation
-    if conversation.settled or occasion.event.get("stop_hook_active"):
+def _remind(hook: HookEvent) -> Reply:
+    conversation = hook.conversation
+    if conversation.settled or hook.event.get("stop_hook_active"):
         return None
-    if not occasion.config.reminds:
+    if not hook.config.reminds:
         return None
-    log = Path(occasion.event.get("transcript_path") or "")
+    log = Path(hook.event.get("transcript_path") or "")
     if log.is_file():
         substantive, since = _has_unsaved_work(conversation, log), conversation.prompted_at
     else:
@@ -88,18 +88,18 @@ def _remind(occasion: Occasion) -> Reply:
     text = ""
     if substantive:
         request = {
-            "project": occasion.project,
+            "project": hook.project,
             "conversation": conversation.id[:500],
             "seconds": max(time.time() - since, 0) if since else 0,
         }
-        text = occasion.daemon.call("GET", "/v1/reminder", request)["text"]
+        text = hook.daemon.call("GET", "/v1/reminder", request)["text"]
         conversation.settled = True
     conversation.save()
     # Codex takes only JSON here. In both agents, `block` means: go on, and read the reason.
     return {"decision": "block", "reason": text} if text else None
 
 
-def _has_unsaved_work(conversation: Conversation, log: Path) -> bool:
+def _has_unsaved_work(conversation: HookState, log: Path) -> bool:
     from grove.hook.effort import SUBSTANTIVE, work_in
 
     work = work_in(log, conversation.log_offset)

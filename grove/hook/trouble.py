@@ -7,7 +7,7 @@ from pathlib import Path
 _FILE = "hook-trouble.txt"
 
 
-class Trouble(Exception):
+class HookError(Exception):
     """Its message is for `grove doctor`, and never for the agent."""
 
 

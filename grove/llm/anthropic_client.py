@@ -25,7 +25,7 @@ _NEXT_STEPS = {
 }
 
 
-class Wire:
+class AnthropicClient:
     def __init__(self, settings: ModelSettings) -> None:
         self._url = settings.base_url or _ANTHROPIC
         self._key = settings.api_key.get_secret_value() if settings.api_key else None

@@ -7,7 +7,7 @@ from grove.core.errors import ModelOutage
 from grove.core.settings import Settings
 from grove.core.times import start_of
 from grove.core.values import Value
-from grove.store import Shelf, Store, Tx
+from grove.store import Store, StoredKind, Tx
 
 
 class Usage(Value):
@@ -15,11 +15,11 @@ class Usage(Value):
     calls: int = 0
 
 
-USAGE = Shelf("usage", Usage)
+USAGE = StoredKind("usage", Usage)
 
 
 @dataclass(slots=True)
-class Meter:
+class TokenUsage:
     """What one run or one question has spent."""
 
     model: str | None = None

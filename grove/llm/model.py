@@ -10,11 +10,11 @@ from pydantic import BaseModel, ValidationError
 from grove.core.errors import BadReply, ModelOutage, NoModel
 from grove.core.settings import ModelSettings
 from grove.core.validation import describe, storable
-from grove.llm.budget import Budget, Meter
+from grove.llm.budget import Budget, TokenUsage
 from grove.llm.reply import Reply
 
 if TYPE_CHECKING:
-    from grove.llm.anthropic_client import Wire
+    from grove.llm.anthropic_client import AnthropicClient
 
 Shape = TypeVar("Shape", bound=BaseModel)
 CHARACTERS_PER_TOKEN = 3.5
@@ -41,10 +41,10 @@ class Model:
         self._settings = settings
 
     def structured(
-        self, system: str, user: str, shape: type[Shape], meter: Meter, *, strong: bool = False
+        self, system: str, user: str, shape: type[Shape], usage: TokenUsage, *, strong: bool = False
     ) -> Shape:
         """Raises ModelOutage if the provider is at fault, and BadReply if the reply is."""
-        schema, as_tool = self._wire.schema(shape), self._settings.structured == "tool"
+        schema, as_tool = self._client.schema(shape), self._settings.structured == "tool"
         request: dict[str, Any] = {
             "output_config": {"format": {"type": "json_schema", "schema": schema}}
         }
@@ -52,7 +52,7 @@ class Model:
             tool = {"name": _REPLY_TOOL, "description": "Give your reply.", "input_schema": schema}
             request = {"tools": [tool], "tool_choice": {"type": "any"}}
         reply = self.send(
-            system, [{"role": "user", "content": user}], meter, strong=strong, **request
+            system, [{"role": "user", "content": user}], usage, strong=strong, **request
         )
         try:
             given = reply.tool_calls[0].get("input") if reply.tool_calls else json.loads(reply.text)
@@ -69,32 +69,32 @@ class Model:
         self,
         system: str,
         messages: list[dict[str, Any]],
-        meter: Meter,
+        usage: TokenUsage,
         *,
         strong: bool = False,
         **request: Any,
     ) -> Reply:
         """One call, which is paid for whether or not its reply is of use."""
-        wire = self._wire
-        meter.model = (strong and self._settings.ask_name) or self.name
+        client = self._client
+        usage.model = (strong and self._settings.ask_name) or self.name
         request |= {
-            "model": meter.model,
+            "model": usage.model,
             "max_tokens": self._settings.max_output_tokens,
             "system": [{"type": "text", "text": system, "cache_control": {"type": "ephemeral"}}],
             "messages": messages,
         }
         estimate = int(len(json.dumps(request, ensure_ascii=False)) / CHARACTERS_PER_TOKEN)
         day = self.budget.reserve(estimate)
-        meter.calls += 1
+        usage.calls += 1
         try:
-            reply = wire.create(request)
+            reply = client.create(request)
         except (ModelOutage, BadReply) as error:
             # A request that was turned away costs nothing. One that timed out may have.
             billed = isinstance(error.__cause__, TimeoutError)
             self.budget.adjust(day, 0 if billed else -estimate)
             raise
         spent = estimate if reply.tokens is None else reply.tokens
-        meter.tokens += spent
+        usage.tokens += spent
         self.budget.adjust(day, spent - estimate)
         if reply.stop_reason not in ("end_turn", "tool_use", "stop_sequence"):
             ending = f"The model's reply ended with {str(reply.stop_reason)[:60]!r}."
@@ -102,9 +102,9 @@ class Model:
         return reply
 
     @cached_property
-    def _wire(self) -> "Wire":
+    def _client(self) -> "AnthropicClient":
         if not self.name:
             raise NoModel("No model is named. Set GROVE_MODEL__NAME.")
-        from grove.llm.anthropic_client import Wire  # the SDK takes a second to import
+        from grove.llm.anthropic_client import AnthropicClient  # the SDK takes a second to import
 
-        return Wire(self._settings)
+        return AnthropicClient(self._settings)

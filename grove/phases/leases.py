@@ -11,7 +11,7 @@ from grove.core.logging import log
 from grove.core.times import Instant
 from grove.core.values import Value
 from grove.local.home import is_alive
-from grove.store import Shelf, Store, Tx
+from grove.store import Store, StoredKind, Tx
 
 
 class Holding(Value):
@@ -22,7 +22,7 @@ class Holding(Value):
     expires: Instant
 
 
-LEASES = Shelf("lease", Holding)
+LEASES = StoredKind("lease", Holding)
 
 
 class Lease:

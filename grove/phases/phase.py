@@ -9,13 +9,13 @@ from typing import Protocol
 from grove.core.callers import GROVE
 from grove.core.changes import Change, Receipt
 from grove.core.ontology import Ontology
-from grove.core.pacing import Pace
+from grove.core.pacing import BackgroundThrottle
 from grove.core.schemas.runs import PhaseName, PhaseState
 from grove.core.settings import Settings
 from grove.core.turns import Source
 from grove.graph.projects import Projects
-from grove.graph.write import Reconciler, Submission, Voice
-from grove.llm.budget import Meter
+from grove.graph.write import Origin, Reconciler, Submission
+from grove.llm.budget import TokenUsage
 from grove.llm.model import Model
 from grove.phases.leases import Lease
 from grove.recall.recaller import Recaller
@@ -23,7 +23,7 @@ from grove.store import Store, Tx
 
 
 @dataclass(frozen=True, slots=True)
-class Parts:
+class Context:
     """What the phases are built from."""
 
     settings: Settings
@@ -33,19 +33,19 @@ class Parts:
     reconciler: Reconciler
     recaller: Recaller
     model: Model
-    pace: Pace
+    throttle: BackgroundThrottle
 
 
 @dataclass(slots=True)
-class Work:
+class PhaseRun:
     """One run. What is noted here ends up in its stored report."""
 
     id: str
     phase: PhaseName
     forced: bool  # asked for, so it waits for no quiet, pace or back-off
-    parts: Parts
+    context: Context
     lease: Lease
-    meter: Meter = field(default_factory=Meter)
+    usage: TokenUsage = field(default_factory=TokenUsage)
     looked_at: list[str] = field(default_factory=list)
     counts: Counter[str] = field(default_factory=Counter)
     receipts: list[str] = field(default_factory=list)
@@ -56,7 +56,7 @@ class Work:
     @contextmanager
     def write(self) -> Iterator[Tx]:
         """The only way in which a phase writes."""
-        with self.parts.store.write() as tx:
+        with self.context.store.write() as tx:
             self.lease.check(tx)
             yield tx
 
@@ -65,9 +65,9 @@ class Work:
     ) -> Receipt:
         """Grove's own changes. Those at the indexes in `held` only propose."""
         submission = Submission(
-            changes, GROVE, Voice.GROVE, project, self.phase, run=self.id, held=frozenset(held)
+            changes, GROVE, Origin.GROVE, project, self.phase, run=self.id, held=frozenset(held)
         )
-        return self.took(self.parts.reconciler.apply(tx, submission))
+        return self.took(self.context.reconciler.apply(tx, submission))
 
     def took(self, receipt: Receipt) -> Receipt:
         self.receipts.append(receipt.id)
@@ -81,5 +81,5 @@ class Phase(Protocol):
     def due(self, tx: Tx, state: PhaseState) -> str | None:
         """The reason to run now, if there is one. It is asked often, so it must be cheap."""
 
-    def run(self, work: Work) -> None:
+    def run(self, phase_run: PhaseRun) -> None:
         """A ModelOutage pauses the phase; any other error fails the run. Both reach the ledger."""

@@ -8,19 +8,19 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from grove.core.errors import GroveError, LeaseLost, ModelOutage, NotFound, StoreUnavailable
-from grove.core.failures import Trouble
+from grove.core.failures import NewFailure
 from grove.core.logging import log
 from grove.core.redaction.text import redact
 from grove.core.schemas.runs import PhaseName, PhaseState, Run
 from grove.core.times import micros
 from grove.core.values import digest
 from grove.phases.leases import Lease
-from grove.phases.phase import Parts, Phase, Work
-from grove.store import Shelf, Tx
+from grove.phases.phase import Context, Phase, PhaseRun
+from grove.store import StoredKind, Tx
 from grove.store.failures import close_failure, record_failure
 
-RUNS = Shelf("run", Run)
-STATES = Shelf("phase", PhaseState)
+RUNS = StoredKind("run", Run)
+STATES = StoredKind("phase", PhaseState)
 PHASE_KEY = "phase"  # of the one ledger entry for a phase that is paused or broken
 LONGEST_BACK_OFF = 900
 _LONGEST_PAUSE = 86_400
@@ -32,12 +32,12 @@ def back_off(first_seconds: float, failures: int) -> timedelta:
 
 
 class Runner:
-    def __init__(self, parts: Parts, phases: Sequence[Phase]) -> None:
-        self._parts = parts
-        self._store = parts.store
+    def __init__(self, context: Context, phases: Sequence[Phase]) -> None:
+        self._context = context
+        self._store = context.store
         self._phases = {phase.name: phase for phase in phases}
         self._running = {phase.name: threading.Lock() for phase in phases}
-        model = parts.settings.model
+        model = context.settings.model
         key = model.api_key and model.api_key.get_secret_value()[-4:]
         self._model_settings = digest(model.model_dump(exclude={"api_key"}), key)
 
@@ -62,7 +62,7 @@ class Runner:
         with self._running[name]:
             lease, deadline = self._lease(name), time.monotonic() + _LEASE_PATIENCE
             while not lease.acquire():
-                if time.monotonic() > deadline or self._parts.pace.stopping.wait(0.1):
+                if time.monotonic() > deadline or self._context.throttle.stopping.wait(0.1):
                     now, note = self._store.clock(), "Another process is running this phase."
                     return Run(
                         id="",
@@ -76,8 +76,10 @@ class Runner:
 
     def runs(self, name: PhaseName | None, limit: int) -> list[Run]:
         with self._store.read() as tx:
-            shelf, names = RUNS.on(tx.session), [name] if name else self._phases
-            runs = [run for phase in names for run in shelf.items(f"{phase}-", last=limit).values()]
+            entries, names = RUNS.on(tx.session), [name] if name else self._phases
+            runs = [
+                run for phase in names for run in entries.items(f"{phase}-", last=limit).values()
+            ]
         return sorted(runs, key=lambda run: run.started_at, reverse=True)[:limit]
 
     def report(self, run_id: str) -> Run:
@@ -97,7 +99,7 @@ class Runner:
         return self._phases[name].due(tx, state) or ("retry" if state.paused_until else None)
 
     def _lease(self, name: str) -> Lease:
-        return Lease(self._store, name, self._parts.settings.store.lease_seconds)
+        return Lease(self._store, name, self._context.settings.store.lease_seconds)
 
     def _is_paused(self, state: PhaseState, now: datetime) -> bool:
         waiting = state.paused_until is not None and now < state.paused_until
@@ -113,25 +115,25 @@ class Runner:
                 run_id = f"{name}-{micros(now):x}"
                 run = Run(id=run_id, phase=name, trigger=trigger, outcome="running", started_at=now)
                 RUNS.on(tx.session).put(run_id, run)
-            work = Work(run_id, name, trigger == "request", self._parts, lease)
-            work.counts.update(counts or {})
-            return self._finish(run, work, self._attempt(work))
+            phase_run = PhaseRun(run_id, name, trigger == "request", self._context, lease)
+            phase_run.counts.update(counts or {})
+            return self._finish(run, phase_run, self._attempt(phase_run))
         finally:
             lease.release()
 
-    def _attempt(self, work: Work) -> Exception | None:
+    def _attempt(self, phase_run: PhaseRun) -> Exception | None:
         try:
-            self._phases[work.phase].run(work)
+            self._phases[phase_run.phase].run(phase_run)
         except StoreUnavailable:
             raise  # the ledger is in the store too
         except Exception as error:
             if not isinstance(error, GroveError):
-                log.exception("phase_crashed", phase=work.phase)
+                log.exception("phase_crashed", phase=phase_run.phase)
             return error
         return None
 
-    def _finish(self, run: Run, work: Work, error: Exception | None) -> Run:
-        problem = redact(_explain(error)) if error else work.error
+    def _finish(self, run: Run, phase_run: PhaseRun, error: Exception | None) -> Run:
+        problem = redact(_explain(error)) if error else phase_run.error
         with self._store.write() as tx:
             run = run.model_copy(
                 update={
@@ -141,19 +143,19 @@ class Runner:
                     if problem
                     else "ok",
                     "finished_at": tx.now,
-                    "looked_at": work.looked_at,
-                    "counts": dict(work.counts),
-                    "receipts": work.receipts,
-                    "model": work.meter.model,
-                    "calls": work.meter.calls,
-                    "tokens": work.meter.tokens,
+                    "looked_at": phase_run.looked_at,
+                    "counts": dict(phase_run.counts),
+                    "receipts": phase_run.receipts,
+                    "model": phase_run.usage.model,
+                    "calls": phase_run.usage.calls,
+                    "tokens": phase_run.usage.tokens,
                     "error": problem,
-                    "note": work.note,
+                    "note": phase_run.note,
                 }
             )
             RUNS.on(tx.session).put(run.id, run)
             if not isinstance(error, LeaseLost):  # the phase is its new holder's now
-                state = self._paused(tx, run, work, error) if error else self._sound(tx, run)
+                state = self._paused(tx, run, phase_run, error) if error else self._sound(tx, run)
                 STATES.on(tx.session).put(run.phase, state)
         log.info(
             "phase_ran", **run.model_dump(include={"id", "phase", "outcome", "counts", "tokens"})
@@ -165,27 +167,27 @@ class Runner:
         success = tx.now if run.outcome == "ok" else self.states(tx)[run.phase].last_success
         return PhaseState(last_run=tx.now, last_success=success)
 
-    def _paused(self, tx: Tx, run: Run, work: Work, error: Exception) -> PhaseState:
+    def _paused(self, tx: Tx, run: Run, phase_run: PhaseRun, error: Exception) -> PhaseState:
         state = self.states(tx)[run.phase]
-        wait = back_off(self._parts.settings.update.retry_seconds, state.pauses + 1)
+        wait = back_off(self._context.settings.update.retry_seconds, state.pauses + 1)
         next_step = "It is tried again by itself. If it persists, read the log, and report it."
         if isinstance(error, ModelOutage):
             wait = max(wait, timedelta(seconds=min(error.retry_after or 0, _LONGEST_PAUSE)))
             next_step = error.next_step
-        trouble = Trouble(
+        new_failure = NewFailure(
             phase=run.phase,
             key=PHASE_KEY,
-            source=work.at.path if work.at else run.phase,
-            line=work.at.line if work.at else None,
+            source=phase_run.at.path if phase_run.at else run.phase,
+            line=phase_run.at.line if phase_run.at else None,
             error=run.error or "",
             next_step=next_step,
             next_retry=tx.now + wait,
         )
-        record_failure(tx, trouble)
+        record_failure(tx, new_failure)
         return PhaseState(
             last_run=tx.now,
             last_success=state.last_success,
-            paused_until=trouble.next_retry,
+            paused_until=new_failure.next_retry,
             pause_reason=run.error,
             pauses=state.pauses + 1,
             paused_under=self._model_settings,

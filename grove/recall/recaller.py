@@ -2,17 +2,17 @@
 
 from datetime import timedelta
 
-from grove.core.pacing import Pace
+from grove.core.pacing import BackgroundThrottle
 from grove.core.records import Record
 from grove.core.schemas.recollection import RecallRequest, Recollection
 from grove.core.settings import Settings
 from grove.graph import Graph
 from grove.recall.embedding.backfill import backfill
 from grove.recall.embedding.loading import ModelLoader
-from grove.recall.index.indexes import Indexes, Probe
+from grove.recall.index.indexes import EmbeddedQuery, Indexes
 from grove.recall.index.records import RecordIndex
 from grove.recall.index.turns import TurnIndex
-from grove.recall.ranking.records import Wanted
+from grove.recall.ranking.records import RankOptions
 from grove.recall.ranking.searches import find_records, find_turns
 from grove.recall.text.limits import may_be_out_of_date, unknown_words
 from grove.recall.text.packing import Findings, pack
@@ -21,28 +21,28 @@ from grove.store import Store, Tx
 
 
 class Recaller:
-    def __init__(self, store: Store, settings: Settings, pace: Pace) -> None:
+    def __init__(self, store: Store, settings: Settings, throttle: BackgroundThrottle) -> None:
         self.follows_links = True  # an evaluation turns it off, to show what links are worth
         self._store = store
-        self._pace = pace
+        self._throttle = throttle
         self._zone = settings.zone
         self._quiet_too_long = timedelta(days=settings.cleanup.stale_task_days)
-        self._model = ModelLoader(settings.embedding, pace.stopping)
+        self._model = ModelLoader(settings.embedding, throttle.stopping)
         self._turns = Indexes(TurnIndex)
         self._records = Indexes(RecordIndex)
 
     def recall(self, graph: Graph, request: RecallRequest) -> Recollection:
-        probe = self._probe(graph, request.query)
-        wanted = Wanted(
+        embedded = self._embedded_query(graph, request.query)
+        wanted = RankOptions(
             request.limit,
             retracted=request.retracted,
             strict=request.strict,
             follow_links=self.follows_links,
             exclude=frozenset(request.exclude),
         )
-        records = find_records(graph, self._records, probe, wanted)
-        turns = find_turns(graph, self._turns, probe, request, self._zone)
-        unknown = unknown_words(probe.query, [records.knows, turns.knows])
+        records = find_records(graph, self._records, embedded, wanted)
+        turns = find_turns(graph, self._turns, embedded, request, self._zone)
+        unknown = unknown_words(embedded.query, [records.knows, turns.knows])
         to_verify = [
             record.id
             for record in records.items
@@ -63,19 +63,21 @@ class Recaller:
 
     def related(self, graph: Graph, text: str, limit: int) -> list[Record]:
         """The records that a long text most likely concerns, best first, with their links."""
-        return find_records(graph, self._records, self._probe(graph, text), Wanted(limit)).items
+        return find_records(
+            graph, self._records, self._embedded_query(graph, text), RankOptions(limit)
+        ).items
 
     def embed_pending(self) -> int:
         """Embeds all that has no vector. The daemon calls it often, from one thread."""
         embedder = self._model.obtain()
-        return backfill(self._store, self._model.name, embedder, self._pace) if embedder else 0
+        return backfill(self._store, self._model.name, embedder, self._throttle) if embedder else 0
 
     def backlog(self, tx: Tx) -> int:
         """How many items wait for a usable vector. None do if no model is coming."""
         model = self._model
         if model.is_off or model.failure:
             return 0
-        embedded = {} if model.is_downloading else tx.search.marks(model.name).embedded
+        embedded = {} if model.is_downloading else tx.search.position(model.name).embedded
         return tx.search.count_entries(after=embedded)
 
     def search_mode(self) -> tuple[str, str | None]:
@@ -83,8 +85,10 @@ class Recaller:
         problem = self._model.problem()
         return "lexical" if problem else "hybrid", problem
 
-    def _probe(self, graph: Graph, text: str) -> Probe:
+    def _embedded_query(self, graph: Graph, text: str) -> EmbeddedQuery:
         now = self._store.clock() if graph.is_present else graph.valid_at
-        marks = graph.tx.search.marks(self._model.name)
-        embedder = self._model.at_hand() if any(marks.embedded.values()) else None
-        return Probe.make(Query.parse(text, now.astimezone(self._zone).date()), marks, embedder)
+        position = graph.tx.search.position(self._model.name)
+        embedder = self._model.at_hand() if any(position.embedded.values()) else None
+        return EmbeddedQuery.make(
+            Query.parse(text, now.astimezone(self._zone).date()), position, embedder
+        )

@@ -6,7 +6,7 @@ from grove import __version__
 from grove.features.memory import Memory
 from grove.server.mcp.http import mount_mcp
 from grove.server.metrics import mount_metrics
-from grove.server.middleware import Gate
+from grove.server.middleware import AuthMiddleware
 from grove.server.problems import answer_errors_with_problems
 from grove.server.routes import PROBLEMS, add_operations
 from grove.server.transfer import mount_transfer
@@ -16,7 +16,7 @@ from grove.server.viewer import mount_viewer
 def create_app(memory: Memory) -> FastAPI:
     # FastAPI's own documentation pages would load scripts from another host.
     app = FastAPI(title="Grove", version=__version__, docs_url=None, redoc_url=None)
-    app.add_middleware(Gate, tokens=memory.tokens)
+    app.add_middleware(AuthMiddleware, tokens=memory.tokens)
     answer_errors_with_problems(app)
 
     @app.get("/healthz")

@@ -95,7 +95,7 @@ class _Server(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         systemd.notify("STOPPING=1")
-        self._memory.pace.stopping.set()
+        self._memory.throttle.stopping.set()
         self.abandoned_requests = bool(self.server_state.tasks)
         await super().shutdown(sockets)
 

@@ -21,7 +21,7 @@ _UNSIGNED_BYTES = 10_000
 _DRAINED = 4 * MAX_BODY_BYTES
 
 
-class Gate:
+class AuthMiddleware:
     """Only a header can carry the token, so another site cannot borrow a browser's sign-in."""
 
     def __init__(self, app: ASGIApp, tokens: Tokens) -> None:

@@ -24,7 +24,7 @@ _RETRY_SCAN_SECONDS = 2
 class Background:
     def __init__(self, memory: Memory) -> None:
         self._memory = memory
-        self._stopping = memory.pace.stopping
+        self._stopping = memory.throttle.stopping
         self._scan_wanted = threading.Event()
         self._last_errors: dict[str, str] = {}
         self._scheduler = BackgroundScheduler(

@@ -61,7 +61,7 @@ def mount_transfer(app: FastAPI, memory: Memory) -> None:
                     await run_in_threadpool(file.write, chunk)
             except ClientDisconnect:
                 raise refusal("is cut short: the request ended before its body did") from None
-            return await run_in_threadpool(restore, memory.parts, file)
+            return await run_in_threadpool(restore, memory.context, file)
 
 
 @contextmanager

@@ -1,24 +1,24 @@
 """The failure ledger. What goes in here also goes to the log."""
 
 from grove.core.callers import Caller
-from grove.core.failures import Failure, Trouble, failure_id
+from grove.core.failures import Failure, NewFailure, failure_id
 from grove.core.logging import log
 from grove.store import Tx
 
 _LINES_KEPT = 100
 
 
-def record_failure(tx: Tx, trouble: Trouble) -> None:
+def record_failure(tx: Tx, new_failure: NewFailure) -> None:
     """A repeat joins its entry. A skipped entry reopens only for something new."""
-    earlier = tx.failures.get(trouble.failure_id)
+    earlier = tx.failures.get(new_failure.failure_id)
     if earlier and earlier.skipped_at:
-        if trouble.error == earlier.error and set(trouble.lines) <= set(earlier.lines):
+        if new_failure.error == earlier.error and set(new_failure.lines) <= set(earlier.lines):
             return
         earlier = None
-    lines = sorted({*trouble.lines, *(earlier.lines if earlier else [])})[:_LINES_KEPT]
+    lines = sorted({*new_failure.lines, *(earlier.lines if earlier else [])})[:_LINES_KEPT]
     failure = Failure(
-        **{**dict(trouble), "lines": lines},
-        id=trouble.failure_id,
+        **{**dict(new_failure), "lines": lines},
+        id=new_failure.failure_id,
         attempts=earlier.attempts + 1 if earlier else 1,
         first_at=earlier.first_at if earlier else tx.now,
         last_at=tx.now,
@@ -46,6 +46,6 @@ def sees_failure(caller: Caller, failure: Failure) -> bool:
 
 
 def list_failures(tx: Tx, caller: Caller, *, skipped: bool = False) -> list[Failure]:
-    failures = tx.failures.all() if skipped else tx.failures.weighty()
+    failures = tx.failures.all() if skipped else tx.failures.with_pending()
     visible = [failure for failure in failures if sees_failure(caller, failure)]
     return sorted(visible, key=lambda failure: (failure.first_at, failure.id))

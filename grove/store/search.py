@@ -27,7 +27,7 @@ class Searchable(NamedTuple):
     text: str  # all that it ever said, so that a read of the past finds it too
 
 
-class Marks(NamedTuple):
+class IndexPosition(NamedTuple):
     model: str
     epoch: int
     last: Mapping[Kind, int]  # the highest key given out
@@ -94,9 +94,9 @@ class Search:
         rows = self._session.run("search_records", match=match, limit=limit)
         return [(row["id"], row["score"]) for row in rows]
 
-    def marks(self, model: str) -> Marks:
+    def position(self, model: str) -> IndexPosition:
         [row] = self._session.run("search_marks", model=model)
-        return Marks(
+        return IndexPosition(
             model,
             row["epoch"],
             last={"turn": row["last_turn"], "record": row["last_record"] or 0},

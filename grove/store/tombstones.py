@@ -8,7 +8,7 @@ from typing import Literal
 from grove.core.revisions import Revision
 from grove.core.times import Instant, micros
 from grove.core.values import Value, digest
-from grove.store import Shelf, Tx
+from grove.store import StoredKind, Tx
 
 Kind = Literal["turn", "thread", "revision", "receipt", "phrase"]
 _CHECKSUMS = 1_021
@@ -22,7 +22,7 @@ class Tombstone(Value):
     at: Instant | None = None  # when a phrase was forgotten; what is said later is new
 
 
-TOMBSTONES = Shelf("tombstone", Tombstone)
+TOMBSTONES = StoredKind("tombstone", Tombstone)
 
 
 def key(kind: Kind, name: str) -> str:
@@ -34,16 +34,16 @@ def revision_name(revision: Revision) -> str:
     return f"{revision.subject} {revision.revision} {micros(revision.recorded_at)}"
 
 
-def bury(tx: Tx, kind: Kind, names: Iterable[str]) -> None:
+def add_tombstones(tx: Tx, kind: Kind, names: Iterable[str]) -> None:
     TOMBSTONES.on(tx.session).put_many({key(kind, name): Tombstone(kind=kind) for name in names})
 
 
-def buried(tx: Tx, kind: Kind, names: Collection[str]) -> set[str]:
-    shelf = TOMBSTONES.on(tx.session)
-    if not names or not shelf.items(f"{kind}/", last=1):
+def tombstoned(tx: Tx, kind: Kind, names: Collection[str]) -> set[str]:
+    entries = TOMBSTONES.on(tx.session)
+    if not names or not entries.items(f"{kind}/", last=1):
         return set()
     keys = {key(kind, name): name for name in names}
-    return {keys[found] for found in shelf.get_many(keys)}
+    return {keys[found] for found in entries.get_many(keys)}
 
 
 def plain(text: str) -> str:
@@ -51,14 +51,14 @@ def plain(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
-def bury_phrase(tx: Tx, phrase: str) -> None:
+def add_phrase_tombstone(tx: Tx, phrase: str) -> None:
     spelt = plain(phrase)
     checksum = sum(map(ord, spelt)) % _CHECKSUMS
     tombstone = Tombstone(kind="phrase", length=len(spelt), checksum=checksum, at=tx.now)
     TOMBSTONES.on(tx.session).put(key("phrase", spelt), tombstone)
 
 
-class BuriedPhrases:
+class ForgottenPhrases:
     """Finds a forgotten phrase in text that was not there to be erased."""
 
     def __init__(self, tx: Tx) -> None:

@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from grove.capture.readers.tools import Call, calls_grove, tool_text
-from grove.capture.reading import Origin
+from grove.capture.reading import LogPlace
 from tests.capture.log_samples import (
     CHATGPT,
     CLAUDE_AI,
@@ -106,7 +106,11 @@ class TestClaudeCode:
     def test_the_origin_is_the_first_folder(self, messages):
         _, later = messages(claude("1", "user", "a"), claude("2", "user", "b", cwd="/tmp"))
 
-        assert (later.origin, later.folder, later.at) == (Origin(folder="/src/kiln"), "/tmp", NINE)
+        assert (later.origin, later.folder, later.at) == (
+            LogPlace(folder="/src/kiln"),
+            "/tmp",
+            NINE,
+        )
 
     def test_a_call_to_grove_goes_with_its_result(self, messages):
         found = messages(
@@ -132,7 +136,7 @@ class TestCodex:
             codex_item("user", "ls"),
         )
 
-        assert first.origin == Origin(folder="/src/kiln", remote="https://example.org/kiln.git")
+        assert first.origin == LogPlace(folder="/src/kiln", remote="https://example.org/kiln.git")
         assert (first.conversation, first.at) == ("c0", NINE + timedelta(microseconds=4))
         assert first.id != again.id
 
@@ -342,7 +346,7 @@ class TestPlain:
     def test_a_project_named_by_its_remote_loses_its_login(self, messages):
         (found,) = messages(plain("user", "a", project="https://ann:pw@example.org/kiln"))
 
-        assert found.origin == Origin(project="https://example.org/kiln")
+        assert found.origin == LogPlace(project="https://example.org/kiln")
 
     def test_two_files_that_both_say_m1_lose_nothing(self, messages):
         variants = [("a", "kiln"), ("b", "kiln"), ("a", "wheel")]

@@ -56,7 +56,7 @@ def test_following_rides_out_an_outage(processes, tmp_path):
     until(lambda: texts(daemon, "test-token") == ["one", "two"])
 
 
-class Wire:
+class AnthropicClient:
     """Hands requests to a Grove, notes them, and can lose the acknowledgement."""
 
     def __init__(self, grove):
@@ -72,7 +72,7 @@ class Wire:
 
 @pytest.fixture
 def wire(open_sqlite):
-    return Wire(open_sqlite())
+    return AnthropicClient(open_sqlite())
 
 
 @pytest.fixture

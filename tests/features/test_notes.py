@@ -67,7 +67,7 @@ class Vault:
         self.grove.clock.advance(minutes=1)
         count = len(lines(exported(self.grove), "revision"))
         notes = self.grove.memory.notes
-        type(notes)(self.grove.memory.parts).scan()
+        type(notes)(self.grove.memory.context).scan()
         added = lines(exported(self.grove), "revision")[count:]
         assert all(revision["basis"] == "stated" for revision in added)
         return [(revision["op"], revision["fields"]) for revision in added]

@@ -16,8 +16,8 @@ def holding(grove):
 
 def rewrite(grove, **fields):
     with grove.memory.store.write() as tx:
-        shelf = LEASES.on(tx.session)
-        shelf.put("update", shelf.get("update").model_copy(update=fields))
+        entries = LEASES.on(tx.session)
+        entries.put("update", entries.get("update").model_copy(update=fields))
 
 
 @pytest.fixture

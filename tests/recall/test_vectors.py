@@ -94,7 +94,7 @@ def test_dropping_an_entry_drops_its_vector_even_one_that_was_being_made(stand_i
     assert grove.recall("automobiles").shown
 
     with grove.memory.store.write() as tx:
-        record = tx.search.marks("a-256").last["record"]
+        record = tx.search.position("a-256").last["record"]
         tx.search.drop_records(["atlas/system:fleet"])
         tx.search.drop_turns([3, 4])
         tx.turns.delete([3, 4])

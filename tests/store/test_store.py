@@ -40,7 +40,7 @@ def test_a_failure_in_mid_commit_leaves_nothing(grove, monkeypatch):
         raise StoreUnavailable("The disk went away.")
 
     with monkeypatch.context() as patch:
-        patch.setattr("grove.graph.write.commit.project", fail)
+        patch.setattr("grove.graph.write.commit.update_projections", fail)
         with pytest.raises(StoreUnavailable):
             grove.direct(put("task:a", title="A"), operation_id="op-1")
 

@@ -10,7 +10,7 @@ from grove.capture.documents import converters, delimited, passages
 from grove.capture.documents.passages import Passage, Refusal
 from grove.capture.documents.text import decoded
 from grove.capture.readers.identity import digest
-from grove.capture.reading import BrokenLine, Chunk, Message, Origin, Position
+from grove.capture.reading import BrokenLine, Chunk, LogPlace, Message, Position
 from grove.core.errors import UnreadableFile
 from grove.core.redaction.text import PrivateSpans, redact, valid_unicode, without_echo
 
@@ -87,7 +87,7 @@ def _table_passages(
 
 def _messages(found: list[Passage], conversation: str, path: Path) -> Iterator[Message]:
     folder = valid_unicode(str(path.absolute().parent))
-    origin = Origin()  # whoever ingests a document says which project it is for
+    origin = LogPlace()  # whoever ingests a document says which project it is for
     seen: Counter[str] = Counter()
     for passage in found:
         seen[passage.text] += 1

@@ -10,8 +10,8 @@ from typing import Any, ClassVar, Literal
 from grove.capture.readers.identity import Occurrences, digest
 from grove.capture.readers.tools import UNKNOWN_CALL, Call, calls_grove, tool_text
 from grove.capture.readers.values import Json, as_name, as_object, as_text, as_time
-from grove.capture.reading import BrokenLine, Message, Origin
-from grove.capture.records import Record, Source
+from grove.capture.reading import BrokenLine, LogPlace, Message
+from grove.capture.records import LogRecord, LogSource
 from grove.core.redaction.text import redact, valid_unicode, without_echo
 
 Role = Literal["human", "agent", "tool"]
@@ -33,7 +33,7 @@ class Reader:
     # Whether a cut-off document of this format is likely to be finished in a moment.
     written_live: ClassVar[bool] = True
 
-    def __init__(self, state: Json, zone: tzinfo, path: Path, source: Source) -> None:
+    def __init__(self, state: Json, zone: tzinfo, path: Path, source: LogSource) -> None:
         self.state = state
         self.zone = zone
         self.path = path
@@ -42,7 +42,7 @@ class Reader:
         self.at: datetime | None = None
         self._broken: list[BrokenLine] = []
         self._source = source
-        self._record = Record(None, 0, 0, 0, 0)
+        self._record = LogRecord(None, 0, 0, 0, 0)
         self._places: dict[str, list[int]] = state.setdefault("waiting", {})
         self._calls: dict[str, Call] = {}
 
@@ -57,7 +57,7 @@ class Reader:
     def calls_in(self, record: Json) -> Iterable[Call]:
         return ()
 
-    def take(self, record: Record) -> None:
+    def take(self, record: LogRecord) -> None:
         self._record = record
         if isinstance(record.value, dict):
             try:
@@ -145,7 +145,7 @@ class Reader:
         )
 
 
-_origin = lru_cache(maxsize=64)(Origin)
+_origin = lru_cache(maxsize=64)(LogPlace)
 
 
 def identifier(value: Any) -> str:

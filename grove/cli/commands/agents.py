@@ -11,7 +11,7 @@ from grove.core.settings import Settings, load_settings
 from grove.local import home
 
 if TYPE_CHECKING:
-    from grove.cli.connect.plan import Plan
+    from grove.cli.connect.plan import ConnectPlan
 
 AgentName = Annotated[str, typer.Argument(metavar="AGENT", help="claude-code or codex.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the changes, and make none.")]
@@ -58,12 +58,12 @@ def hook(
 
 def _change(name: str, *, connecting: bool, dry_run: bool, yes: bool, as_json: bool) -> None:
     from grove.cli.connect.agents import agent_named
-    from grove.cli.connect.plan import Plan
+    from grove.cli.connect.plan import ConnectPlan
 
     agent, settings = agent_named(name), load_settings()
 
-    def planned() -> Plan:
-        plan = Plan(agent, settings.home)
+    def planned() -> ConnectPlan:
+        plan = ConnectPlan(agent, settings.home)
         return plan.connect() if connecting else plan.disconnect()
 
     plan = planned()
@@ -89,11 +89,11 @@ def _change(name: str, *, connecting: bool, dry_run: bool, yes: bool, as_json: b
     emit(result, as_json, lambda: "\n".join([*([] if asks else _changes(plan)), outcome, *notes]))
 
 
-def _changes(plan: "Plan") -> list[str]:
+def _changes(plan: "ConnectPlan") -> list[str]:
     return ["\n  ".join([str(file.path), *file.changes]) for file in plan.edited]
 
 
-def _next_steps(plan: "Plan", settings: Settings) -> list[str]:
+def _next_steps(plan: "ConnectPlan", settings: Settings) -> list[str]:
     notes = [plan.agent.next_step]
     if os.environ.get("GROVE_WATCH"):
         notes.append("GROVE_WATCH is set, and it overrides the watch paths in grove.toml.")
@@ -104,11 +104,11 @@ def _next_steps(plan: "Plan", settings: Settings) -> list[str]:
     return [*notes, f"Keep `grove ship --follow` running, to send the logs to {settings.url}."]
 
 
-def _farewell(plan: "Plan", settings: Settings) -> list[str]:
+def _farewell(plan: "ConnectPlan", settings: Settings) -> list[str]:
     return [*_restart(plan, settings), "What Grove has stored stays; `grove forget` erases it."]
 
 
-def _restart(plan: "Plan", settings: Settings) -> list[str]:
+def _restart(plan: "ConnectPlan", settings: Settings) -> list[str]:
     if plan.grove.changes and home.running_daemon(settings.home):
         return ["Restart the daemon, which reads its watch paths when it starts."]
     return []

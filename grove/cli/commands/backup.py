@@ -8,7 +8,7 @@ from typing import Annotated, BinaryIO
 
 import typer
 
-from grove.cli.common import OPERATING, Json, Session, app, emit, session, warn
+from grove.cli.common import OPERATING, CommandSession, Json, app, emit, session, warn
 from grove.core.errors import InvalidInput
 from grove.core.schemas.backup import Counts, Seal
 
@@ -64,7 +64,7 @@ def restore(
     emit(done, as_json, lambda: "\n".join([f"Restored {_spelt(done.added)}.", *lines]))
 
 
-def _export_to_file(grove: Session, path: Path) -> Seal:
+def _export_to_file(grove: CommandSession, path: Path) -> Seal:
     from grove.client.transfer import export_into
     from grove.features.backup.files import replacing
 
@@ -79,7 +79,7 @@ def _export_to_file(grove: Session, path: Path) -> Seal:
         return export_into(grove.connection, file)
 
 
-def _export_to_pipe(grove: Session, path: Path) -> None:
+def _export_to_pipe(grove: CommandSession, path: Path) -> None:
     from grove.client.transfer import export_into
     from grove.features.backup.files import scratch
 
@@ -93,7 +93,7 @@ def _export_to_pipe(grove: Session, path: Path) -> None:
             shutil.copyfileobj(file, pipe)
 
 
-def _export_notes(grove: Session, folder: Path, project: str | None, as_json: bool) -> None:
+def _export_notes(grove: CommandSession, folder: Path, project: str | None, as_json: bool) -> None:
     from grove.client.notes import NoteExport
 
     if folder == PIPE or folder.is_file():

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from grove.cli.commands.view import viewer_link
-from grove.cli.common import RUNNING, Json, Session, app, emit, warn
+from grove.cli.common import RUNNING, CommandSession, Json, app, emit, warn
 from grove.client.connection import Connection
 from grove.client.http import HttpTransport
 from grove.core.rendering import receipt_text
@@ -43,7 +43,7 @@ def demo(
         offline = settings.model_copy(update={"embedding": EmbeddingSettings(model="none")})
         monday = prepare(offline)
         with closing(Connection(offline, warn)) as connection:
-            grove = Session(connection)
+            grove = CommandSession(connection)
             tour = take_tour(grove.client, monday)
         if not serve:
             return emit(tour, as_json, lambda: _tour_text(grove, tour))
@@ -64,7 +64,7 @@ def demo(
         return daemon.serve(settings, ready)
 
 
-def _tour_text(grove: Session, tour: "Tour") -> str:
+def _tour_text(grove: CommandSession, tour: "Tour") -> str:
     from grove.cli.demo.tour import QUESTION
 
     now = tour.now

@@ -6,8 +6,8 @@ import typer
 
 from grove.cli.common import (
     WRITING,
+    CommandSession,
     Json,
-    Session,
     app,
     at_a_terminal,
     emit,
@@ -60,7 +60,7 @@ def forget(
     return emit(done, as_json, lambda: "\n".join([f"Erased {_counts_text(done)}", *done.notes]))
 
 
-def _listing_text(grove: Session, listed: Forgotten) -> str:
+def _listing_text(grove: CommandSession, listed: Forgotten) -> str:
     kinds = [
         [
             ("turn", t.id, f"{t.project}, {grove.time(t.at)}, {t.source.path}:{t.source.line}")

@@ -6,10 +6,10 @@ import typer
 
 from grove.cli.common import (
     WRITING,
+    CommandSession,
     Everywhere,
     Json,
     Project,
-    Session,
     app,
     at_a_terminal,
     emit,
@@ -63,7 +63,7 @@ def inbox(
         return emit(receipt, as_json, lambda: receipt_text(receipt))
 
 
-def _one_at_a_time(grove: Session, items: list[InboxItem]) -> None:
+def _one_at_a_time(grove: CommandSession, items: list[InboxItem]) -> None:
     if not at_a_terminal():
         raise InvalidInput("Review needs a terminal. Use `grove inbox accept` or `reject`.")
     for number, item in enumerate(items, start=1):
@@ -88,7 +88,7 @@ def _ask_for_edit(item: InboxItem) -> dict[str, str]:
 
 
 def _decide(
-    grove: Session, ids: list[str], decision: str, reason: str | None, edit: dict[str, Any]
+    grove: CommandSession, ids: list[str], decision: str, reason: str | None, edit: dict[str, Any]
 ) -> Receipt:
     verdict = {"ids": ids, "decision": decision, "reason": reason or None, "edit": edit or None}
     return grove.call("POST", "/v1/inbox", Receipt, verdict)

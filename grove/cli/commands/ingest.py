@@ -13,9 +13,9 @@ import typer
 from grove.cli.commands.serve import run_text
 from grove.cli.common import (
     RUNNING,
+    CommandSession,
     Json,
     Project,
-    Session,
     app,
     emit,
     moment_or_age,
@@ -95,7 +95,7 @@ def ship(
     return None
 
 
-def _ingesting(grove: Session, options: dict[str, Any]) -> Step:
+def _ingesting(grove: CommandSession, options: dict[str, Any]) -> Step:
     def step(path: Path, named: bool) -> Iterator[Ingested]:
         request = {"path": str(path), "named": named, **options}
         while True:
@@ -106,7 +106,7 @@ def _ingesting(grove: Session, options: dict[str, Any]) -> Step:
     return step
 
 
-def _shipping(grove: Session, options: dict[str, Any]) -> Step:
+def _shipping(grove: CommandSession, options: dict[str, Any]) -> Step:
     from grove.client.shipping import Shipper
 
     if options["dry_run"] or options["since"]:
@@ -115,7 +115,7 @@ def _shipping(grove: Session, options: dict[str, Any]) -> Step:
     return Shipper(grove.connection, shared=shared, project=options["project"]).send
 
 
-def _has_model(grove: Session) -> bool:
+def _has_model(grove: CommandSession) -> bool:
     model = grove.call("GET", "/v1/status", Status).model
     return bool(model and model.name)
 

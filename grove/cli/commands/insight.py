@@ -8,12 +8,12 @@ import typer
 from grove.cli.common import (
     OPERATING,
     READING,
+    CommandSession,
     Everywhere,
     Json,
     KnownAt,
     Project,
     RecordId,
-    Session,
     ValidAt,
     app,
     emit,
@@ -118,7 +118,7 @@ def query(
     emit(found, as_json, lambda: table([found.columns, *rows]) + more)
 
 
-def _step_lines(grove: Session, step: Step, downstream: bool) -> list[str]:
+def _step_lines(grove: CommandSession, step: Step, downstream: bool) -> list[str]:
     record, indent = step.record, "  " * step.depth
     marks = ", ".join(filter(None, [record.status, record.basis, record.standing, *record.flags]))
     via = f"({step.via.verb}) " if step.via else ""
@@ -132,7 +132,7 @@ def _step_lines(grove: Session, step: Step, downstream: bool) -> list[str]:
     return lines
 
 
-def _changes_text(grove: Session, found: Changes) -> str:
+def _changes_text(grove: CommandSession, found: Changes) -> str:
     sections: dict[str, list[tuple[object, ...]]] = {
         "Added": [(r.id, r.status, r.title) for r in found.added],
         "Revised": [(r.id, v.outcome, change_text(v)) for r in found.revised for v in r.revisions],

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from grove.cli.common import OPERATING, Json, Session, app, emit, session, table
+from grove.cli.common import OPERATING, CommandSession, Json, app, emit, session, table
 from grove.core.errors import InvalidInput, StoreUnavailable
 from grove.core.failures import Failure, FailureList, Remedied
 from grove.core.schemas.status import Status
@@ -45,7 +45,7 @@ def failures(
     return emit(results, as_json, lambda: "\n".join(map(_remedy_text, done)) or "No open failures.")
 
 
-def _status_text(grove: Session, found: Status) -> str:
+def _status_text(grove: CommandSession, found: Status) -> str:
     daemon = grove.connection.daemon()
     rows: list[tuple[str, object]] = [
         ("health", found.health),
@@ -76,7 +76,7 @@ def _status_text(grove: Session, found: Status) -> str:
     return table(rows)
 
 
-def _failure_text(grove: Session, failure: Failure) -> str:
+def _failure_text(grove: CommandSession, failure: Failure) -> str:
     rows = [
         ("where", f"{failure.source}:{failure.line}" if failure.line else failure.source),
         ("cause", failure.error),

@@ -8,12 +8,12 @@ import typer
 
 from grove.cli.common import (
     READING,
+    CommandSession,
     Everywhere,
     Json,
     KnownAt,
     Project,
     RecordId,
-    Session,
     ValidAt,
     app,
     emit,
@@ -156,7 +156,7 @@ def schema(as_json: Json = False) -> None:
     emit(ontology, as_json, lambda: ontology_text(ontology))
 
 
-def _record_text(grove: Session, record: Record) -> str:
+def _record_text(grove: CommandSession, record: Record) -> str:
     check = record.verify
     facts = [
         ("status", record.status and f"{record.status}, since {grove.time(record.state_from)}"),
@@ -187,7 +187,7 @@ def _record_text(grove: Session, record: Record) -> str:
     return "\n\n".join(filter(None, parts))
 
 
-def _history_text(grove: Session, found: History) -> str:
+def _history_text(grove: CommandSession, found: History) -> str:
     rows: list[tuple[object, ...]] = [
         ("rev", "true from", "recorded", "basis", "outcome", "change")
     ]

@@ -8,10 +8,10 @@ import typer
 
 from grove.cli.common import (
     WRITING,
+    CommandSession,
     Json,
     Project,
     RecordId,
-    Session,
     app,
     at_a_terminal,
     emit,
@@ -119,12 +119,16 @@ def report(result: Receipt | Pending, as_json: bool) -> None:
     return None
 
 
-def _located(grove: Session, id: str, project: str | None) -> str:
+def _located(grove: CommandSession, id: str, project: str | None) -> str:
     return grove.read_record(id, project, lambda scope: grove.client.history(id, project=scope)).id
 
 
 def _corrections(
-    grove: Session, id: str, project: str | None, given: dict[str, Any], common: dict[str, Any]
+    grove: CommandSession,
+    id: str,
+    project: str | None,
+    given: dict[str, Any],
+    common: dict[str, Any],
 ) -> list[dict[str, Any]]:
     try:
         record = grove.read_record(id, project, lambda scope: grove.client.get(id, project=scope))
@@ -149,7 +153,7 @@ def _attributes(pairs: list[str]) -> dict[str, str]:
 
 
 def _write(
-    grove: Session, changes: list[dict[str, Any]], project: str | None, as_json: bool
+    grove: CommandSession, changes: list[dict[str, Any]], project: str | None, as_json: bool
 ) -> None:
     present = [{k: v for k, v in change.items() if v is not None} for change in changes]
     scope = grove.here(project or project_of(changes[0]["id"]))

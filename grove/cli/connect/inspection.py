@@ -5,7 +5,7 @@ from pathlib import Path
 
 from grove.cli.connect import entries
 from grove.cli.connect.agents import AGENTS, Agent
-from grove.cli.connect.plan import Plan, ledger_path
+from grove.cli.connect.plan import ConnectPlan, ledger_path
 from grove.core.errors import SettingsError
 from grove.hook.trouble import last_trouble
 from grove.local.home import default_home
@@ -22,7 +22,7 @@ def installed(home: Path | None = None) -> dict[str, list[str]]:
 def _problems(agent: Agent, home: Path) -> list[str] | None:
     was_connected = ledger_path(agent, home).exists()
     try:
-        plan = Plan(agent, home)
+        plan = ConnectPlan(agent, home)
         hooks = {event: plan.hooks_for(event) for event in entries.EVENTS}
         server, unwatched = plan.server(), plan.unwatched()
     except SettingsError as error:

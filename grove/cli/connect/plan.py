@@ -13,7 +13,7 @@ from grove.cli.connect.settings_file import SettingsFile
 from grove.local.home import write_private
 
 
-class Plan:
+class ConnectPlan:
     def __init__(self, agent: Agent, home: Path) -> None:
         self.agent = agent
         self.notes: list[str] = []
@@ -28,14 +28,14 @@ class Plan:
     def edited(self) -> list[SettingsFile]:
         return [file for file in (self.grove, self.servers, self.hooks) if file.changes]
 
-    def connect(self) -> "Plan":
+    def connect(self) -> "ConnectPlan":
         self._watch()
         self._add_server()
         for event in EVENTS:
             self._add_hook(event)
         return self._prepared()
 
-    def disconnect(self) -> "Plan":
+    def disconnect(self) -> "ConnectPlan":
         self._connecting = False
         self._unwatch()
         self._remove_server()
@@ -64,7 +64,7 @@ class Plan:
     def server(self) -> Any:
         return self.servers.section(self.agent.servers_key).get(SERVER)
 
-    def _prepared(self) -> "Plan":
+    def _prepared(self) -> "ConnectPlan":
         for file in self.edited:
             file.prepare()
         return self

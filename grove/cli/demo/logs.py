@@ -11,7 +11,7 @@ from grove.core.times import iso
 _BETWEEN_TURNS = timedelta(seconds=40)
 
 
-class _Said(NamedTuple):
+class _Utterance(NamedTuple):
     role: str
     speaker: str
     text: str
@@ -21,7 +21,9 @@ class _Said(NamedTuple):
 def write_log(folder: Path, number: int, sitting: dict[str, Any], began: datetime) -> None:
     session, project = f"demo-{number:02d}", sitting["project"]
     turns = [
-        _Said("assistant" if who == "agent" else "user", who, text, iso(began + n * _BETWEEN_TURNS))
+        _Utterance(
+            "assistant" if who == "agent" else "user", who, text, iso(began + n * _BETWEEN_TURNS)
+        )
         for n, (who, text) in enumerate(sitting["turns"])
     ]
     lines = _FORMATS[sitting["format"]](session, project, turns)
@@ -30,13 +32,13 @@ def write_log(folder: Path, number: int, sitting: dict[str, Any], began: datetim
     (folder / f"{session}-{sitting['format']}.jsonl").write_text(text, encoding="utf-8")
 
 
-def _plain(session: str, project: str, turns: list[_Said]) -> Iterator[dict[str, Any]]:
+def _plain(session: str, project: str, turns: list[_Utterance]) -> Iterator[dict[str, Any]]:
     for turn in turns:
         line = {"role": turn.role, "name": turn.speaker, "content": turn.text}
         yield line | {"timestamp": turn.at, "conversation": session, "project": project}
 
 
-def _claude_code(session: str, project: str, turns: list[_Said]) -> Iterator[dict[str, Any]]:
+def _claude_code(session: str, project: str, turns: list[_Utterance]) -> Iterator[dict[str, Any]]:
     for number, turn in enumerate(turns):
         yield {
             "type": turn.role,
@@ -48,7 +50,7 @@ def _claude_code(session: str, project: str, turns: list[_Said]) -> Iterator[dic
         }
 
 
-def _codex(session: str, project: str, turns: list[_Said]) -> Iterator[dict[str, Any]]:
+def _codex(session: str, project: str, turns: list[_Utterance]) -> Iterator[dict[str, Any]]:
     meta = {"id": session, "cwd": f"/demo/{project}"}
     yield {"timestamp": turns[0].at, "type": "session_meta", "payload": meta}
     for turn in turns:

@@ -39,7 +39,7 @@ def play(settings: Settings, monday: date) -> None:
                 c for short in sitting["changes"] for c in _spelt_out(short, monday, settings.zone)
             ]
             directive = {"project": sitting["project"], "author": SOURCE, "changes": changes}
-            memory.director.direct(OWNER, Directive.model_validate(directive))
+            memory.directives.direct(OWNER, Directive.model_validate(directive))
 
 
 def _morning(monday: date, day: int, zone: tzinfo) -> datetime:

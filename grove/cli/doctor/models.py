@@ -13,7 +13,7 @@ from grove.core.schemas.status import Status
 from grove.core.settings import ModelSettings, Settings
 from grove.features.memory import Memory
 from grove.features.status import LEXICAL
-from grove.llm.budget import Meter
+from grove.llm.budget import TokenUsage
 from grove.recall.embedding.loading import ModelLoader
 
 _NONE = "none is named, so turns are searchable but wait to be interpreted."
@@ -53,7 +53,7 @@ def _why_unusable(model: ModelSettings, seconds: float) -> str | None:
 
 
 def _call(settings: Settings) -> Finding:
-    meter = Meter()
+    meter = TokenUsage()
     try:
         with Memory(settings) as memory:  # the budget is in the store
             memory.model.structured("Reply with ready: true.", "Are you ready?", _Ready, meter)

@@ -8,9 +8,9 @@ from grove.core.errors import BadReply
 from grove.core.redaction.text import redact
 from grove.core.schemas.reads import Answer, AskRequest
 from grove.core.settings import Settings
-from grove.features.ask.tools import Toolbox
+from grove.features.ask.tools import AskTools
 from grove.graph.graphs import Graphs
-from grove.llm.budget import Meter
+from grove.llm.budget import TokenUsage
 from grove.llm.model import Model, prompt
 from grove.recall.recaller import Recaller
 
@@ -30,8 +30,8 @@ class Asker:
         self._zone = settings.zone
 
     def ask(self, caller: Caller, request: AskRequest) -> Answer:
-        tools = Toolbox(self._graphs, self._recaller, caller, request, self._zone)
-        question, meter = redact(request.question), Meter()
+        tools = AskTools(self._graphs, self._recaller, caller, request, self._zone)
+        question, usage = redact(request.question), TokenUsage()
         seed = tools.recall(question, generous=bool(self._model.name))
         answer, citations = seed.text, seed.shown
         if self._model.name:
@@ -39,7 +39,7 @@ class Asker:
                 f"{tools.setting}\nQuestion: {question}\n\n{seed.text or 'Search found nothing.'}"
             )
             answer, citations = _checked(
-                redact(self._converse(opening, tools, meter)), tools.retrieved
+                redact(self._converse(opening, tools, usage)), tools.retrieved
             )
         return Answer(
             answer=answer,
@@ -48,16 +48,16 @@ class Asker:
                 dict.fromkeys([*seed.to_verify, *(c for c in citations if c in tools.doubtful)])
             ),
             unknown=seed.unknown,
-            model=meter.model,
-            tokens=meter.tokens,
+            model=usage.model,
+            tokens=usage.tokens,
         )
 
-    def _converse(self, opening: str, tools: Toolbox, meter: Meter) -> str:
+    def _converse(self, opening: str, tools: AskTools, usage: TokenUsage) -> str:
         # Only ever appended to: some models refuse a conversation whose past was edited.
         messages: list[dict[str, Any]] = [{"role": "user", "content": opening}]
         for calls_left in reversed(range(MAX_CALLS)):
             reply = self._model.send(
-                prompt(__package__, "ask"), messages, meter, strong=True, tools=tools.definitions
+                prompt(__package__, "ask"), messages, usage, strong=True, tools=tools.definitions
             )
             if not reply.tool_calls:
                 if not reply.text.strip():

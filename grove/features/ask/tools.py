@@ -29,7 +29,7 @@ _TOOLS = {
 }
 
 
-class Toolbox:
+class AskTools:
     definitions = tuple(
         {
             "name": name,

@@ -8,7 +8,7 @@ from pydantic_core import from_json
 
 from grove.core.errors import Unavailable
 from grove.core.times import from_micros
-from grove.features.backup.items import NOT_MEMORY, PAGE, Entry, Head
+from grove.features.backup.items import NOT_MEMORY, PAGE, ExportEntry, ExportHead
 from grove.features.backup.stream import Writer
 from grove.store import Store, Tx
 
@@ -32,7 +32,7 @@ def _attempt(store: Store, writer: Writer) -> bool:
     # Neo4j has no snapshots, so what can change in place is copied under the writers' lock.
     with store.write(long=True) as tx:
         epoch = tx.head.epoch
-        head = Head(recorded_at=from_micros(tx.head.recorded_at), seq=tx.head.seq)
+        head = ExportHead(recorded_at=from_micros(tx.head.recorded_at), seq=tx.head.seq)
         writer.write("head", head)
         for entry in _entries(tx):
             writer.write("entry", entry)
@@ -45,18 +45,18 @@ def _attempt(store: Store, writer: Writer) -> bool:
     return True
 
 
-def _entries(tx: Tx) -> Iterator[Entry]:
+def _entries(tx: Tx) -> Iterator[ExportEntry]:
     for shelf in sorted({row["kind"] for row in tx.session.run("entry_kinds")} - NOT_MEMORY):
         rows = tx.session.run("entries_from", kind=shelf, low="", limit=PAGE)
         while rows:
             for row in rows:
                 value = from_json(row["doc"])
-                yield Entry(shelf=shelf, key=row["key"], weight=row["weight"], value=value)
+                yield ExportEntry(shelf=shelf, key=row["key"], weight=row["weight"], value=value)
             low = rows[-1]["key"]
             rows = tx.session.run("entries_from", kind=shelf, low=low, limit=PAGE)[1:]
 
 
-def _write_ledger(tx: Tx, head: Head, writer: Writer) -> None:
+def _write_ledger(tx: Tx, head: ExportHead, writer: Writer) -> None:
     """These tables only grow, so their rows up to the head are the same whenever they are read."""
     for turn in takewhile(lambda turn: turn.seq <= head.seq, tx.turns.scan()):
         writer.write("turn", turn)

@@ -30,12 +30,12 @@ NOT_MEMORY = frozenset({"lease", "projection", "restore"})
 _LABEL = re.compile(r"(?!grove)[a-z][a-z0-9_]{0,39}")  # types and verbs become Neo4j's labels
 
 
-class Head(Value):
+class ExportHead(Value):
     recorded_at: Instant
     seq: Count
 
 
-class Entry(Value):
+class ExportEntry(Value):
     shelf: str
     key: str
     weight: Count
@@ -47,8 +47,8 @@ class Entry(Value):
 
 
 _SECTIONS: dict[str, type[BaseModel]] = {
-    "head": Head,
-    "entry": Entry,
+    "head": ExportHead,
+    "entry": ExportEntry,
     "turn": Turn,
     "revision": Revision,
     "receipt": StoredReceipt,
@@ -58,7 +58,7 @@ _SHELVED: dict[str, type[BaseModel]] = {
 }
 
 
-class Contents:
+class ExportContents:
     """A verified export, which can be read a section at a time, and more than once."""
 
     def __init__(self, file: IO[bytes]) -> None:
@@ -70,20 +70,20 @@ class Contents:
         while page := list(map(model.model_validate_json, islice(lines, PAGE))):
             yield page
 
-    def shelves(self) -> Iterator[tuple[str, list[Entry]]]:
-        for page in self.pages(Entry):
+    def shelves(self) -> Iterator[tuple[str, list[ExportEntry]]]:
+        for page in self.pages(ExportEntry):
             for shelf, entries in groupby(page, lambda entry: entry.shelf):
                 if shelf not in NOT_MEMORY:
                     yield shelf, list(entries)
 
-    def _check(self) -> Head:
-        head: Head | None = None
+    def _check(self) -> ExportHead:
+        head: ExportHead | None = None
         for kind, lines in groupby(bodies(self._file), itemgetter(1)):
             last = None
             for number, _, body in lines:
                 try:
                     item = _parsed(kind, body)
-                    head = head or (item if isinstance(item, Head) else None)
+                    head = head or (item if isinstance(item, ExportHead) else None)
                     last = _place(item, head, last)
                 except ValueError as error:
                     cause = describe(error.errors()) if type(error) is ValidationError else error
@@ -97,7 +97,7 @@ def _parsed(kind: str, body: bytes) -> BaseModel:
     if kind not in _SECTIONS:
         raise ValueError(f"{kind!r} is not a kind of line")
     item = _SECTIONS[kind].model_validate_json(body)
-    if isinstance(item, Entry) and item.shelf in _SHELVED:
+    if isinstance(item, ExportEntry) and item.shelf in _SHELVED:
         _SHELVED[item.shelf].model_validate(item.value)
     if isinstance(item, Revision):
         linking = is_link(item.subject)
@@ -109,7 +109,7 @@ def _parsed(kind: str, body: bytes) -> BaseModel:
     return item
 
 
-def _place(item: BaseModel, head: Head | None, last: Any) -> Any:
+def _place(item: BaseModel, head: ExportHead | None, last: Any) -> Any:
     """Where the item sorts in its section. Raises unless that is after `last`, within the head."""
     if head is None:
         raise ValueError("it comes before the head line")

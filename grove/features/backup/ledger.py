@@ -3,9 +3,9 @@
 from grove.core.ids import is_link, project_of
 from grove.core.revisions import Revision
 from grove.core.times import micros
-from grove.features.backup.items import Contents
+from grove.features.backup.items import ExportContents
 from grove.features.backup.tally import Tally, histories_differ
-from grove.features.backup.tombstone_filter import Graves
+from grove.features.backup.tombstone_filter import TombstoneFilter
 from grove.features.forget.plan import named_records
 from grove.store import Tx
 from grove.store.ledger import StoredReceipt
@@ -13,16 +13,18 @@ from grove.store.tombstones import revision_name
 
 
 class LedgerMerge:
-    def __init__(self, tx: Tx, graves: Graves, tally: Tally, lost_turns: set[str]) -> None:
+    def __init__(
+        self, tx: Tx, forgotten: TombstoneFilter, tally: Tally, lost_turns: set[str]
+    ) -> None:
         self._tx = tx
-        self._graves = graves
+        self._forgotten = forgotten
         self._tally = tally
         self._lost_turns = lost_turns
         self._lost: set[tuple[str, int]] = set()
         self._lost_receipts: set[str] = set()
         self._exists: dict[str, bool] = {}  # whether any of a subject's revisions so far is here
 
-    def run(self, contents: Contents) -> None:
+    def run(self, contents: ExportContents) -> None:
         for linking in (False, True):  # a link's fate follows from that of its ends
             for page in contents.pages(Revision):
                 self._take_revisions([r for r in page if bool(named_records(r)) == linking])
@@ -32,11 +34,11 @@ class LedgerMerge:
     def _take_revisions(self, page: list[Revision]) -> None:
         tally, added = self._tally, []
         held = self._tx.revisions.of({revision.subject for revision in page})
-        buried = self._graves.buried("revision", [revision_name(r) for r in page])
+        tombstoned = self._forgotten.tombstoned("revision", [revision_name(r) for r in page])
         for revision in page:
             subject, name = revision.subject, revision_name(revision)
             ours = next((r for r in held[subject] if revision_name(r) == name), None)
-            if ours is None and (name in buried or self._is_forgotten(revision)):
+            if ours is None and (name in tombstoned or self._is_forgotten(revision)):
                 self._leave_out(revision)
                 continue
             self._check(revision, ours, held[subject])
@@ -59,7 +61,7 @@ class LedgerMerge:
             not all(self._exists.get(record, True) for record in records)
             or any((subject, number) in self._lost for number in rested_on)
             or any(item.locator in self._lost_turns for item in revision.evidence)
-            or self._graves.has_phrase(records, *texts)
+            or self._forgotten.has_phrase(records, *texts)
         )
 
     def _leave_out(self, revision: Revision) -> None:
@@ -67,7 +69,7 @@ class LedgerMerge:
         self._lost.add((revision.subject, revision.revision))
         self._lost_receipts.add(revision.receipt)
         self._tally.left_out.update(revisions=1)
-        self._tally.bereft.update((revision.project, project_of(revision.subject)))
+        self._tally.projects_skipped.update((revision.project, project_of(revision.subject)))
 
     def _check(self, revision: Revision, ours: Revision | None, held: list[Revision]) -> None:
         if ours:
@@ -88,7 +90,9 @@ class LedgerMerge:
         held = [StoredReceipt.model_validate_json(row["doc"]) for row in rows]
         by_id = {stored.receipt.id: stored for stored in held}
         taken = {stored.operation for stored in held if stored.operation}
-        buried = self._graves.buried("receipt", ids) | self._lost_receipts.intersection(ids)
+        tombstoned = self._forgotten.tombstoned("receipt", ids) | self._lost_receipts.intersection(
+            ids
+        )
         added = []
         for stored in page:
             receipt = stored.receipt
@@ -97,7 +101,7 @@ class LedgerMerge:
                 if (ours.operation, ours.payload) != (stored.operation, stored.payload):
                     raise histories_differ(f"the receipt {receipt.id}")
                 self._tally.present.update(receipts=1)
-            elif receipt.id in buried or self._speaks_of_the_forgotten(stored):
+            elif receipt.id in tombstoned or self._speaks_of_the_forgotten(stored):
                 self._tally.left_out.update(receipts=1)
             elif stored.operation in taken:
                 raise histories_differ(f"the operation_id {receipt.operation_id!r}")
@@ -110,5 +114,5 @@ class LedgerMerge:
         receipt = stored.receipt
         said = [[item.record, item.reason] for item in receipt.items]
         return not all(self._exists.get(item.record or "", True) for item in receipt.items) or (
-            self._graves.has_phrase(said, receipt.author, receipt.operation_id)
+            self._forgotten.has_phrase(said, receipt.author, receipt.operation_id)
         )

@@ -7,14 +7,14 @@ from itertools import groupby
 from grove.core.revisions import Revision
 from grove.core.times import micros
 from grove.core.values import Value
-from grove.store import Shelf, Tx
+from grove.store import StoredKind, Tx
 
 
 class Spans(Value):
     spans: list[tuple[int, int]]  # first and last recorded time, in order; both ends count
 
 
-RESTORES = Shelf("restore", Spans)
+RESTORES = StoredKind("restore", Spans)
 
 
 def restored(tx: Tx) -> Callable[[Revision], bool]:

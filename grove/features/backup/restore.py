@@ -7,47 +7,47 @@ from grove.core.revisions import Revision
 from grove.core.schemas.backup import Restored
 from grove.core.times import micros
 from grove.core.turns import Turn
-from grove.features.backup.collections import ShelfMerge
-from grove.features.backup.items import Contents
+from grove.features.backup.entries import EntryMerge
+from grove.features.backup.items import ExportContents
 from grove.features.backup.ledger import LedgerMerge
 from grove.features.backup.provenance import note_restore
 from grove.features.backup.stream import verify
 from grove.features.backup.tally import Tally
-from grove.features.backup.tombstone_filter import Graves
+from grove.features.backup.tombstone_filter import TombstoneFilter
 from grove.features.backup.turns import TurnMerge
 from grove.features.forget.forget import remove_traces
 from grove.graph.projection import rebuild
-from grove.phases.phase import Parts
+from grove.phases.phase import Context
 from grove.store import Tx
 from grove.store.ledger import StoredReceipt
 from grove.store.tombstones import TOMBSTONES
 
 
-def restore(parts: Parts, file: IO[bytes]) -> Restored:
+def restore(context: Context, file: IO[bytes]) -> Restored:
     """The file must be seekable, and nobody else may write to it meanwhile."""
     verify(file)
-    contents, tally = Contents(file), Tally()
-    with parts.store.write(long=True) as tx:
-        graves = Graves(tx) if _is_in_use(tx) else None
+    contents, tally = ExportContents(file), Tally()
+    with context.store.write(long=True) as tx:
+        forgotten = TombstoneFilter(tx) if _is_in_use(tx) else None
         own_times = {micros(revision.recorded_at) for revision in tx.revisions.scan()}
         conversations = _conversations(tx)
-        if graves:
-            graves.bring(contents, parts.ontology, tally)
-            turns = TurnMerge(tx, graves, tally)
+        if forgotten:
+            forgotten.bring(contents, context.ontology, tally)
+            turns = TurnMerge(tx, forgotten, tally)
             turns.run(contents)
-            LedgerMerge(tx, graves, tally, turns.left_out).run(contents)
+            LedgerMerge(tx, forgotten, tally, turns.left_out).run(contents)
         else:
             _copy(tx, contents, tally)
-        ShelfMerge(tx, graves, tally).run(contents)
+        EntryMerge(tx, forgotten, tally).run(contents)
         latest = max(tx.head.recorded_at, micros(contents.head.recorded_at))
         tx.head = replace(tx.head, recorded_at=latest)
-        erasing = bool(graves and graves.brought)
+        erasing = bool(forgotten and forgotten.brought)
         if erasing or tally.reordered or tally.added["turns"] or tally.added["revisions"]:
-            rebuild(tx, parts.ontology)
+            rebuild(tx, context.ontology)
             note_restore(tx, tally.times, own_times)
         erased = conversations - _conversations(tx)
     if erasing:
-        remove_traces(parts, erased)
+        remove_traces(context, erased)
     return tally.result()
 
 
@@ -56,7 +56,7 @@ def _is_in_use(tx: Tx) -> bool:
     return bool(tx.head.seq or tx.receipts.latest(None, 1) or tombstones.items(last=1))
 
 
-def _copy(tx: Tx, contents: Contents, tally: Tally) -> None:
+def _copy(tx: Tx, contents: ExportContents, tally: Tally) -> None:
     """An empty store takes everything as it is, seqs included."""
     tx.take_seqs(contents.head.seq)
     for turns in contents.pages(Turn):

@@ -15,7 +15,7 @@ class Tally:
     times: set[int] = field(default_factory=set)  # when the added revisions were recorded
     # The projects of which something was added, and of which something was left out.
     living: set[str] = field(default_factory=set)
-    bereft: set[str] = field(default_factory=set)
+    projects_skipped: set[str] = field(default_factory=set)
     reordered: bool = False  # some of the store's own turns have a new seq
 
     def result(self) -> Restored:

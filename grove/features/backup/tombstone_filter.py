@@ -5,25 +5,25 @@ from typing import Any
 
 from grove.core.ontology import Ontology
 from grove.core.revisions import Revision
-from grove.features.backup.items import Contents
+from grove.features.backup.items import ExportContents
 from grove.features.backup.tally import Tally
-from grove.features.forget import erase_buried
+from grove.features.forget import erase_tombstoned
 from grove.features.forget.plan import strings
 from grove.store import Tx, tombstones
 from grove.store.ledger import StoredReceipt
-from grove.store.tombstones import TOMBSTONES, BuriedPhrases, Kind, revision_name
+from grove.store.tombstones import TOMBSTONES, ForgottenPhrases, Kind, revision_name
 
 
-class Graves:
+class TombstoneFilter:
     """Answers for the store's own tombstones. The export's were honoured before it was made."""
 
     def __init__(self, tx: Tx) -> None:
         self._tx = tx
-        self._phrases = BuriedPhrases(tx)
+        self._phrases = ForgottenPhrases(tx)
         self.brought: set[str] = set()
 
-    def buried(self, kind: Kind, names: Collection[str]) -> set[str]:
-        found = tombstones.buried(self._tx, kind, names)
+    def tombstoned(self, kind: Kind, names: Collection[str]) -> set[str]:
+        found = tombstones.tombstoned(self._tx, kind, names)
         return {name for name in found if not self.is_brought(kind, name)}
 
     def is_brought(self, kind: Kind, name: str) -> bool:
@@ -32,7 +32,7 @@ class Graves:
     def has_phrase(self, *values: Any) -> bool:
         return any(map(self._phrases.occur_in, strings(list(values))))
 
-    def bring(self, contents: Contents, ontology: Ontology, tally: Tally) -> None:
+    def bring(self, contents: ExportContents, ontology: Ontology, tally: Tally) -> None:
         """Takes the export's tombstones, and erases what they bury here."""
         session = self._tx.session
         for shelf, entries in contents.shelves():
@@ -45,9 +45,9 @@ class Graves:
                 tally.present.update(entries=len(held))
         if self.brought:
             self._take_erased_versions(contents)
-            erase_buried(self._tx, ontology)
+            erase_tombstoned(self._tx, ontology)
 
-    def _take_erased_versions(self, contents: Contents) -> None:
+    def _take_erased_versions(self, contents: ExportContents) -> None:
         """Where only some text was forgotten, the export has the part that is to stay."""
         tx = self._tx
         for page in contents.pages(Revision):

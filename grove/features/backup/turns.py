@@ -2,31 +2,33 @@
 
 from collections import defaultdict
 
-from grove.core.turns import UNTRIED, Thread, Turn
-from grove.features.backup.items import Contents
+from grove.core.turns import UNTRIED, ConversationState, Turn
+from grove.features.backup.items import ExportContents
 from grove.features.backup.tally import Tally, histories_differ
-from grove.features.backup.tombstone_filter import Graves
+from grove.features.backup.tombstone_filter import TombstoneFilter
 from grove.store import Tx
-from grove.store.collections import ALL
 from grove.store.failures import close_failure
+from grove.store.kinds import ALL
 from grove.store.transaction import THREADS
 
 
 class TurnMerge:
-    def __init__(self, tx: Tx, graves: Graves, tally: Tally) -> None:
+    def __init__(self, tx: Tx, forgotten: TombstoneFilter, tally: Tally) -> None:
         self.left_out: set[str] = set()
         self._tx = tx
-        self._graves = graves
+        self._forgotten = forgotten
         self._tally = tally
-        self._theirs: dict[str, Thread] = {}
+        self._theirs: dict[str, ConversationState] = {}
         self._grown: set[str] = set()
         # By thread, this store's seqs of the turns that the export has as interpreted.
         self._interpreted: defaultdict[str, set[int]] = defaultdict(set)
 
-    def run(self, contents: Contents) -> None:
+    def run(self, contents: ExportContents) -> None:
         for shelf, entries in contents.shelves():
             if shelf == THREADS.kind:
-                self._theirs |= {entry.key: Thread.model_validate(entry.value) for entry in entries}
+                self._theirs |= {
+                    entry.key: ConversationState.model_validate(entry.value) for entry in entries
+                }
         for page in contents.pages(Turn):
             self._take(page)
         ours = self._tx.threads.get_many({*self._theirs, *self._interpreted})
@@ -34,8 +36,8 @@ class TurnMerge:
             self._settle(ours.get(key), self._theirs.get(key))
         for key in self._theirs:
             tally = self._tally
-            fate = tally.added if key in self._grown else tally.left_out
-            (tally.present if key in ours else fate).update(entries=1)
+            edit = tally.added if key in self._grown else tally.left_out
+            (tally.present if key in ours else edit).update(entries=1)
 
     def _take(self, page: list[Turn]) -> None:
         tx, tally = self._tx, self._tally
@@ -53,27 +55,27 @@ class TurnMerge:
             here, thread = held.get(turn.id) or added.get(turn.id), self._theirs.get(turn.thread)
             if here is None:
                 self.left_out.add(turn.id)
-                tally.bereft.add(turn.project)
+                tally.projects_skipped.add(turn.project)
             elif here.text != turn.text:
                 raise histories_differ(f"the turn {turn.id} in {turn.conversation!r}")
             elif thread and turn.seq <= thread.cursor:
                 self._interpreted[here.thread].add(here.seq)
 
     def _unforgotten(self, turns: list[Turn]) -> list[Turn]:
-        graves = self._graves
-        ids = graves.buried("turn", [turn.id for turn in turns])
-        threads = graves.buried("thread", {turn.thread for turn in turns})
+        forgotten = self._forgotten
+        ids = forgotten.tombstoned("turn", [turn.id for turn in turns])
+        threads = forgotten.tombstoned("thread", {turn.thread for turn in turns})
         return [
             turn
             for turn in turns
             if turn.id not in ids
             and turn.thread not in threads
-            and not graves.has_phrase(
+            and not forgotten.has_phrase(
                 turn.text, turn.speaker, turn.conversation, turn.source.locator
             )
         ]
 
-    def _settle(self, ours: Thread | None, theirs: Thread | None) -> None:
+    def _settle(self, ours: ConversationState | None, theirs: ConversationState | None) -> None:
         thread = _joined(ours, theirs)
         if thread is None:
             return
@@ -102,7 +104,9 @@ class TurnMerge:
         self._tally.reordered = True
 
 
-def _joined(ours: Thread | None, theirs: Thread | None) -> Thread | None:
+def _joined(
+    ours: ConversationState | None, theirs: ConversationState | None
+) -> ConversationState | None:
     if ours is None or theirs is None:
         return ours or (theirs and theirs.model_copy(update={"cursor": 0, **UNTRIED}))
     update = {

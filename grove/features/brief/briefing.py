@@ -12,11 +12,11 @@ from grove.core.schemas.briefs import Brief, CheckedBriefRequest, Mirror
 from grove.core.times import micros
 from grove.core.values import Basis, Standing
 from grove.features.brief.last_conversation import last_words
-from grove.features.brief.text import Contents, Section, brief_text
+from grove.features.brief.text import BriefSection, Contents, brief_text
 from grove.graph import Graph
 from grove.graph.lineage import SOURCE_CORRECTED, SOURCE_RETRACTED
 from grove.phases.cleanup.verification import is_due
-from grove.phases.phase import Parts
+from grove.phases.phase import Context
 from grove.phases.update.batches import sees_thread
 from grove.store import Tx
 
@@ -35,9 +35,9 @@ _TOKENS_PER_ITEM = 20  # at the very least
 _OTHER_HANDOFFS = 5
 
 
-def brief(parts: Parts, caller: Caller, request: CheckedBriefRequest) -> Brief:
-    with parts.store.read() as tx:
-        graph = _open(parts, tx, caller, request.project)
+def brief(context: Context, caller: Caller, request: CheckedBriefRequest) -> Brief:
+    with context.store.read() as tx:
+        graph = _open(context, tx, caller, request.project)
         records = _candidates(graph)
         handoffs = _handoffs(records, request.topic)
         live = [record for record in records if record.active and not is_handoff(record.id)]
@@ -45,15 +45,15 @@ def brief(parts: Parts, caller: Caller, request: CheckedBriefRequest) -> Brief:
         drift = {m.id: request.drift[m.id] for m in mirrors if m.id in request.drift}
         sections = _sections(graph, live, drift, request.max_tokens // _TOKENS_PER_ITEM)
         contents = Contents(
-            opening=_opening(parts, graph),
+            opening=_opening(context, graph),
             handoff=next(iter(_detailed(graph, handoffs[:1])), None),
             sections=sections,
-            notes=_notes(parts, graph, records, handoffs[1:]),
+            notes=_notes(context, graph, records, handoffs[1:]),
             drift=drift,
             last_words=last_words(graph, handoffs[0].recorded_at if handoffs else None),
         )
         project = tx.projects.get(graph.project) if graph.project else None
-    text, shown = brief_text(contents, request.max_tokens, parts.settings.zone)
+    text, shown = brief_text(contents, request.max_tokens, context.settings.zone)
     return Brief(
         project=graph.project,
         locators=project.locators if project else [],
@@ -66,16 +66,16 @@ def brief(parts: Parts, caller: Caller, request: CheckedBriefRequest) -> Brief:
     )
 
 
-def _open(parts: Parts, tx: Tx, caller: Caller, name: str | None) -> Graph:
+def _open(context: Context, tx: Tx, caller: Caller, name: str | None) -> Graph:
     """A repository that is new to Grove still gets what is shared. A wrong slug is an error."""
     try:
-        project = parts.projects.for_reading(tx, caller, name)
+        project = context.projects.for_reading(tx, caller, name)
     except NotFound:
-        place = parts.projects.place(name or "")
+        place = context.projects.place(name or "")
         if not (place.remote or place.folder):
             raise
-        return Graph(tx, parts.ontology, caller.within(SHARED))
-    return Graph(tx, parts.ontology, caller.within(project), project=project)
+        return Graph(tx, context.ontology, caller.within(SHARED))
+    return Graph(tx, context.ontology, caller.within(project), project=project)
 
 
 def _candidates(graph: Graph) -> list[Record]:
@@ -121,7 +121,7 @@ def _mirrors(graph: Graph, records: list[Record]) -> list[Mirror]:
 
 def _sections(
     graph: Graph, live: list[Record], drifted: Collection[str], most: int
-) -> list[Section]:
+) -> list[BriefSection]:
     """Each record is in the first section that suits it: conflicts, doubts, then by type."""
     derived = [record for record in live if record.basis is Basis.DERIVED][:most]
     unsound = {r.id for r in _detailed(graph, derived) if not _DOUBTS.isdisjoint(r.flags)}
@@ -136,7 +136,7 @@ def _sections(
             groups[_HEADINGS[record.type]].append(record)
     whole = graph.detailed(record.id for group in groups.values() for record in group[:most])
     return [
-        Section(heading, [whole[record.id] for record in group[:most]], len(group))
+        BriefSection(heading, [whole[record.id] for record in group[:most]], len(group))
         for heading, group in groups.items()
     ]
 
@@ -150,14 +150,16 @@ def _detailed(graph: Graph, records: Iterable[Record]) -> list[Record]:
     return list(graph.detailed(record.id for record in records).values())
 
 
-def _opening(parts: Parts, graph: Graph) -> str:
+def _opening(context: Context, graph: Graph) -> str:
     shared_only = graph.caller.projects == frozenset({SHARED})
     scope = graph.project or ("what all projects share" if shared_only else "all projects")
-    today = day(graph.valid_at, parts.settings.zone)
+    today = day(graph.valid_at, context.settings.zone)
     return f"Grove's memory of {scope}, on {today}. Live state may have moved on."
 
 
-def _notes(parts: Parts, graph: Graph, records: list[Record], others: list[Record]) -> list[str]:
+def _notes(
+    context: Context, graph: Graph, records: list[Record], others: list[Record]
+) -> list[str]:
     notes = []
     if others:
         notes.append(f"Other handoffs: {', '.join(r.id for r in others[:_OTHER_HANDOFFS])}.")
@@ -165,7 +167,7 @@ def _notes(parts: Parts, graph: Graph, records: list[Record], others: list[Recor
     unreviewed = [r for r in records if _is_only_proposed(r) and not is_handoff(r.id)]
     if proposed := len(unsettled) + len(unreviewed):
         notes.append(f"Records that are only proposed, and so not shown: {proposed}.")
-    if waiting := _waiting_turns(parts, graph):
+    if waiting := _waiting_turns(context, graph):
         notes.append(
             f"Turns not yet interpreted, as Grove has no model: {waiting}. "
             "Its `pending` tool gives the next batch."
@@ -173,7 +175,7 @@ def _notes(parts: Parts, graph: Graph, records: list[Record], others: list[Recor
     return notes
 
 
-def _waiting_turns(parts: Parts, graph: Graph) -> int:
-    if parts.model.name or not graph.caller.may("write"):
+def _waiting_turns(context: Context, graph: Graph) -> int:
+    if context.model.name or not graph.caller.may("write"):
         return 0
-    return sum(t.pending for t in graph.tx.threads.weighty() if sees_thread(graph.caller, t))
+    return sum(t.pending for t in graph.tx.threads.with_pending() if sees_thread(graph.caller, t))

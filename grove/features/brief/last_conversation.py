@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from grove.core.turns import Thread, Turn
+from grove.core.turns import ConversationState, Turn
 from grove.graph import Graph
 from grove.phases.update.batches import live_first, sees_thread
 
@@ -27,7 +27,7 @@ def last_words(graph: Graph, since: datetime | None) -> list[Turn]:
     return []
 
 
-def _tail(graph: Graph, thread: Thread) -> list[Turn]:
+def _tail(graph: Graph, thread: ConversationState) -> list[Turn]:
     speech: list[Turn] = []
     end = _END
     for _ in range(_MOST_PAGES):

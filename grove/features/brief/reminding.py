@@ -6,7 +6,7 @@ from grove.core.callers import Caller
 from grove.core.rendering import wrapped
 from grove.core.schemas.briefs import Reminder, ReminderRequest
 from grove.core.turns import thread_key
-from grove.phases.phase import Parts
+from grove.phases.phase import Context
 from grove.store import Tx
 
 _TEXT = (
@@ -17,13 +17,13 @@ _TEXT = (
 _RECENT_RECEIPTS = 50
 
 
-def reminder(parts: Parts, caller: Caller, request: ReminderRequest) -> Reminder:
-    place = parts.projects.place(request.project)
-    with parts.store.read() as tx:
-        found = parts.projects.find(tx, place)
+def reminder(context: Context, caller: Caller, request: ReminderRequest) -> Reminder:
+    place = context.projects.place(request.project)
+    with context.store.read() as tx:
+        found = context.projects.find(tx, place)
         slug = found.slug if found else place.name
         may_save = caller.may("write") and caller.sees_project(slug)
-        if not may_save or parts.projects.is_ignored(slug, place):
+        if not may_save or context.projects.is_ignored(slug, place):
             return Reminder()
         if found and _is_settled(tx, caller, slug, request):
             return Reminder()

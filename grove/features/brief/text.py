@@ -24,7 +24,7 @@ _DRIFT = {
 
 
 @dataclass(slots=True)
-class Section:
+class BriefSection:
     heading: str
     records: list[Record]
     total: int  # `records` may be only the first of them
@@ -41,7 +41,7 @@ class Section:
 class Contents:
     opening: str
     handoff: Record | None
-    sections: list[Section]
+    sections: list[BriefSection]
     notes: list[str]
     drift: Mapping[str, Drift]
     last_words: list[Turn]
@@ -124,7 +124,7 @@ def _handoff_lines(contents: Contents, room: int, zone: tzinfo) -> list[str]:
     return lines
 
 
-def _heading_size(section: Section) -> int:
+def _heading_size(section: BriefSection) -> int:
     return _size(f"{section.heading} ({section.total} of {section.total}):")
 
 

@@ -7,22 +7,22 @@ from grove.core.changes import ReceiptItem
 from grove.core.ids import SHARED, RecordId, is_link
 from grove.core.ontology import Ontology
 from grove.core.turns import UNTRIED, Turn
-from grove.features.forget.plan import FORGOTTEN, Plan, named_records
-from grove.graph.projection import project
-from grove.graph.timelines import Folder
+from grove.features.forget.plan import FORGOTTEN, ForgetPlan, named_records
+from grove.graph.projection import update_projections
+from grove.graph.timelines import Timelines
 from grove.graph.write.promotion import UNCONFIRMED
 from grove.phases.runner import RUNS, STATES
 from grove.store import Tx
 from grove.store.failures import close_failure
 from grove.store.ledger import StoredReceipt
-from grove.store.tombstones import bury, revision_name
+from grove.store.tombstones import add_tombstones, revision_name
 
 
-def erase(tx: Tx, ontology: Ontology, plan: Plan, receipts: list[StoredReceipt]) -> None:
+def erase(tx: Tx, ontology: Ontology, plan: ForgetPlan, receipts: list[StoredReceipt]) -> None:
     erase_turns(tx, plan.turns.values())
     _erase_revisions(tx, ontology, plan)
     tx.receipts.add(receipts)
-    bury(tx, "receipt", [stored.receipt.id for stored in receipts])
+    add_tombstones(tx, "receipt", [stored.receipt.id for stored in receipts])
     _erase_mentions(tx, plan)
     if plan.project:
         tx.projects.delete(plan.project)
@@ -33,7 +33,7 @@ def erase_turns(tx: Tx, turns: Collection[Turn]) -> None:
     seqs = [turn.seq for turn in turns]
     tx.search.drop_turns(seqs)
     tx.turns.delete(seqs)
-    bury(tx, "turn", [turn.id for turn in turns])
+    add_tombstones(tx, "turn", [turn.id for turn in turns])
     by_thread = defaultdict(list)
     for turn in turns:
         by_thread[turn.thread].append(turn.seq)
@@ -48,10 +48,10 @@ def erase_turns(tx: Tx, turns: Collection[Turn]) -> None:
             tx.threads.delete(key)
 
 
-def scrubbed_receipts(tx: Tx, plan: Plan) -> list[StoredReceipt]:
+def scrubbed_receipts(tx: Tx, plan: ForgetPlan) -> list[StoredReceipt]:
     """They stay, so that an old operation id still replays, and writes nothing again."""
     gone = plan.gone()
-    affected = {r.receipt for r in plan.revisions() if (r.subject, r.revision) in plan.fates}
+    affected = {r.receipt for r in plan.revisions() if (r.subject, r.revision) in plan.edits}
     changed = []
     for stored in tx.receipts.scan():
         receipt = stored.receipt
@@ -73,7 +73,7 @@ def scrubbed_receipts(tx: Tx, plan: Plan) -> list[StoredReceipt]:
 
 
 def _scrubbed(
-    item: ReceiptItem, plan: Plan, gone: set[str], ours: bool, affected: bool
+    item: ReceiptItem, plan: ForgetPlan, gone: set[str], ours: bool, affected: bool
 ) -> ReceiptItem:
     record, reason = item.record or "", item.reason or ""
     unnamed = ours or record in gone or plan.matches(RecordId.split(record).key or record)
@@ -83,8 +83,8 @@ def _scrubbed(
     return item.model_copy(update=update)
 
 
-def _erase_revisions(tx: Tx, ontology: Ontology, plan: Plan) -> None:
-    old = [r for r in plan.revisions() if (r.subject, r.revision) in plan.fates]
+def _erase_revisions(tx: Tx, ontology: Ontology, plan: ForgetPlan) -> None:
+    old = [r for r in plan.revisions() if (r.subject, r.revision) in plan.edits]
     touched, gone = plan.touched(), plan.gone()
     pairs = {(r.subject, r.fields["from"], r.fields["to"]) for r in old if is_link(r.subject)}
     tx.projections.replace_links(pairs, [])
@@ -95,24 +95,24 @@ def _erase_revisions(tx: Tx, ontology: Ontology, plan: Plan) -> None:
     tx.projections.delete_records(records)
 
     tx.revisions.delete(old)
-    tx.revisions.add([revision for revision in plan.fates.values() if revision])
-    bury(tx, "revision", map(revision_name, old))
+    tx.revisions.add([revision for revision in plan.edits.values() if revision])
+    add_tombstones(tx, "revision", map(revision_name, old))
 
     # A record may have been replaced by a link that went, or have lost its retraction.
     ends = {record for revision in old for record in named_records(revision)}
     kept = (touched | ends) - gone
     slots = tx.revisions.slots_touching([s for s in touched - gone if not is_link(s)])
-    project(tx, Folder(tx, ontology), kept | slots)
+    update_projections(tx, Timelines(tx, ontology), kept | slots)
 
 
-def _erase_mentions(tx: Tx, plan: Plan) -> None:
+def _erase_mentions(tx: Tx, plan: ForgetPlan) -> None:
     gone, matches = plan.gone(), plan.matches
     waiting = UNCONFIRMED.on(tx.session)
     waiting.delete(
         *(
             k
             for k, c in waiting.items().items()
-            if plan.fates.get((c.subject, c.revision), c) is None
+            if plan.edits.get((c.subject, c.revision), c) is None
         )
     )
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from grove.core.ids import SHARED, is_link
 from grove.core.revisions import Evidence, Revision, flatten, nest
-from grove.core.turns import Turn, squeezed
+from grove.core.turns import Turn, normalise_quote
 from grove.core.values import Basis
 from grove.store import Tx
 
@@ -39,26 +39,30 @@ class _Said:
     """Finds a quote of the turns that does not name its turn."""
 
     def __init__(self, turns: Collection[Turn]) -> None:
-        self._text = "\0".join(squeezed(turn.text) for turn in turns)
-        self._words = {squeezed(word) for turn in turns for word in turn.text.split()}
+        self._text = "\0".join(normalise_quote(turn.text) for turn in turns)
+        self._words = {normalise_quote(word) for turn in turns for word in turn.text.split()}
 
     def holds(self, quote: str) -> bool:
         # The words are checked first, since searching the whole text for every quote is slow.
-        plausible = self._words.issuperset(map(squeezed, quote.split()[1:-1]))
-        return len(squeezed(quote)) >= _TELLING and plausible and squeezed(quote) in self._text
+        plausible = self._words.issuperset(map(normalise_quote, quote.split()[1:-1]))
+        return (
+            len(normalise_quote(quote)) >= _TELLING
+            and plausible
+            and normalise_quote(quote) in self._text
+        )
 
 
 @dataclass(slots=True)
-class Plan:
+class ForgetPlan:
     ledger: dict[str, list[Revision]]  # every subject's revisions, as they are
     matches: Matcher = nothing
     project: str | None = None  # one that goes whole
     turns: dict[str, Turn] = field(default_factory=dict)
     # For each revision that changes: what it becomes, or None if it goes.
-    fates: dict[tuple[str, int], Revision | None] = field(default_factory=dict)
+    edits: dict[tuple[str, int], Revision | None] = field(default_factory=dict)
 
     @classmethod
-    def over(cls, tx: Tx, matches: Matcher = nothing) -> "Plan":
+    def over(cls, tx: Tx, matches: Matcher = nothing) -> "ForgetPlan":
         ledger = defaultdict(list)
         for revision in tx.revisions.scan():
             ledger[revision.subject].append(revision)
@@ -68,24 +72,24 @@ class Plan:
         return (revision for revisions in self.ledger.values() for revision in revisions)
 
     def remaining(self, subject: str) -> list[Revision]:
-        fates = (self.fates.get((subject, r.revision), r) for r in self.ledger.get(subject, []))
-        return [revision for revision in fates if revision]
+        edits = (self.edits.get((subject, r.revision), r) for r in self.ledger.get(subject, []))
+        return [revision for revision in edits if revision]
 
     def touched(self) -> set[str]:
-        return {subject for subject, _ in self.fates}
+        return {subject for subject, _ in self.edits}
 
     def gone(self) -> set[str]:
         return {subject for subject in self.touched() if not self.remaining(subject)}
 
     def drop(self, revisions: Iterable[Revision]) -> None:
         for revision in list(revisions):
-            self.fates[revision.subject, revision.revision] = None
+            self.edits[revision.subject, revision.revision] = None
 
     def edit(self, revision: Revision, **update: Any) -> None:
         key = (revision.subject, revision.revision)
-        current = self.fates.get(key, revision)
+        current = self.edits.get(key, revision)
         if current and any(getattr(current, name) != value for name, value in update.items()):
-            self.fates[key] = current.model_copy(update={**update, "erased": True})
+            self.edits[key] = current.model_copy(update={**update, "erased": True})
 
     def erase_text(self, revision: Revision) -> None:
         """Drops each part that matches. The rest stays, so a cleared blocker stays cleared."""

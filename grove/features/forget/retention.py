@@ -8,8 +8,8 @@ from grove.core.times import Instant, from_micros
 from grove.core.turns import Turn
 from grove.core.values import Value
 from grove.features.forget.erasure import erase_turns
-from grove.phases.phase import Parts, Phase, Work
-from grove.store import Shelf, Tx
+from grove.phases.phase import Context, Phase, PhaseRun
+from grove.store import StoredKind, Tx
 
 _EVERY = timedelta(days=1)
 _AT_ONCE = 2_000
@@ -19,25 +19,25 @@ class Sweep(Value):
     at: Instant
 
 
-SWEEPS = Shelf("retention", Sweep)
+SWEEPS = StoredKind("retention", Sweep)
 
 
 class WithRetention:
-    def __init__(self, cleanup: Phase, parts: Parts) -> None:
+    def __init__(self, cleanup: Phase, context: Context) -> None:
         self.name = cleanup.name
         self._cleanup = cleanup
-        self._parts = parts
-        self._days = parts.settings.capture.retention_days
+        self._context = context
+        self._days = context.settings.capture.retention_days
 
     def due(self, tx: Tx, state: PhaseState) -> str | None:
         return self._cleanup.due(tx, state) or ("retention" if self._sweep_due(tx) else None)
 
-    def run(self, work: Work) -> None:
-        with self._parts.store.read() as tx:
-            wanted = self._days and (work.forced or self._sweep_due(tx))
+    def run(self, phase_run: PhaseRun) -> None:
+        with self._context.store.read() as tx:
+            wanted = self._days and (phase_run.forced or self._sweep_due(tx))
         if wanted:
-            self._sweep(work)
-        self._cleanup.run(work)
+            self._sweep(phase_run)
+        self._cleanup.run(phase_run)
 
     def _sweep_due(self, tx: Tx) -> bool:
         if not self._days:
@@ -45,25 +45,27 @@ class WithRetention:
         last = SWEEPS.on(tx.session).get("last")
         return last is None or tx.now - last.at >= _EVERY
 
-    def _sweep(self, work: Work) -> None:
-        with self._parts.store.read() as tx:
+    def _sweep(self, phase_run: PhaseRun) -> None:
+        with self._context.store.read() as tx:
             since, quoted = from_micros(tx.head.recorded_at), _quoted(tx, None)
             old = [turn.seq for turn in self._expired(tx) if turn.id not in quoted]
         for start in range(0, len(old), _AT_ONCE):
-            with work.write() as tx:
+            with phase_run.write() as tx:
                 lately = _quoted(tx, since)
                 found = tx.turns.by_seq(old[start : start + _AT_ONCE]).values()
                 turns = [turn for turn in found if turn.id not in lately]
                 erase_turns(tx, turns)
                 tx.rewrote_history()
-            work.counts.update(expired_turns=len(turns))
-        with work.write() as tx:
+            phase_run.counts.update(expired_turns=len(turns))
+        with phase_run.write() as tx:
             SWEEPS.on(tx.session).put("last", Sweep(at=tx.now))
 
     def _expired(self, tx: Tx) -> Iterator[Turn]:
         limit = tx.now - timedelta(days=min(self._days or 0, 365_000))
         # With a model, a turn is given its chance to be quoted first.
-        unread = {t.key: t.cursor for t in tx.threads.weighty()} if self._parts.model.name else {}
+        unread = (
+            {t.key: t.cursor for t in tx.threads.with_pending()} if self._context.model.name else {}
+        )
         for turn in tx.turns.scan():
             if turn.at < limit and turn.seq <= unread.get(turn.thread, turn.seq):
                 yield turn

@@ -7,7 +7,7 @@ from grove.core.ids import RecordId, is_link, project_of, slugify
 from grove.core.revisions import Revision
 from grove.core.schemas.forgetting import ForgetRequest
 from grove.core.turns import Turn
-from grove.features.forget.plan import FORGOTTEN, Matcher, Plan, named_records, nothing
+from grove.features.forget.plan import FORGOTTEN, ForgetPlan, Matcher, named_records, nothing
 from grove.graph import Graph
 from grove.graph.names import locate
 from grove.store.tombstones import plain
@@ -24,7 +24,7 @@ def matcher(phrase: str) -> Matcher:
     return lambda text: any(spelling in plain(text) for spelling in wanted)
 
 
-def erase_matches(plan: Plan, revisions: list[Revision]) -> None:
+def erase_matches(plan: ForgetPlan, revisions: list[Revision]) -> None:
     """A record that is named by the text goes whole. Any other loses the parts that hold it."""
     for revision in revisions:
         plan.erase_text(revision)
@@ -37,7 +37,7 @@ def erase_matches(plan: Plan, revisions: list[Revision]) -> None:
             plan.drop(plan.ledger[subject])
 
 
-class Selection:
+class ForgetSelection:
     def __init__(self, graph: Graph, request: ForgetRequest, before: datetime | None) -> None:
         self._graph = graph
         self._caller = graph.caller
@@ -46,9 +46,9 @@ class Selection:
         self._turn_ids = [name for name in request.ids or [] if ":" not in name]
         self._subjects = {locate(graph, name) for name in request.ids or [] if ":" in name}
 
-    def plan(self) -> Plan:
+    def plan(self) -> ForgetPlan:
         request, tx = self._request, self._graph.tx
-        plan = Plan.over(tx, matcher(request.matching) if request.matching else nothing)
+        plan = ForgetPlan.over(tx, matcher(request.matching) if request.matching else nothing)
         named = {turn.id: turn for turn in self._named_turns()}
         plan.turns = {key: turn for key, turn in named.items() if self._takes_turn(plan, turn)}
         revisions = [r for r in plan.revisions() if self._in_scope(r, named)]
@@ -77,7 +77,7 @@ class Selection:
         candidates = found.values() if self._request.ids else turns.scan(self._caller)
         return [turn for turn in candidates if _belongs(turn, conversation)]
 
-    def _takes_turn(self, plan: Plan, turn: Turn) -> bool:
+    def _takes_turn(self, plan: ForgetPlan, turn: Turn) -> bool:
         texts = (turn.text, turn.speaker, turn.conversation, turn.source.locator or "")
         return self._is_old(turn.at) and (
             not self._request.matching or any(map(plan.matches, texts))
@@ -97,19 +97,19 @@ class Selection:
         homes = {revision.project, *map(project_of, records)}
         return caller.projects is None or not homes.isdisjoint(caller.projects)
 
-    def _rests_on(self, revision: Revision, plan: Plan) -> bool:
+    def _rests_on(self, revision: Revision, plan: ForgetPlan) -> bool:
         """Named outright, or learned from nothing but turns that are going."""
         sources = [item.locator for item in revision.evidence if item.checked]
         return revision.subject in self._subjects or all(turn in plan.turns for turn in sources)
 
-    def _drop_untouched(self, plan: Plan, revisions: list[Revision]) -> None:
+    def _drop_untouched(self, plan: ForgetPlan, revisions: list[Revision]) -> None:
         """By age a record goes whole or not at all, and only if nothing newer speaks of it."""
         old = {(r.subject, r.revision) for r in revisions if self._is_old(r.said_at)}
         newer = [r for r in plan.revisions() if (r.subject, r.revision) not in old]
         alive = {record for r in newer for record in (r.subject, *named_records(r))}
         plan.drop(r for r in revisions if not is_link(r.subject) and r.subject not in alive)
 
-    def _drop_project(self, plan: Plan, revisions: list[Revision]) -> None:
+    def _drop_project(self, plan: ForgetPlan, revisions: list[Revision]) -> None:
         plan.project = slug = self._graph.project
         ours = {(revision.subject, revision.revision) for revision in revisions}
         others = [r for r in plan.revisions() if (r.subject, r.revision) not in ours]

@@ -6,12 +6,12 @@ from weakref import WeakKeyDictionary
 import orjson
 
 from grove.core.times import micros
-from grove.features.map.items import Sketch, Tie
+from grove.features.map.items import MapLink, MapRecord
 from grove.features.map.layout import Layout
 from grove.store import Store, Tx
 
 
-class Survey:
+class MapCache:
     """The same for every caller, so nothing of it may be shown unfiltered."""
 
     def __init__(self, tx: Tx) -> None:
@@ -19,16 +19,18 @@ class Survey:
         rows = tx.session.run("map_records")
         self.ids: list[str] = [row["id"] for row in rows]
         self.records = {
-            row["id"]: Sketch.of(orjson.loads(row["doc"])) for row in rows if row["doc"]
+            row["id"]: MapRecord.of(orjson.loads(row["doc"])) for row in rows if row["doc"]
         }
         self._refresh_at: dict[str, int] = {
             row["id"]: row["refresh_at"] for row in rows if row["refresh_at"] is not None
         }
-        ties = (Tie.of(orjson.loads(row["doc"])) for row in tx.session.run("map_links"))
+        map_links = (MapLink.of(orjson.loads(row["doc"])) for row in tx.session.run("map_links"))
         # Neo4j reads no snapshot, so a link may have arrived, with its ends, since the records.
         known = set(self.ids)
-        self.ties = [tie for tie in ties if tie.source in known and tie.target in known]
-        self.layout = Layout(self.ids, self.records, self.ties)
+        self.map_links = [
+            link for link in map_links if link.source in known and link.target in known
+        ]
+        self.layout = Layout(self.ids, self.records, self.map_links)
 
     def outdated(self, moment: datetime) -> set[str]:
         """The records that the passing of time alone has changed by then."""
@@ -36,14 +38,14 @@ class Survey:
         return {record for record, due in self._refresh_at.items() if due <= limit}
 
 
-_LATEST: WeakKeyDictionary[Store, Survey] = WeakKeyDictionary()
+_LATEST: WeakKeyDictionary[Store, MapCache] = WeakKeyDictionary()
 
 
-def survey_of(store: Store, tx: Tx) -> Survey:
-    survey = _LATEST.get(store)
-    if survey is None or survey.head != tx.head:
-        survey = _LATEST[store] = Survey(tx)
-    return survey
+def survey_of(store: Store, tx: Tx) -> MapCache:
+    map_cache = _LATEST.get(store)
+    if map_cache is None or map_cache.head != tx.head:
+        map_cache = _LATEST[store] = MapCache(tx)
+    return map_cache
 
 
 def revised(tx: Tx, after: datetime, until: datetime) -> list[tuple[str, int]]:

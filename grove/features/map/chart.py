@@ -8,43 +8,43 @@ from itertools import chain, islice
 from grove.core.ids import RecordId
 from grove.core.schemas.maps import Calendar, Map, MapNode, MapRequest, Region
 from grove.core.settings import Settings
-from grove.features.map.cache import Survey, survey_of
+from grove.features.map.cache import MapCache, survey_of
 from grove.features.map.layout import COMMONS
-from grove.features.map.selection import Selection
+from grove.features.map.selection import MapSelection
 from grove.graph import Graph
 from grove.store import Store
 
 
 def chart(store: Store, graph: Graph, request: MapRequest, settings: Settings) -> Map:
-    survey = survey_of(store, graph.tx)
-    selection = Selection(graph, survey, request, settings.zone)
+    map_cache = survey_of(store, graph.tx)
+    selection = MapSelection(graph, map_cache, request, settings.zone)
     drawn = _choose(selection, request)
     index = {key: number for number, key in enumerate(drawn)}
     return Map(
         totals=selection.totals,
         today=selection.today,
-        calendar=_calendar(graph, survey, settings.zone),
+        calendar=_calendar(graph, map_cache, settings.zone),
         types=Counter(record.type for record in selection.records.values()),
-        regions=list(_regions(graph, survey, selection, drawn, settings)),
+        regions=list(_regions(graph, map_cache, selection, drawn, settings)),
         nodes=[_node(selection, key) for key in drawn],
         links=sorted(
-            (index[tie.source], tie.verb, index[tie.target], selection.marks_tie(tie))
-            for tie in selection.every_tie
-            if tie.source in index and tie.target in index
+            (index[link.source], link.verb, index[link.target], selection.marks_link(link))
+            for link in selection.every_tie
+            if link.source in index and link.target in index
         ),
         bridges=_bridges(selection),
         folded=len(selection.passing) > request.limit,
     )
 
 
-def _choose(selection: Selection, request: MapRequest) -> list[str]:
+def _choose(selection: MapSelection, request: MapRequest) -> list[str]:
     """All that passes the filters. If that is too much: what is in focus, marked or opened."""
     records, region = selection.everything, selection.layout.region
     focus = [request.focus] if request.focus in records else []
     around = {
-        tie.target if tie.source in focus else tie.source
-        for tie in selection.every_tie
-        if tie.source in focus or tie.target in focus
+        link.target if link.source in focus else link.source
+        for link in selection.every_tie
+        if link.source in focus or link.target in focus
     }
     passing = selection.passing
     anchors = {key for key in passing if region[key] == key}
@@ -61,17 +61,17 @@ def _choose(selection: Selection, request: MapRequest) -> list[str]:
     return sorted({*focus, *anchors, *islice(dict.fromkeys(wanted), request.limit)})
 
 
-def _node(selection: Selection, key: str) -> MapNode:
-    seat = selection.layout.seat(key)
-    x, y = round(seat.real, 2), round(seat.imag, 2)
+def _node(selection: MapSelection, key: str) -> MapNode:
+    position = selection.layout.position(key)
+    x, y = round(position.real, 2), round(position.imag, 2)
     return MapNode(**selection.entry(key), x=x, y=y, marked=key in selection.marked)
 
 
 def _regions(
-    graph: Graph, survey: Survey, selection: Selection, drawn: list[str], settings: Settings
+    graph: Graph, map_cache: MapCache, selection: MapSelection, drawn: list[str], settings: Settings
 ) -> Iterator[Region]:
     """Empty ones too, so that the others stay where they are."""
-    layout, pins = survey.layout, settings.viewer.anchors
+    layout, pins = map_cache.layout, settings.viewer.anchors
     passing, shown, marked = (
         Counter(layout.region[key] for key in keys)
         for keys in (selection.passing, selection.passing.intersection(drawn), selection.marked)
@@ -91,26 +91,26 @@ def _regions(
         )
 
 
-def _bridges(selection: Selection) -> list[tuple[str, str, int]]:
+def _bridges(selection: MapSelection) -> list[tuple[str, str, int]]:
     region, passing = selection.layout.region, selection.passing
     pairs = Counter(
         (min(here, there), max(here, there))
-        for tie in selection.ties
-        if (here := region[tie.source]) != (there := region[tie.target])
-        and tie.source in passing
-        and tie.target in passing
+        for link in selection.map_links
+        if (here := region[link.source]) != (there := region[link.target])
+        and link.source in passing
+        and link.target in passing
     )
     return sorted((*pair, count) for pair, count in pairs.items())
 
 
-def _calendar(graph: Graph, survey: Survey, zone: tzinfo) -> Calendar:
+def _calendar(graph: Graph, map_cache: MapCache, zone: tzinfo) -> Calendar:
     def by_day(moments: Iterable[datetime]) -> dict[date, int]:
         days: Counter[date] = Counter()
         for moment, count in Counter(moments).items():
             days[moment.astimezone(zone).date()] += count
         return dict(sorted(days.items()))
 
-    records = [record for key, record in survey.records.items() if graph.caller.sees_record(key)]
+    records = [record for key, record in map_cache.records.items() if graph.caller.sees_record(key)]
     return Calendar(
         today=graph.tx.now.astimezone(zone).date(),
         began=by_day(record.valid_from for record in records),

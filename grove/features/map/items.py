@@ -9,7 +9,7 @@ _time = datetime.fromisoformat
 _WAITING = (Standing.PROPOSED, Standing.DISPUTED)
 
 
-class Sketch(NamedTuple):
+class MapRecord(NamedTuple):
     id: str
     project: str | None
     type: str
@@ -44,7 +44,7 @@ class Sketch(NamedTuple):
         )
 
 
-class Tie(NamedTuple):
+class MapLink(NamedTuple):
     slot: str
     source: str
     verb: str

@@ -13,7 +13,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
 from grove.core.ids import RecordId
-from grove.features.map.items import Sketch, Tie
+from grove.features.map.items import MapLink, MapRecord
 
 COMMONS = "shared"  # the region of shared records that belong to no organization
 ANCHORS = ("organization", "project")
@@ -24,21 +24,23 @@ _RADIUS_STEP = 1.12  # regions widen in steps, so that most additions move no re
 
 
 class Layout:
-    def __init__(self, ids: list[str], records: Mapping[str, Sketch], ties: list[Tie]) -> None:
+    def __init__(
+        self, ids: list[str], records: Mapping[str, MapRecord], map_links: list[MapLink]
+    ) -> None:
         self._records = records
-        employers = _employers(ties)
+        employers = _employers(map_links)
         self.region = {record: _home(record) or employers.get(record, COMMONS) for record in ids}
         self._members: dict[str, list[str]] = defaultdict(list)
         for record, region in self.region.items():
             self._members[region] += [record] if record != region else []
-        self._inner: dict[str, list[Tie]] = defaultdict(list)
+        self._inner: dict[str, list[MapLink]] = defaultdict(list)
         self.neighbours: dict[str, set[str]] = defaultdict(set)
-        for tie in ties:
-            here, there = self.region[tie.source], self.region[tie.target]
+        for link in map_links:
+            here, there = self.region[link.source], self.region[link.target]
             if here == there:
-                self._inner[here].append(tie)
-            elif (here, there) == (tie.source, tie.target):
-                for anchor, other in self._on_arrival(tie):
+                self._inner[here].append(link)
+            elif (here, there) == (link.source, link.target):
+                for anchor, other in self._on_arrival(link):
                     self.neighbours[anchor].add(other)
         self._seats: dict[str, dict[str, complex]] = {}
 
@@ -51,7 +53,7 @@ class Layout:
         needed = abs(_seat(_seats_for(len(self._members[region])))) + 0.25
         return float(_RADIUS_STEP ** math.ceil(math.log(needed, _RADIUS_STEP)))
 
-    def seat(self, record: str) -> complex:
+    def position(self, record: str) -> complex:
         region = self.region[record]
         if region not in self._seats:
             self._seats[region] = {**self._seated(region), region: 0j}
@@ -65,28 +67,28 @@ class Layout:
             free += map(_seat, range(len(seated) + len(free), _seats_for(count)))
             near = [seated[other] for other in sorted(companions[record]) if other in seated]
             wish = sum(near) / len(near) if near else _any_direction(record) * abs(free[0])
-            seated[record] = min(free, key=lambda seat: abs(seat - wish))
+            seated[record] = min(free, key=lambda position: abs(position - wish))
             free.remove(seated[record])
         return seated
 
-    def _companions(self, ties: Iterable[Tie]) -> dict[str, set[str]]:
+    def _companions(self, map_links: Iterable[MapLink]) -> dict[str, set[str]]:
         companions = defaultdict(set)
-        for tie in ties:
-            for record, other in self._on_arrival(tie):
+        for link in map_links:
+            for record, other in self._on_arrival(link):
                 companions[record].add(other)
         return companions
 
-    def _on_arrival(self, tie: Tie) -> Iterator[tuple[str, str]]:
+    def _on_arrival(self, link: MapLink) -> Iterator[tuple[str, str]]:
         """Each end that had this link from its first commit, with the other end."""
-        for record, other in ((tie.source, tie.target), (tie.target, tie.source)):
-            if record in self._records and tie.recorded_at <= self._records[record].created_at:
+        for record, other in ((link.source, link.target), (link.target, link.source)):
+            if record in self._records and link.recorded_at <= self._records[record].created_at:
                 yield record, other
 
     def _arrival(self, record: str) -> tuple[float, bool, str]:
-        sketch = self._records.get(record)
-        if sketch is None:  # it has not begun yet
+        map_record = self._records.get(record)
+        if map_record is None:  # it has not begun yet
             return math.inf, True, record
-        return sketch.created_at.timestamp(), sketch.type not in ("system", "goal"), record
+        return map_record.created_at.timestamp(), map_record.type not in ("system", "goal"), record
 
 
 def _home(record: str) -> str | None:
@@ -96,12 +98,14 @@ def _home(record: str) -> str | None:
     return record if parts.type in ANCHORS else None
 
 
-def _employers(ties: list[Tie]) -> dict[str, str]:
+def _employers(map_links: list[MapLink]) -> dict[str, str]:
     """The first organization that each person was known to belong to."""
     memberships = sorted(
-        (tie.recorded_at, tie.target, tie.source)
-        for tie in ties
-        if tie.verb == "member_of" and not tie.proposed and tie.target.startswith("organization:")
+        (link.recorded_at, link.target, link.source)
+        for link in map_links
+        if link.verb == "member_of"
+        and not link.proposed
+        and link.target.startswith("organization:")
     )
     return {member: organization for _, organization, member in reversed(memberships)}
 

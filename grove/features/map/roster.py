@@ -6,15 +6,15 @@ from typing import Any
 
 from grove.core.schemas.maps import MapEntry, Roster, RosterRequest
 from grove.features.map.cache import survey_of
-from grove.features.map.items import Sketch
-from grove.features.map.selection import Selection
+from grove.features.map.items import MapRecord
+from grove.features.map.selection import MapSelection
 from grove.graph import Graph
 from grove.store import Store
 
 
 def roster(store: Store, graph: Graph, request: RosterRequest, zone: tzinfo) -> Roster:
-    selection = Selection(graph, survey_of(store, graph.tx), request, zone)
-    orders: dict[str, Callable[[Sketch], Any]] = {
+    selection = MapSelection(graph, survey_of(store, graph.tx), request, zone)
+    orders: dict[str, Callable[[MapRecord], Any]] = {
         "recent": lambda record: -record.recorded_at.timestamp(),
         "title": lambda record: record.title.casefold(),
         "type": lambda record: (record.type, record.title.casefold()),

@@ -8,34 +8,34 @@ from typing import Any
 from grove.core.schemas.maps import MapFilter, Today, Totals
 from grove.core.times import TICK, start_of
 from grove.core.values import Standing
-from grove.features.map.cache import Survey, revised
-from grove.features.map.items import Sketch, Tie
+from grove.features.map.cache import MapCache, revised
+from grove.features.map.items import MapLink, MapRecord
 from grove.features.map.moment import Moment
 from grove.graph import Graph
 
 _TITLE = 160
 
 
-class Selection:
-    def __init__(self, graph: Graph, survey: Survey, wanted: MapFilter, zone: tzinfo) -> None:
+class MapSelection:
+    def __init__(self, graph: Graph, map_cache: MapCache, wanted: MapFilter, zone: tzinfo) -> None:
         for name in wanted.type:
             graph.ontology.require_type(name)
         self._graph = graph
         self._wanted = wanted
         self._words = _plain(wanted.q or "").split()
-        self.layout = survey.layout
-        moment = Moment(graph, survey)
+        self.layout = map_cache.layout
+        moment = Moment(graph, map_cache)
         self.everything = moment.records
         self.records = {
             key: record
             for key, record in _concerning(graph.project, moment).items()
             if record.standing != Standing.RETRACTED
         }
-        self.every_tie = moment.ties
-        self.ties = [
-            t for t in moment.ties if t.source in self.records and t.target in self.records
+        self.every_tie = moment.map_links
+        self.map_links = [
+            t for t in moment.map_links if t.source in self.records and t.target in self.records
         ]
-        self.degree = Counter(end for tie in self.ties for end in (tie.source, tie.target))
+        self.degree = Counter(end for link in self.map_links for end in (link.source, link.target))
         self._count_growth(zone)
         self.passing = {key for key, record in self._candidates().items() if self._passes(record)}
         self.marking = bool(self._words or wanted.today)
@@ -44,10 +44,10 @@ class Selection:
     @property
     def totals(self) -> Totals:
         active = sum(record.active for record in self.records.values())
-        return Totals(records=len(self.records), links=len(self.ties), active=active)
+        return Totals(records=len(self.records), links=len(self.map_links), active=active)
 
-    def marks_tie(self, tie: Tie) -> bool:
-        return self._wanted.today == "links" and tie.recorded_at >= self._dawn
+    def marks_link(self, link: MapLink) -> bool:
+        return self._wanted.today == "links" and link.recorded_at >= self._dawn
 
     def entry(self, key: str) -> dict[str, Any]:
         """The fields of a MapEntry."""
@@ -70,7 +70,7 @@ class Selection:
         until = min(self._graph.known_at or tx.now, tx.now)
         day = until.astimezone(zone).date()
         self._dawn = dawn = start_of(day, zone)
-        ties = [tie for tie in self.ties if tie.recorded_at >= dawn]
+        map_links = [link for link in self.map_links if link.recorded_at >= dawn]
         revisions = [
             subject
             for subject, number in revised(tx, dawn - TICK, until)
@@ -78,21 +78,24 @@ class Selection:
         ]
         self._grown = {
             "records": {key for key, record in self.records.items() if record.created_at >= dawn},
-            "links": {end for tie in ties for end in (tie.source, tie.target)},
+            "links": {end for link in map_links for end in (link.source, link.target)},
             "revisions": set(revisions),
         }
         self.today = Today(
-            day=day, records=len(self._grown["records"]), links=len(ties), revisions=len(revisions)
+            day=day,
+            records=len(self._grown["records"]),
+            links=len(map_links),
+            revisions=len(revisions),
         )
 
-    def _candidates(self) -> dict[str, Sketch]:
+    def _candidates(self) -> dict[str, MapRecord]:
         """A retracted record is left off, unless it is what somebody is looking for."""
         if not (self._words or self._wanted.today == "revisions"):
             return self.records
         retracted = (r for r in self.everything.values() if r.standing == Standing.RETRACTED)
         return self.records | {r.id: r for r in retracted if self._is_marked(r.id)}
 
-    def _passes(self, record: Sketch) -> bool:
+    def _passes(self, record: MapRecord) -> bool:
         if self._wanted.type and record.type not in self._wanted.type:
             return False
         if not self._wanted.active:
@@ -107,14 +110,14 @@ class Selection:
         return all(word in text for word in self._words)
 
 
-def _concerning(project: str | None, moment: Moment) -> dict[str, Sketch]:
+def _concerning(project: str | None, moment: Moment) -> dict[str, MapRecord]:
     """In one project, people and organizations with no tie to it would only be clutter."""
     if project is None:
         return moment.records
     kept = {key for key, r in moment.records.items() if r.type not in ("person", "organization")}
-    ends = [(tie.source, tie.target) for tie in moment.ties]
+    ends = [(link.source, link.target) for link in moment.map_links]
     kept.update(*[pair for pair in ends if not kept.isdisjoint(pair)])
-    kept.update([t.target for t in moment.ties if t.verb == "member_of" and t.source in kept])
+    kept.update([t.target for t in moment.map_links if t.verb == "member_of" and t.source in kept])
     return {key: record for key, record in moment.records.items() if key in kept}
 
 

@@ -13,7 +13,7 @@ from grove.core.records import Record
 from grove.core.revisions import nest
 from grove.core.validation import describe, storable
 from grove.features.notes.front_matter import BadNote
-from grove.features.notes.note import ATTRIBUTE, Marks, Note, as_word, slot
+from grove.features.notes.note import ATTRIBUTE, FieldHashes, Note, as_word, slot
 
 _FIXED = {
     "standing": "`standing` only reports. Use `grove retract`, or a `supersedes` link",
@@ -32,9 +32,9 @@ def first_put(note: Note, defaults: Mapping[str, Any], ontology: Ontology, zone:
 
 
 def later_puts(
-    note: Note, baseline: Marks, record: Record, ontology: Ontology, zone: tzinfo
+    note: Note, baseline: FieldHashes, record: Record, ontology: Ontology, zone: tzinfo
 ) -> list[Put]:
-    marks = note.field_marks()
+    marks = note.field_hashes()
     changed = {n: v for n, v in note.fields.items() if marks[slot(n)] != baseline.get(slot(n))}
     for name in changed.keys() & _FIXED.keys():
         raise BadNote(note.line(name), _FIXED[name])

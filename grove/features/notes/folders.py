@@ -11,15 +11,15 @@ from grove.core.errors import UnreadableFile
 from grove.core.schemas.notes import NoteRead, SavedNote
 from grove.features.notes.files import is_candidate, is_markdown, load, markdown_files, read_in_turn
 from grove.features.notes.reader import PHASE, failure_key, read_note, report
-from grove.phases.phase import Parts
+from grove.phases.phase import Context
 from grove.store.failures import close_failure
 
 
 class NoteFolders:
-    def __init__(self, parts: Parts) -> None:
-        self._parts = parts
-        self._folders = parts.settings.capture.notes
-        self.roots = list(dict.fromkeys([*parts.settings.watch, *self._folders]))
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._folders = context.settings.capture.notes
+        self.roots = list(dict.fromkeys([*context.settings.watch, *self._folders]))
         self._read_at: dict[Path, Stamp] = {}
         self._failing: set[Path] = set()
         self._reading = threading.Lock()
@@ -38,13 +38,16 @@ class NoteFolders:
         self, path: Path, last_try: bool = True, project: str | None = None, dry_run: bool = False
     ) -> NoteRead | None:
         """None if the file is no note."""
-        parts, options = self._parts, {"last_try": last_try, "project": project, "dry_run": dry_run}
+        context, options = (
+            self._context,
+            {"last_try": last_try, "project": project, "dry_run": dry_run},
+        )
         try:
-            saved = None if parts.projects.ignores_path(str(path)) else load(path, self._folders)
+            saved = None if context.projects.ignores_path(str(path)) else load(path, self._folders)
         except UnreadableFile as error:
             unread = SavedNote(path=shown(path), text="").model_copy(update=options)
-            return NoteRead(edited=True, error=report(parts, OWNER, unread, error))
-        return read_note(parts, OWNER, saved.model_copy(update=options)) if saved else None
+            return NoteRead(edited=True, error=report(context, OWNER, unread, error))
+        return read_note(context, OWNER, saved.model_copy(update=options)) if saved else None
 
     def _read_changed(self, paths: list[Path]) -> int:
         with self._reading:
@@ -60,7 +63,7 @@ class NoteFolders:
         except OSError:
             self._read_at.pop(path, None)
             return None
-        if self._read_at.get(path) == stamp or not self._parts.pace.carry_on():
+        if self._read_at.get(path) == stamp or not self._context.throttle.carry_on():
             return None
         result = self.read(path, last_try)
         if not (result and result.error):
@@ -69,8 +72,8 @@ class NoteFolders:
 
     def _close_those_gone(self) -> None:
         """Removing a bad note mends it too, and so does making it no note at all."""
-        with self._parts.store.read() as tx:
-            failures = [failure for failure in tx.failures.weighty() if failure.phase == PHASE]
+        with self._context.store.read() as tx:
+            failures = [failure for failure in tx.failures.with_pending() if failure.phase == PHASE]
         over = [
             failure.key
             for failure in failures
@@ -78,7 +81,7 @@ class NoteFolders:
             and self._is_gone(Path(failure.source))
         ]
         if over:
-            with self._parts.store.write() as tx:
+            with self._context.store.write() as tx:
                 close_failure(tx, PHASE, *over)
 
     def _is_gone(self, path: Path) -> bool:

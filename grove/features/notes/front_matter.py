@@ -35,20 +35,20 @@ class Property(NamedTuple):
     line: int
 
 
-class Parts(NamedTuple):
+class NoteParts(NamedTuple):
     front: str
     first_line: int
     body: str | None  # None if the front matter is never closed
 
 
-def split(text: str) -> Parts | None:
+def split(text: str) -> NoteParts | None:
     """None if there is no front matter."""
     opening = _OPENING.match(text)
     if opening is None:
         return None
     start, closing = opening.end(), _CLOSING.search(text, opening.end())
     front = text[start : closing.start()] if closing else text[start:]
-    return Parts(front, opening[0].count("\n") + 1, text[closing.end() :] if closing else None)
+    return NoteParts(front, opening[0].count("\n") + 1, text[closing.end() :] if closing else None)
 
 
 def properties(front: str, first_line: int) -> list[Property]:

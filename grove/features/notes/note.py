@@ -11,7 +11,7 @@ from grove.core.values import digest
 from grove.features.notes.file_names import linked_name
 from grove.features.notes.front_matter import BadNote, Property, properties, split, typed
 
-Marks = dict[str, str]  # from the hash of a name to the hash of its value
+FieldHashes = dict[str, str]  # from the hash of a name to the hash of its value
 STAMP = "grove"  # the property that holds the marks as they were exported
 ATTRIBUTE = "attributes."
 _WORDS = ("type", "status", "standing")
@@ -30,13 +30,13 @@ class Note:
     nested: set[str] = field(default_factory=set)  # the attributes under `attributes`
     stamp: str | None = None
 
-    def field_marks(self) -> Marks:
+    def field_hashes(self) -> FieldHashes:
         return {slot(name): mark(_steady(value)) for name, value in self.fields.items()}
 
-    def marks(self) -> Marks:
-        return self.field_marks() | {slot(*link): mark(None) for link in self.links}
+    def marks(self) -> FieldHashes:
+        return self.field_hashes() | {slot(*link): mark(None) for link in self.links}
 
-    def exported(self) -> Marks | None:
+    def exported(self) -> FieldHashes | None:
         """None for a note that a person wrote, or copied and gave another id."""
         if self.stamp is None:
             return None
@@ -58,7 +58,7 @@ def mark(value: object) -> str:
     return digest(value)[:8]
 
 
-def stamp_for(marks: Marks, version: object) -> str:
+def stamp_for(marks: FieldHashes, version: object) -> str:
     """`version` keeps apart two exports that read alike, though the record changed between."""
     return f"v1-{mark(version)}-" + "".join(f"{name}{value}" for name, value in marks.items())
 

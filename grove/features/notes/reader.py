@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from grove.core.callers import Caller
 from grove.core.changes import Change, Citation, Put, Receipt
 from grove.core.errors import Forbidden, InvalidInput
-from grove.core.failures import Trouble, failure_id
+from grove.core.failures import NewFailure, failure_id
 from grove.core.ids import RecordId, project_of
 from grove.core.ontology import unknown
 from grove.core.projects import DEFAULT_PROJECT
@@ -22,11 +22,11 @@ from grove.features.notes.readings import Seen, Trail, record_of
 from grove.graph import Graph
 from grove.graph.names import Names
 from grove.graph.projects import slug_for
-from grove.graph.write import Submission, Voice
-from grove.phases.phase import Parts
+from grove.graph.write import Origin, Submission
+from grove.phases.phase import Context
 from grove.store import Tx
 from grove.store.failures import close_failure, record_failure
-from grove.store.tombstones import BuriedPhrases
+from grove.store.tombstones import ForgottenPhrases
 
 PHASE = "notes"
 _AFRESH = f"To state all of it anew, remove its `{STAMP}` and `revision` properties"
@@ -36,14 +36,14 @@ _UNTRACEABLE = (
 )
 
 
-def read_note(parts: Parts, caller: Caller, saved: SavedNote) -> NoteRead:
+def read_note(context: Context, caller: Caller, saved: SavedNote) -> NoteRead:
     """A note's own fault goes to the ledger and into the result; the store's is raised."""
     try:
-        edited = _read(parts, caller, saved)
+        edited = _read(context, caller, saved)
     except (InvalidInput, Forbidden) as error:
-        return NoteRead(edited=True, error=report(parts, caller, saved, error))
+        return NoteRead(edited=True, error=report(context, caller, saved, error))
     if not saved.dry_run:
-        _close(parts, failure_key(caller, saved.path))
+        _close(context, failure_key(caller, saved.path))
     return NoteRead(edited=edited)
 
 
@@ -51,10 +51,10 @@ def failure_key(caller: Caller, path: str) -> str:
     return digest(caller.token, path)
 
 
-def report(parts: Parts, caller: Caller, saved: SavedNote, error: Exception) -> str:
+def report(context: Context, caller: Caller, saved: SavedNote, error: Exception) -> str:
     cause = redact(str(error))
     if saved.last_try and not saved.dry_run:
-        trouble = Trouble(
+        new_failure = NewFailure(
             phase=PHASE,
             key=failure_key(caller, saved.path),
             source=saved.path,
@@ -64,45 +64,47 @@ def report(parts: Parts, caller: Caller, saved: SavedNote, error: Exception) -> 
             project=next(iter(caller.project_list or []), None),
             owner=caller.owner,
         )
-        with parts.store.write() as tx:
-            known = tx.failures.get(trouble.failure_id)
+        with context.store.write() as tx:
+            known = tx.failures.get(new_failure.failure_id)
             if not known or known.error != cause or known.next_retry:
-                record_failure(tx, trouble)
+                record_failure(tx, new_failure)
     return cause
 
 
-def _close(parts: Parts, key: str) -> None:
-    with parts.store.read() as tx:
+def _close(context: Context, key: str) -> None:
+    with context.store.read() as tx:
         failure = tx.failures.get(failure_id(PHASE, key))
     if failure and not failure.skipped_at:
-        with parts.store.write() as tx:
+        with context.store.write() as tx:
             close_failure(tx, PHASE, key)
 
 
-def _read(parts: Parts, caller: Caller, saved: SavedNote) -> bool:
+def _read(context: Context, caller: Caller, saved: SavedNote) -> bool:
     note = parse(saved.text)
-    with parts.store.read() as tx:
-        sitting = _Sitting(parts, caller, saved, note, tx)
+    with context.store.read() as tx:
+        sitting = _Sitting(context, caller, saved, note, tx)
         edited, renamed = sitting.is_edited(), sitting.is_renamed()
     if saved.dry_run or not (edited or renamed):
         return edited
     # A new record is committed before its links, so that two new notes can name each other.
     for step in (_Sitting.create, _Sitting.update):
-        with parts.store.write() as tx:
-            step(_Sitting(parts, caller, saved, note, tx))
+        with context.store.write() as tx:
+            step(_Sitting(context, caller, saved, note, tx))
     return edited
 
 
 class _Sitting:
     """One note in one transaction."""
 
-    def __init__(self, parts: Parts, caller: Caller, saved: SavedNote, note: Note, tx: Tx) -> None:
-        self._parts = parts
+    def __init__(
+        self, context: Context, caller: Caller, saved: SavedNote, note: Note, tx: Tx
+    ) -> None:
+        self._context = context
         self._caller = caller
         self._saved = saved
         self._note = note
         self._tx = tx
-        self._graph = Graph(tx, parts.ontology, caller)
+        self._graph = Graph(tx, context.ontology, caller)
         self._project = self._own_project()
         self._trail = Trail(tx, caller.owner, saved.path, self._project, note)
         self._baseline = self._trail.baseline()
@@ -123,18 +125,18 @@ class _Sitting:
             return
         if "revision" in note.fields and not note.stamp:
             raise BadNote(note.line("revision"), _UNTRACEABLE)
-        parts, saved = self._parts, self._saved
+        context, saved = self._context, self._saved
         project = self._project or saved.project or self._usual_project()
         given = {"title": None if self._names_a_record(project) else trail.file_name}
         given |= {"shared": "true"} if SHARED_FOLDER in saved.folders else {}
-        put = first_put(note, given, parts.ontology, parts.settings.zone)
+        put = first_put(note, given, context.ontology, context.settings.zone)
         [item] = self._state([(put, self._line_of(put))], project).items
         if note.stamp and item.revision != 1:  # a copy may serve as the pattern for a new record
             raise BadNote(note.line("id"), _UNTRACEABLE)
-        trail.save(str(item.record), Seen(marks=note.field_marks()))
+        trail.save(str(item.record), Seen(marks=note.field_hashes()))
 
     def update(self) -> None:
-        note, parts, id = self._note, self._parts, self._record()
+        note, context, id = self._note, self._context, self._record()
         record = self._graph.records([id]).get(id) if id else None
         if not self.is_edited():
             if id:
@@ -144,7 +146,9 @@ class _Sitting:
             raise BadNote(note.line("id"), f"Grove holds no such record now. {_AFRESH}")
         if note.fields.get("type", record.type) != record.type:
             raise BadNote(note.line("type"), f"a record keeps its type, here {record.type!r}")
-        puts = later_puts(note, self._baseline.marks, record, parts.ontology, parts.settings.zone)
+        puts = later_puts(
+            note, self._baseline.marks, record, context.ontology, context.settings.zone
+        )
         links, linked = link_edits(self._graph, record.id, note, self._baseline)
         if puts or links:
             self._state([*((put, self._line_of(put)) for put in puts), *links], record.project)
@@ -171,7 +175,7 @@ class _Sitting:
 
     def _names_a_record(self, project: str) -> bool:
         """Whether a new note's id is that of a record which exists, and so has a title."""
-        fields, ontology = self._note.fields, self._parts.ontology
+        fields, ontology = self._note.fields, self._context.ontology
         try:
             wanted = RecordId.parse(fields["id"]) if "id" in fields else None
         except InvalidInput as error:
@@ -179,7 +183,7 @@ class _Sitting:
         kind = fields.get("type") or (wanted.type if wanted else "")
         if kind not in ontology.types:
             raise BadNote(self._note.line("type"), unknown("type", kind, ontology.types))
-        known = self._parts.projects.find(self._tx, self._parts.projects.place(project))
+        known = self._context.projects.find(self._tx, self._context.projects.place(project))
         names = Names(self._tx, ontology, self._caller)
         return bool(wanted and names.matches(wanted, known.slug if known else project))
 
@@ -190,9 +194,9 @@ class _Sitting:
         """Raises if any change is declined, which ends the transaction with nothing written."""
         evidence = [Citation(source=f"note {self._trail.file_name[:200]}")]
         changes = [change.model_copy(update={"evidence": evidence}) for change, _ in edits]
-        submission = Submission(changes, self._caller, Voice.PERSON, project, self._caller.owner)
+        submission = Submission(changes, self._caller, Origin.PERSON, project, self._caller.owner)
         self._refuse_the_forgotten(edits)
-        receipt = self._parts.reconciler.apply(self._tx, submission)
+        receipt = self._context.reconciler.apply(self._tx, submission)
         for item, (_, line) in zip(receipt.items, edits, strict=True):
             if item.outcome is Outcome.DECLINED:
                 raise BadNote(line, item.reason or "it was declined")
@@ -200,7 +204,7 @@ class _Sitting:
 
     def _refuse_the_forgotten(self, edits: Sequence[tuple[Change, int]]) -> None:
         """An old note may still hold a forgotten phrase, even under a new file name."""
-        phrases = BuriedPhrases(self._tx)
+        phrases = ForgottenPhrases(self._tx)
         for change, _ in edits:
             for name in ("title", "body", "aliases", "attributes"):
                 if any(map(phrases.occur_in, strings(getattr(change, name, None)))):

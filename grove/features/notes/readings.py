@@ -5,13 +5,13 @@ from pathlib import PurePosixPath
 from grove.core.ids import canonical
 from grove.core.values import Value, digest
 from grove.features.notes.file_names import linked_name
-from grove.features.notes.note import Marks, Note
+from grove.features.notes.note import FieldHashes, Note
 from grove.graph import Graph
-from grove.store import Shelf, Tx
+from grove.store import StoredKind, Tx
 
 
 class Seen(Value):
-    marks: Marks = {}
+    marks: FieldHashes = {}
     links: list[str] = []  # the slots of its links, had each target been spelt as in an export
 
 
@@ -20,7 +20,7 @@ class Reading(Value):
     copies: dict[str, Seen] = {}  # by the hash of a path
 
 
-READINGS = Shelf("note", Reading)
+READINGS = StoredKind("note", Reading)
 
 
 class Trail:
@@ -29,11 +29,11 @@ class Trail:
     def __init__(self, tx: Tx, owner: str, path: str, project: str | None, note: Note) -> None:
         self.file_name = PurePosixPath(path.replace("\\", "/")).stem
         self.exported = note.exported()
-        self._shelf = READINGS.on(tx.session)
+        self._entries = READINGS.on(tx.session)
         self._note = note
         self._place = digest(owner, path)
         self._keys = self._names(project)
-        found = self._shelf.get_many(self._keys)
+        found = self._entries.get_many(self._keys)
         self.reading = next((found[key] for key in self._keys if key in found), None)
 
     def baseline(self) -> Seen:
@@ -49,14 +49,14 @@ class Trail:
     def save(self, record: str, seen: Seen) -> None:
         copies = self.reading.copies if self.reading else {}
         reading = Reading(record=digest(record), copies={**copies, self._place: seen})
-        self._shelf.put_many(dict.fromkeys(self._keys, reading))
+        self._entries.put_many(dict.fromkeys(self._keys, reading))
         self.save_name(record)
 
     def name_is_known(self, record: str) -> bool:
-        return self._shelf.get(_name_key(self.file_name)) == Reading(record=digest(record))
+        return self._entries.get(_name_key(self.file_name)) == Reading(record=digest(record))
 
     def save_name(self, record: str) -> None:
-        self._shelf.put(_name_key(self.file_name), Reading(record=digest(record)))
+        self._entries.put(_name_key(self.file_name), Reading(record=digest(record)))
 
     def _names(self, project: str | None) -> list[str]:
         fields = self._note.fields

@@ -22,11 +22,11 @@ def resume(memory: Memory, caller: Caller, request: BriefRequest) -> Brief:
 @operation("POST", "/v1/resume", "read")
 def resume_with_drift(memory: Memory, caller: Caller, request: CheckedBriefRequest) -> Brief:
     """The same, showing the conflicts that a client found between `mirrors` and its files."""
-    with memory.pace.question():
-        return briefing.brief(memory.parts, caller, request)
+    with memory.throttle.question():
+        return briefing.brief(memory.context, caller, request)
 
 
 @operation("GET", "/v1/reminder", "read")
 def get_reminder(memory: Memory, caller: Caller, request: ReminderRequest) -> Reminder:
     """The notice for an agent that stops without having saved anything. Empty if none is due."""
-    return reminding.reminder(memory.parts, caller, request)
+    return reminding.reminder(memory.context, caller, request)

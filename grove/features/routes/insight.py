@@ -55,4 +55,4 @@ def run_query(memory: Memory, caller: Caller, request: QueryRequest) -> QueryRes
 @operation("POST", "/v1/forget", "admin")
 def forget_matches(memory: Memory, caller: Caller, request: ForgetRequest) -> Forgotten:
     """Lists what would be erased. With `confirm: true`, erases it at every known time."""
-    return forget(memory.parts, caller, request)
+    return forget(memory.context, caller, request)

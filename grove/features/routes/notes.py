@@ -19,4 +19,4 @@ def list_notes(memory: Memory, caller: Caller, request: NotesRequest) -> NotePag
 @operation("POST", "/v1/notes", "write")
 def take_note(memory: Memory, caller: Caller, request: SavedNote) -> NoteRead:
     """Takes what a person changed in a note, with the basis `stated`. Not for agents."""
-    return read_note(memory.parts, caller, request)
+    return read_note(memory.context, caller, request)

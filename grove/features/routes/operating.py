@@ -82,7 +82,9 @@ def get_failures(memory: Memory, caller: Caller, request: FailuresRequest) -> Fa
 @operation("POST", "/v1/failures/{id}", "write")
 def remedy_failure(memory: Memory, caller: Caller, request: Remedy, id: str) -> Remedied:
     """Retries or skips a failure. A skip is recorded, and the turns stay searchable."""
-    remedy = memory.remedies.retry if request.action == "retry" else memory.remedies.skip
+    remedy = (
+        memory.failure_actions.retry if request.action == "retry" else memory.failure_actions.skip
+    )
     return remedy(caller, id)
 
 

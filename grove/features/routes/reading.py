@@ -27,7 +27,7 @@ from grove.graph.names import locate
 @operation("POST", "/v1/recall", "read")
 def recall(memory: Memory, caller: Caller, request: RecallRequest) -> Recollection:
     """The records and turns that bear on a query. No model is called."""
-    with memory.pace.question(), memory.graphs.open(caller, request) as graph:
+    with memory.throttle.question(), memory.graphs.open(caller, request) as graph:
         return memory.recaller.recall(graph, request)
 
 

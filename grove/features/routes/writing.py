@@ -13,7 +13,7 @@ from grove.core.schemas.review import Verdict
 from grove.features.memory import Memory
 from grove.features.routes.table import operation
 from grove.graph.history import latest_receipts
-from grove.graph.write import Voice, review
+from grove.graph.write import Origin, review
 
 
 class Verdicts(Verdict):
@@ -27,13 +27,13 @@ class ReceiptsRequest(InProject):
 @operation("POST", "/v1/directives", "write")
 def direct(memory: Memory, caller: Caller, request: Directive) -> Receipt:
     """Changes or prose in, a receipt out. 409 for a stale guard or a reused operation id."""
-    return memory.director.direct(caller, request)
+    return memory.directives.direct(caller, request)
 
 
 @operation("POST", "/v1/statements", "write")
 def state(memory: Memory, caller: Caller, request: Directive) -> Receipt:
     """A directive that a person gives by hand, so its basis is `stated`. Not for agents."""
-    return memory.director.direct(caller, request, Voice.PERSON)
+    return memory.directives.direct(caller, request, Origin.PERSON)
 
 
 @operation("GET", "/v1/receipts", "read")
@@ -53,13 +53,13 @@ def get_pending(memory: Memory, caller: Caller, request: InProject) -> PendingBa
 @operation("POST", "/v1/turns", "write")
 def receive_turns(memory: Memory, caller: Caller, request: Shipment) -> Delivered:
     """Turns from `grove ship`. Sending them twice stores them once."""
-    return memory.deliveries.receive(caller, request)
+    return memory.ingest.receive(caller, request)
 
 
 @operation("POST", "/v1/ingest", "admin", all_projects=True)
 def ingest_file(memory: Memory, caller: Caller, request: IngestRequest) -> Ingested:
     """Reads a file on the daemon's own machine. Only the daemon's own token may."""
-    return memory.deliveries.ingest(caller, request)
+    return memory.ingest.read_file(caller, request)
 
 
 @operation("GET", "/v1/inbox", "read")

@@ -9,8 +9,8 @@ from grove.core.ontology import Ontology
 from grove.core.revisions import Revision
 from grove.core.times import micros
 from grove.core.values import Outcome, digest
-from grove.graph.projection import project
-from grove.graph.timelines import Folder
+from grove.graph.projection import update_projections
+from grove.graph.timelines import Timelines
 from grove.store import Tx
 from grove.store.ledger import StoredReceipt
 
@@ -25,7 +25,7 @@ class Commit:
         self, tx: Tx, ontology: Ontology, caller: Caller, author: str, run: str | None = None
     ) -> None:
         self.tx = tx
-        self.folder = Folder(tx, ontology)
+        self.timelines = Timelines(tx, ontology)
         self.caller = caller
         self.author = author or caller.token
         self.run = run
@@ -37,7 +37,7 @@ class Commit:
         """The subject's next revision. It counts for nothing until it is appended."""
         return Revision(
             subject=subject,
-            revision=max((r.revision for r in self.folder.revisions(subject)), default=0) + 1,
+            revision=max((r.revision for r in self.timelines.revisions(subject)), default=0) + 1,
             recorded_at=self.recorded_at,
             author=self.author,
             token=self.caller.token,
@@ -48,17 +48,17 @@ class Commit:
 
     def append(self, revision: Revision, op: str | None = None) -> ReceiptItem:
         self._add(revision)
-        outcome, reason = self.folder.subject(revision.subject).outcome(revision.revision)
+        outcome, reason = self.timelines.subject(revision.subject).outcome(revision.revision)
         record, link = revision.subject, None
         if is_link(record):
-            link, replaced = record, self.folder.replaced(record)
+            link, replaced = record, self.timelines.replaced(record)
             record = replaced or revision.fields["from"]
             if replaced and revision.op == "link" and outcome is Outcome.WRITTEN:
                 note = self._note_replacement(replaced, revision)
                 if op == "supersede":
                     revision, link = note, None
-        state = self.folder.record(record, self.recorded_at)
-        if self.folder.is_retracted(record) and revision.op == "put":
+        state = self.timelines.record(record, self.recorded_at)
+        if self.timelines.is_retracted(record) and revision.op == "put":
             reason = "stored, but the record is retracted; reinstate it to use it"
         return ReceiptItem(
             op=op or revision.op,
@@ -91,12 +91,14 @@ class Commit:
         operation = operation_key(self.caller, operation_id) if operation_id else None
         self.tx.revisions.add(self._revisions)
         self.tx.receipts.add([StoredReceipt(receipt=receipt, operation=operation, payload=payload)])
-        project(self.tx, self.folder, {revision.subject for revision in self._revisions})
+        update_projections(
+            self.tx, self.timelines, {revision.subject for revision in self._revisions}
+        )
         return receipt
 
     def _add(self, revision: Revision) -> None:
         self._revisions.append(revision)
-        self.folder.append(revision)
+        self.timelines.append(revision)
 
     def _note_replacement(self, record: str, link: Revision) -> Revision:
         """So that the record's own history tells of it, and an older guard goes stale."""

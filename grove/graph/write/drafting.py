@@ -9,12 +9,12 @@ from grove.core.ids import RecordId, is_link
 from grove.core.ontology import unknown
 from grove.core.revisions import Revision
 from grove.core.times import end_of, iso
-from grove.graph.timelines import Folder
+from grove.graph.timelines import Timelines
 from grove.graph.write.submission import Declined
 from grove.graph.write.targets import Targets
 
 
-class Intent(NamedTuple):
+class DraftRevision(NamedTuple):
     subject: str
     parts: dict[str, Any]  # of the revision
     guarded: str  # the subject that `expected_revision` speaks of
@@ -22,38 +22,38 @@ class Intent(NamedTuple):
 
 
 class Drafter:
-    def __init__(self, folder: Folder, targets: Targets, zone: tzinfo) -> None:
-        self._folder = folder
-        self._ontology = folder.ontology
+    def __init__(self, timelines: Timelines, targets: Targets, zone: tzinfo) -> None:
+        self._timelines = timelines
+        self._ontology = timelines.ontology
         self._targets = targets
         self._zone = zone
 
-    def intent(self, change: Change, valid_from: datetime | None) -> Intent:
+    def draft(self, change: Change, valid_from: datetime | None) -> DraftRevision:
         match change:
             case Put():
                 return self._put(change, valid_from)
             case Connect():
                 return self._link(change.op, change.from_, change.verb, change.to)
             case Supersede():
-                intent = self._link("link", change.by, "supersedes", change.id)
-                return intent._replace(guarded=intent.parts["fields"]["to"])
+                draft = self._link("link", change.by, "supersedes", change.id)
+                return draft._replace(guarded=draft.parts["fields"]["to"])
             case Retract():
                 return self._retract(change)
             case Verify():
                 record = self._targets.existing(change.id, follow_merges=False)
                 fields = {"finding": change.finding} if change.finding else {}
-                return Intent(record, {"op": "verify", "fields": fields}, record, None)
+                return DraftRevision(record, {"op": "verify", "fields": fields}, record, None)
 
-    def _put(self, put: Put, valid_from: datetime | None) -> Intent:
+    def _put(self, put: Put, valid_from: datetime | None) -> DraftRevision:
         record = self._targets.for_put(put, valid_from)
         fields = self.fields_of(put, record, valid_from)
         if put.corrects is not None and self._revision_op(record, put.corrects) != "put":
             raise Declined(f"revision {put.corrects} of {record} sets no fields to correct")
         if put.corrects is not None and not fields:
             fields = dict(self._revision(record, put.corrects).fields)  # only the date was wrong
-        if not fields and not self._folder.revisions(record):
+        if not fields and not self._timelines.revisions(record):
             raise Declined(f"there is no record {record}; give it a title to create it")
-        return Intent(
+        return DraftRevision(
             record, {"op": "put", "fields": fields, "corrects": put.corrects}, record, record
         )
 
@@ -84,7 +84,7 @@ class Drafter:
             raise Declined(unknown(f"{name} status", status, statuses))
         return status
 
-    def _link(self, op: str, source: str, verb: str, target: str) -> Intent:
+    def _link(self, op: str, source: str, verb: str, target: str) -> DraftRevision:
         try:
             rule = self._ontology.require_verb(verb)
         except InvalidInput as error:
@@ -99,31 +99,31 @@ class Drafter:
         for end, allowed in (("from", rule.from_), ("to", rule.to)):
             if not self._ontology.suits(RecordId.split(ends[end]).type, allowed):
                 raise Declined(f"{verb!r} goes {end} {' or '.join(allowed)}, not {ends[end]}")
-            if op == "link" and self._folder.is_retracted(ends[end]):
+            if op == "link" and self._timelines.is_retracted(ends[end]):
                 raise Declined(f"{ends[end]} is retracted; reinstate it first")
         replaced = ends[rule.replaces] if rule.replaces else None
         if replaced and op == "link":
             self._refuse_circle(replaced, *(set(ends.values()) - {replaced}))
         slot = self._ontology.slot(ends["from"], verb, ends["to"])
-        return Intent(slot, {"op": op, "fields": {**ends, "verb": verb}}, slot, replaced)
+        return DraftRevision(slot, {"op": op, "fields": {**ends, "verb": verb}}, slot, replaced)
 
     def _refuse_circle(self, replaced: str, successor: str) -> None:
         """Records that replace each other would leave none of them current."""
         chain = [successor]
         for record in chain:
-            slots = map(self._folder.slot, self._folder.replacing_slots(record))
+            slots = map(self._timelines.slot, self._timelines.replacing_slots(record))
             links = [link for slot in slots for link in slot.held() if link.valid_to is None]
             chain += {link.other(record) for link in links} - set(chain)
         if replaced in chain:
             raise Declined(f"{replaced} already replaces {successor}; unlink that first")
 
-    def _retract(self, change: Retract) -> Intent:
+    def _retract(self, change: Retract) -> DraftRevision:
         fields: dict[str, Any] = {}
         if is_link(change.id):
             subject = self._targets.slot(change.id)
             number = change.revision or self._latest_link(subject, change.op)
             fields = dict(self._revision(subject, number).fields)
-            alters = self._folder.replaced(subject)
+            alters = self._timelines.replaced(subject)
         else:
             alters = subject = self._targets.existing(change.id, follow_merges=False)
             number = change.revision or 0
@@ -132,10 +132,10 @@ class Drafter:
                 f"revision {number} is not a claim; undo it with reinstate, retract or unlink"
             )
         parts = {"op": change.op, "fields": fields, "target": number or None}
-        return Intent(subject, parts, subject, alters)
+        return DraftRevision(subject, parts, subject, alters)
 
     def _latest_link(self, slot: str, op: str) -> int:
-        timeline = self._folder.slot(slot)
+        timeline = self._timelines.slot(slot)
         numbers = (
             timeline.withdrawn if op == "reinstate" else [link.revision for link in timeline.held()]
         )
@@ -148,7 +148,7 @@ class Drafter:
         return revision.op if revision.op in ("put", "link", "unlink", "verify") else "other"
 
     def _revision(self, subject: str, number: int) -> Revision:
-        for revision in self._folder.revisions(subject):
+        for revision in self._timelines.revisions(subject):
             if revision.revision == number:
                 return revision
         raise Declined(f"{subject} has no revision {number}")

@@ -8,9 +8,9 @@ from grove.core.callers import Caller
 from grove.core.changes import Change, Citation
 from grove.core.revisions import Evidence, Revision
 from grove.core.terms import query_terms
-from grove.core.turns import BASIS_OF_ROLE, Turn, squeezed
+from grove.core.turns import BASIS_OF_ROLE, Turn, normalise_quote
 from grove.core.values import Basis
-from grove.graph.write.submission import Declined, Submission, Voice
+from grove.graph.write.submission import Declined, Origin, Submission
 from grove.store import Tx
 
 _MIN_WORDS = 3
@@ -23,7 +23,7 @@ _NO_QUOTE = "counts as inferred: it has no quote"
 
 
 @dataclass(frozen=True, slots=True)
-class Grounds:
+class CheckedEvidence:
     basis: Basis
     evidence: list[Evidence]
     said_at: datetime
@@ -38,7 +38,7 @@ def is_persons_word(turn: Turn, quote: str) -> bool:
         return False
     unspaced = sum(ord(char) >= 0x0E00 and char.isalpha() for char in quote)
     long_enough = len(quote.split()) >= _MIN_WORDS or unspaced >= _MIN_UNSPACED_CHARACTERS
-    return long_enough or squeezed(quote) == squeezed(turn.text)
+    return long_enough or normalise_quote(quote) == normalise_quote(turn.text)
 
 
 def found_in(turn: Turn, quote: str, source: str = "") -> Evidence:
@@ -46,13 +46,13 @@ def found_in(turn: Turn, quote: str, source: str = "") -> Evidence:
     return Evidence(source=label, locator=turn.id, quote=quote, checked=True, project=turn.project)
 
 
-def grounds_for(
+def check_evidence(
     tx: Tx, submission: Submission, change: Change, project: str, now: datetime
-) -> Grounds:
-    if submission.voice is Voice.LOG:
+) -> CheckedEvidence:
+    if submission.origin is Origin.LOG:
         return _from_log(submission, change, now)
     caller = submission.caller.within(project or None)
-    wants_stated = change.basis is Basis.STATED and submission.voice is Voice.AGENT
+    wants_stated = change.basis is Basis.STATED and submission.origin is Origin.AGENT
     cited = tx.turns.by_id({c.locator for c in change.evidence if c.locator and c.quote})
     turns = [
         _turn_behind(tx, caller, citation, cited, search=wants_stated)
@@ -65,12 +65,12 @@ def grounds_for(
         else Evidence(**citation.model_dump(exclude={"checked"}), project=project)
         for citation, turn in pairs
     ]
-    if submission.voice is Voice.PERSON or (
+    if submission.origin is Origin.PERSON or (
         wants_stated and any(turn and is_persons_word(turn, c.quote or "") for c, turn in pairs)
     ):
-        return Grounds(Basis.STATED, evidence, now)
+        return CheckedEvidence(Basis.STATED, evidence, now)
     awaits_quote = wants_stated and any(citation.quote for citation in change.evidence)
-    return Grounds(
+    return CheckedEvidence(
         Basis.INFERRED if change.basis is Basis.STATED else change.basis,
         evidence,
         now,
@@ -80,22 +80,24 @@ def grounds_for(
     )
 
 
-def is_spent(grounds: Grounds, revisions: list[Revision], fields: dict[str, Any] | None) -> bool:
+def quote_already_used(
+    checked: CheckedEvidence, revisions: list[Revision], fields: dict[str, Any] | None
+) -> bool:
     """Whether the same words already stand behind other values. No `fields` ends the record."""
-    quotes = {(e.locator, squeezed(e.quote or "")) for e in grounds.evidence if e.checked}
+    quotes = {(e.locator, normalise_quote(e.quote or "")) for e in checked.evidence if e.checked}
     return any(
         fields is None or any(word.fields.get(k, value) != value for k, value in fields.items())
         for word in revisions
         if word.basis is Basis.STATED
         and word.op == "put"
-        and quotes <= {(e.locator, squeezed(e.quote or "")) for e in word.evidence}
+        and quotes <= {(e.locator, normalise_quote(e.quote or "")) for e in word.evidence}
     )
 
 
-def is_overtaken(tx: Tx, grounds: Grounds, revisions: list[Revision]) -> bool:
+def is_overtaken(tx: Tx, checked: CheckedEvidence, revisions: list[Revision]) -> bool:
     """Whether the person has spoken on the record again since the words that are quoted."""
     words = [r for r in revisions if r.basis is Basis.STATED and r.op != "verify"]
-    cited = [*grounds.evidence, *(item for word in words for item in word.evidence)]
+    cited = [*checked.evidence, *(item for word in words for item in word.evidence)]
     turns = tx.turns.by_id({item.locator or "" for item in cited if item.checked})
 
     def latest(evidence: list[Evidence]) -> Turn | None:
@@ -104,7 +106,7 @@ def is_overtaken(tx: Tx, grounds: Grounds, revisions: list[Revision]) -> bool:
         ]
         return max(human, key=lambda turn: turn.at, default=None)
 
-    quoted = latest(grounds.evidence)
+    quoted = latest(checked.evidence)
     if quoted is None:
         return False
     for word in words:
@@ -114,7 +116,7 @@ def is_overtaken(tx: Tx, grounds: Grounds, revisions: list[Revision]) -> bool:
     return False
 
 
-def _from_log(submission: Submission, change: Change, now: datetime) -> Grounds:
+def _from_log(submission: Submission, change: Change, now: datetime) -> CheckedEvidence:
     if not change.evidence:
         raise Declined("a claim from a log must cite a turn (its id as 'locator') and quote it")
     quoted: list[tuple[Turn, str]] = []
@@ -124,11 +126,13 @@ def _from_log(submission: Submission, change: Change, now: datetime) -> Grounds:
             raise Declined(f"the turn {(citation.locator or '')[:60]!r} is not in this batch")
         if not turn.holds(citation.quote or ""):
             raise Declined(f"the quote is not in turn {turn.id}")
-        if len(squeezed(citation.quote or "")) < min(_SHORTEST_QUOTE, len(squeezed(turn.text))):
+        if len(normalise_quote(citation.quote or "")) < min(
+            _SHORTEST_QUOTE, len(normalise_quote(turn.text))
+        ):
             raise Declined("the quote is too short to show anything")
         quoted.append((turn, citation.quote or ""))
     lead = max((turn for turn, _ in quoted), key=lambda t: (BASIS_OF_ROLE[t.role].strength, t.at))
-    return Grounds(
+    return CheckedEvidence(
         BASIS_OF_ROLE[lead.role],
         [found_in(turn, quote) for turn, quote in quoted],
         min(lead.at, now),  # a clock that runs ahead must not hide the claim

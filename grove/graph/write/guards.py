@@ -10,7 +10,7 @@ from grove.graph.write.submission import Declined
 
 def check_expected(commit: Commit, subject: str, expected: int) -> None:
     """Looks at the store as it was before this directive, whose own changes do not count."""
-    before = [r for r in commit.folder.revisions(subject) if r.receipt != commit.id]
+    before = [r for r in commit.timelines.revisions(subject) if r.receipt != commit.id]
     latest = max((revision.revision for revision in before), default=0)
     if expected == latest:
         return
@@ -26,13 +26,13 @@ def check_expected(commit: Commit, subject: str, expected: int) -> None:
 
 def _state(commit: Commit, subject: str, revisions: list[Revision]) -> object:
     if is_link(subject):
-        return commit.folder.fold_slot(subject, revisions).signature()
-    return RecordTimeline(commit.folder.timeline(subject).kind, revisions).signature()
+        return commit.timelines.fold_slot(subject, revisions).signature()
+    return RecordTimeline(commit.timelines.timeline(subject).kind, revisions).signature()
 
 
 def check_not_rejected(commit: Commit, draft: Revision) -> None:
     """What a person turned down comes back only with new evidence."""
-    revisions = {r.revision: r for r in commit.folder.revisions(draft.subject)}
+    revisions = {r.revision: r for r in commit.timelines.revisions(draft.subject)}
     rejected = [
         revisions[number]
         for review in revisions.values()

@@ -11,7 +11,7 @@ from grove.core.turns import EVERYONE, Turn
 from grove.core.values import Basis, Value, digest
 from grove.graph.write.commit import Commit
 from grove.graph.write.evidence import found_in, is_persons_word
-from grove.store import Shelf, Tx
+from grove.store import StoredKind, Tx
 
 
 class Unconfirmed(Value):
@@ -23,7 +23,7 @@ class Unconfirmed(Value):
     owner: str
 
 
-UNCONFIRMED = Shelf("unconfirmed", Unconfirmed)
+UNCONFIRMED = StoredKind("unconfirmed", Unconfirmed)
 
 
 def await_quote(tx: Tx, revision: Revision, caller: Caller) -> None:
@@ -40,9 +40,9 @@ def await_quote(tx: Tx, revision: Revision, caller: Caller) -> None:
 def promote(tx: Tx, ontology: Ontology, turns: Sequence[Turn]) -> None:
     """Runs in the transaction that stores the turns."""
     spoken = [turn for turn in turns if turn.role == "human"]
-    shelf = UNCONFIRMED.on(tx.session)
+    entries = UNCONFIRMED.on(tx.session)
     for project in sorted({turn.project for turn in spoken} | ({SHARED} if spoken else set())):
-        waiting = shelf.items(f"{project}/")
+        waiting = entries.items(f"{project}/")
         revisions = tx.revisions.of({claim.subject for claim in waiting.values()})
         found = {
             key: (revision, evidence)
@@ -54,7 +54,7 @@ def promote(tx: Tx, ontology: Ontology, turns: Sequence[Turn]) -> None:
         if found:
             commit = Commit(tx, ontology, GROVE, "capture")
             commit.finish([_confirm(commit, *pair) for pair in found.values()], project)
-            shelf.delete(*found)
+            entries.delete(*found)
 
 
 def _bears_out(claim: Unconfirmed, revision: Revision, turns: list[Turn]) -> Evidence | None:

@@ -15,11 +15,16 @@ from grove.core.times import claimed_from
 from grove.core.values import Basis, Outcome
 from grove.graph.projects import Projects
 from grove.graph.write.commit import Commit, operation_key
-from grove.graph.write.drafting import Drafter, Intent
-from grove.graph.write.evidence import Grounds, grounds_for, is_overtaken, is_spent
+from grove.graph.write.drafting import Drafter, DraftRevision
+from grove.graph.write.evidence import (
+    CheckedEvidence,
+    check_evidence,
+    is_overtaken,
+    quote_already_used,
+)
 from grove.graph.write.guards import check_expected, check_not_rejected
 from grove.graph.write.promotion import await_quote
-from grove.graph.write.submission import Declined, Missing, Submission, Voice
+from grove.graph.write.submission import Declined, Missing, Origin, Submission
 from grove.graph.write.targets import Targets, mentioned
 from grove.store import Tx
 
@@ -74,7 +79,7 @@ class _Reconciliation:
             tx, self._ontology, submission.caller, submission.author, submission.run
         )
         self._targets = Targets(self._commit, self._project, self._settings.zone)
-        self._drafter = Drafter(self._commit.folder, self._targets, self._settings.zone)
+        self._drafter = Drafter(self._commit.timelines, self._targets, self._settings.zone)
 
     def run(self) -> Receipt:
         self._targets.preload(self._changes)
@@ -97,61 +102,73 @@ class _Reconciliation:
         project = self._project or next(filter(None, map(project_of, mentioned(change))), SHARED)
         if not self._submission.caller.sees_project(project):
             raise Declined(f"this token may not write to the project {project!r}")
-        grounds = grounds_for(self._tx, self._submission, change, project, self._commit.recorded_at)
+        checked = check_evidence(
+            self._tx, self._submission, change, project, self._commit.recorded_at
+        )
         when, zone = change.valid_from, self._settings.zone
-        valid_from = claimed_from(when, grounds.said_at, zone) if when else None
+        valid_from = claimed_from(when, checked.said_at, zone) if when else None
         if isinstance(change, Connect):
-            self._ensure_project_record(change, grounds)
-        intent = self._drafter.intent(change, valid_from)
-        self._check(change, intent, grounds)
-        if self._quotes_an_older_word(intent, grounds):
-            grounds = replace(grounds, basis=Basis.INFERRED, note=OVERTAKEN)
-        by_person = self._submission.voice is Voice.PERSON
+            self._ensure_project_record(change, checked)
+        draft_revision = self._drafter.draft(change, valid_from)
+        self._check(change, draft_revision, checked)
+        if self._quotes_an_older_word(draft_revision, checked):
+            checked = replace(checked, basis=Basis.INFERRED, note=OVERTAKEN)
+        by_person = self._submission.origin is Origin.PERSON
         curated = self._settings.review == "curated" and not by_person
         draft = self._commit.draft(
-            intent.subject,
-            **intent.parts,
-            said_at=grounds.said_at,
+            draft_revision.subject,
+            **draft_revision.parts,
+            said_at=checked.said_at,
             valid_from=valid_from,
-            basis=grounds.basis,
-            evidence=grounds.evidence,
+            basis=checked.basis,
+            evidence=checked.evidence,
             reason=change.reason,
             held=curated or index in self._submission.held,
-            project=project or project_of(intent.subject),
+            project=project or project_of(draft_revision.subject),
         )
         if not by_person:
             check_not_rejected(self._commit, draft)
-        return self._write(change, draft, grounds)
+        return self._write(change, draft, checked)
 
-    def _check(self, change: Change, intent: Intent, grounds: Grounds) -> None:
+    def _check(
+        self, change: Change, draft_revision: DraftRevision, checked: CheckedEvidence
+    ) -> None:
         if change.expected_revision is not None:
-            check_expected(self._commit, intent.guarded, change.expected_revision)
-        altered = RecordId.split(intent.alters or "")
-        if grounds.from_tool and self._ontology.type(altered.type).protected:
+            check_expected(self._commit, draft_revision.guarded, change.expected_revision)
+        altered = RecordId.split(draft_revision.alters or "")
+        if checked.from_tool and self._ontology.type(altered.type).protected:
             raise Declined(f"a tool's output cannot set a {altered.type}; quote a person")
         if altered.project and self._projects.is_ignored(altered.project):
             raise Declined(f"the settings ignore the project {altered.project!r}")
 
-    def _quotes_an_older_word(self, intent: Intent, grounds: Grounds) -> bool:
+    def _quotes_an_older_word(
+        self, draft_revision: DraftRevision, checked: CheckedEvidence
+    ) -> bool:
         """Rule 3: a directive is said now, so last week's quote would beat yesterday's decision."""
-        if self._submission.voice is not Voice.AGENT or grounds.basis is not Basis.STATED:
+        if self._submission.origin is not Origin.AGENT or checked.basis is not Basis.STATED:
             return False
         if (
-            not intent.alters
-            or not self._ontology.type(RecordId.split(intent.alters).type).protected
+            not draft_revision.alters
+            or not self._ontology.type(RecordId.split(draft_revision.alters).type).protected
         ):
             return False
-        revisions = self._commit.folder.revisions(intent.alters)
-        fields = intent.parts["fields"] if intent.parts["op"] in ("put", "reinstate") else None
-        return is_spent(grounds, revisions, fields) or is_overtaken(self._tx, grounds, revisions)
+        revisions = self._commit.timelines.revisions(draft_revision.alters)
+        fields = (
+            draft_revision.parts["fields"]
+            if draft_revision.parts["op"] in ("put", "reinstate")
+            else None
+        )
+        return quote_already_used(checked, revisions, fields) or is_overtaken(
+            self._tx, checked, revisions
+        )
 
-    def _write(self, change: Change, draft: Revision, grounds: Grounds) -> ReceiptItem:
+    def _write(self, change: Change, draft: Revision, checked: CheckedEvidence) -> ReceiptItem:
         item = self._commit.append(draft, change.op)
         if not is_link(draft.subject):
             self._register(draft)
-        if grounds.awaits_quote:
+        if checked.awaits_quote:
             await_quote(self._tx, draft, self._submission.caller)
-        reason = "; ".join(filter(None, [item.reason, grounds.note]))
+        reason = "; ".join(filter(None, [item.reason, checked.note]))
         return item.model_copy(update={"reason": reason or None})
 
     def _register(self, revision: Revision) -> None:
@@ -170,16 +187,16 @@ class _Reconciliation:
             self._tx.projects.put(parts.project, Project(slug=parts.project))
         self._registered.add(parts.project)
 
-    def _ensure_project_record(self, change: Connect, grounds: Grounds) -> None:
+    def _ensure_project_record(self, change: Connect, checked: CheckedEvidence) -> None:
         """A project exists from its first log, so a link to it need not wait for a put."""
         record = f"project:{self._project}"
         named = self._project and record in (change.from_, change.to)
-        if named and not self._commit.folder.revisions(record):
+        if named and not self._commit.timelines.revisions(record):
             put = self._commit.draft(
                 record,
                 op="put",
                 fields={"title": self._project},
-                said_at=grounds.said_at,
+                said_at=checked.said_at,
                 basis=Basis.OBSERVED,
                 project=self._project,
             )

@@ -51,7 +51,7 @@ def review(
     results = []
     for asked in items:
         # An earlier verdict of this same review may have changed or settled it.
-        current = {item.id: item for item in inbox_items(commit.folder, asked.subject)}
+        current = {item.id: item for item in inbox_items(commit.timelines, asked.subject)}
         results.append(_settle(reconciler, commit, current.get(asked.id, asked), verdict))
     projects = {item.project for item in items}
     return commit.finish(results, min(projects) if len(projects) == 1 else MIXED)
@@ -78,7 +78,9 @@ def _settle(
     if verdict.decision == "reject":
         ends = item.fields if is_link(item.subject) else {}
         return commit.append(commit.draft(item.subject, op="reject", fields=ends, **parts))
-    [claim] = [r for r in commit.folder.revisions(item.subject) if r.revision == item.revisions[0]]
+    [claim] = [
+        r for r in commit.timelines.revisions(item.subject) if r.revision == item.revisions[0]
+    ]
     parts |= {
         "op": item.op,
         "fields": item.fields,
@@ -104,7 +106,7 @@ def _edited(
     try:
         put = Put.model_validate({**edit, "id": item.record})
         valid_from = claimed_from(put.valid_from or item.valid_from, commit.recorded_at, zone)
-        drafter = Drafter(commit.folder, Targets(commit, item.project, zone), zone)
+        drafter = Drafter(commit.timelines, Targets(commit, item.project, zone), zone)
         changed = drafter.fields_of(put, item.record, valid_from)
     except ValidationError as error:
         raise InvalidInput(f"Bad edit. {describe(error.errors())}") from None

@@ -9,7 +9,7 @@ from grove.core.changes import Change
 from grove.core.turns import Turn
 
 
-class Voice(Enum):
+class Origin(Enum):
     """Decides how a change gets its basis."""
 
     AGENT = auto()  # as claimed, but `stated` must be borne out by a person's turn
@@ -22,13 +22,13 @@ class Voice(Enum):
 class Submission:
     changes: Sequence[Change]
     caller: Caller
-    voice: Voice
+    origin: Origin
     project: str | None = None  # a slug or a locator
     author: str = ""
     operation_id: str | None = None
     payload: str | None = None  # a hash of the request, to tell a retry from a reuse
     run: str | None = None
-    turns: Mapping[str, Turn] = field(default_factory=dict)  # what Voice.LOG may quote
+    turns: Mapping[str, Turn] = field(default_factory=dict)  # what Origin.LOG may quote
     held: frozenset[int] = frozenset()  # the changes that only propose, by index
 
 

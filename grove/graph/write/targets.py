@@ -25,7 +25,7 @@ def mentioned(change: Change) -> list[str]:
 class Targets:
     def __init__(self, commit: Commit, project: str | None, zone: tzinfo) -> None:
         self._commit = commit
-        self._ontology = commit.folder.ontology
+        self._ontology = commit.timelines.ontology
         self._zone = zone
         self.project = project
         self.names = Names(commit.tx, self._ontology, commit.caller)
@@ -43,7 +43,7 @@ class Targets:
             for change in changes
             if isinstance(change, Connect)
         ]
-        self._commit.folder.load([*likely.values(), *slots])
+        self._commit.timelines.load([*likely.values(), *slots])
 
     def existing(self, text: str, *, follow_merges: bool = True) -> str:
         if is_link(text):
@@ -55,7 +55,7 @@ class Targets:
         return found
 
     def slot(self, text: str) -> str:
-        ends = self._commit.folder.ends(text)
+        ends = self._commit.timelines.ends(text)
         if not ends or not all(map(self._commit.caller.sees_record, ends)):
             raise Missing(f"there is no link {text!r}")
         return text
@@ -101,11 +101,11 @@ class Targets:
 
     def _keyed_for_another(self, record: str, title: str) -> bool:
         """Whether its key was made from a different title, as `net` is from ".NET"."""
-        first = self._commit.folder.revisions(record)[0].fields.get("title", title)
+        first = self._commit.timelines.revisions(record)[0].fields.get("title", title)
         return slugify(first) == RecordId.split(record).key and canonical(first) != canonical(title)
 
     def _began(self, record: str) -> datetime:
-        first = self._commit.folder.revisions(record)[0]
+        first = self._commit.timelines.revisions(record)[0]
         return (first.valid_from or first.said_at).astimezone(self._zone)
 
     def _single(self, text: str, matches: list[str], follow_merges: bool) -> str | None:
@@ -115,9 +115,9 @@ class Targets:
         return found[0] if found else None
 
     def _survivor(self, record: str) -> str:
-        folder, seen = self._commit.folder, {record}
-        while folder.revisions(self._ontology.slot(record, "same_as", record)):
-            state = folder.record(record, self._commit.recorded_at)
+        timelines, seen = self._commit.timelines, {record}
+        while timelines.revisions(self._ontology.slot(record, "same_as", record)):
+            state = timelines.record(record, self._commit.recorded_at)
             successor = state.replaced_by if state and "merged" in state.flags else None
             if not successor or successor in seen or not self._commit.caller.sees_record(successor):
                 break

@@ -6,12 +6,12 @@ from datetime import timedelta
 from grove.core.errors import ModelOutage
 from grove.core.schemas.runs import PhaseName, PhaseState
 from grove.phases.cleanup.cleaner import Case, judge
-from grove.phases.cleanup.regions import Region, note_visit
+from grove.phases.cleanup.regions import CleanupRegion, note_visit
 from grove.phases.cleanup.rulings import weigh
 from grove.phases.cleanup.survey import Survey
-from grove.phases.phase import Parts, Work
-from grove.phases.shared.consulting import Answer, consult
-from grove.phases.shared.plan_writer import Desk
+from grove.phases.phase import Context, PhaseRun
+from grove.phases.shared.consulting import ModelAnswer, consult
+from grove.phases.shared.plan_writer import PlanWriter
 from grove.phases.shared.records import by_project
 from grove.store import Tx
 
@@ -23,50 +23,50 @@ _CASES_A_CALL = 12
 class Cleanup:
     name: PhaseName = "cleanup"
 
-    def __init__(self, parts: Parts) -> None:
-        self._parts = parts
-        self._settings = parts.settings.cleanup
-        self._opened_at = parts.store.clock()
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._settings = context.settings.cleanup
+        self._opened_at = context.store.clock()
 
     def due(self, tx: Tx, state: PhaseState) -> str | None:
-        pace = timedelta(seconds=self._settings.every_seconds)
-        return "schedule" if tx.now >= (state.last_run or self._opened_at) + pace else None
+        throttle = timedelta(seconds=self._settings.every_seconds)
+        return "schedule" if tx.now >= (state.last_run or self._opened_at) + throttle else None
 
-    def run(self, work: Work) -> None:
-        desk = Desk(work)
-        size = self._settings.region_records * (_REGIONS_ON_REQUEST if work.forced else 1)
-        with self._parts.store.read() as tx:
-            region = Region(tx, size)
+    def run(self, phase_run: PhaseRun) -> None:
+        writer = PlanWriter(phase_run)
+        size = self._settings.region_records * (_REGIONS_ON_REQUEST if phase_run.forced else 1)
+        with self._context.store.read() as tx:
+            region = CleanupRegion(tx, size)
         outage: ModelOutage | None = None
         for project, ids in by_project(region.ids, _RECORDS_A_STEP):
-            if not desk.carry_on():
+            if not writer.carry_on():
                 break
-            with desk.graph(project) as graph:
-                survey = Survey(work, graph, region, ids)
-            desk.commit(project, survey.checks)
-            outage = outage or self._consult(desk, project, survey)
-            desk.commit(project, list(survey.proposals.values()))
-            self._leave(work, ids)
+            with writer.graph(project) as graph:
+                survey = Survey(phase_run, graph, region, ids)
+            writer.commit(project, survey.checks)
+            outage = outage or self._consult(writer, project, survey)
+            writer.commit(project, list(survey.proposals.values()))
+            self._leave(phase_run, ids)
         if outage:
             raise outage
 
-    def _consult(self, desk: Desk, project: str, survey: Survey) -> ModelOutage | None:
+    def _consult(self, writer: PlanWriter, project: str, survey: Survey) -> ModelOutage | None:
         """An outage is handed back, so that the rules finish the region first."""
 
-        def ask(cases: list[Case]) -> Answer:
-            model, zone = self._parts.model, self._parts.settings.zone
-            rulings = judge(model, cases, survey.verbs, zone, desk.work.meter)
-            with desk.graph(project) as graph:
+        def ask(cases: list[Case]) -> ModelAnswer:
+            model, zone = self._context.model, self._context.settings.zone
+            rulings = judge(model, cases, survey.verbs, zone, writer.phase_run.usage)
+            with writer.graph(project) as graph:
                 return weigh(graph, rulings, survey.proposals)
 
         try:
-            consult(desk, project, survey.cases, _CASES_A_CALL, ask)
+            consult(writer, project, survey.cases, _CASES_A_CALL, ask)
         except ModelOutage as outage:
             return outage
         return None
 
     @staticmethod
-    def _leave(work: Work, ids: Sequence[str]) -> None:
-        work.looked_at += ids
-        with work.write() as tx:
+    def _leave(phase_run: PhaseRun, ids: Sequence[str]) -> None:
+        phase_run.looked_at += ids
+        with phase_run.write() as tx:
             note_visit(tx, ids)

@@ -10,9 +10,9 @@ from pydantic import BaseModel, Field
 from grove.core.errors import BadReply
 from grove.core.records import Record
 from grove.core.turns import Turn
-from grove.llm.budget import Meter
+from grove.llm.budget import TokenUsage
 from grove.llm.model import Model, prompt
-from grove.phases.shared.for_prompt import as_prompt, record_exhibit, turn_exhibit
+from grove.phases.shared.for_prompt import as_prompt, record_for_prompt, turn_for_prompt
 
 Question = Literal["stale", "due", "duplicate", "isolated"]
 _ANSWERS: dict[Question, tuple[str, ...]] = {
@@ -48,12 +48,12 @@ class Rulings(BaseModel):
 
 
 def judge(
-    model: Model, cases: Sequence[Case], verbs: Mapping[str, str], zone: tzinfo, meter: Meter
+    model: Model, cases: Sequence[Case], verbs: Mapping[str, str], zone: tzinfo, usage: TokenUsage
 ) -> list[tuple[Case, Ruling]]:
     numbered = dict(enumerate(cases, start=1))
-    shown = [_exhibit(number, case, zone) for number, case in numbered.items()]
+    shown = [_case_for_prompt(number, case, zone) for number, case in numbered.items()]
     reply = model.structured(
-        prompt(__package__, "cleanup"), as_prompt(verbs=verbs, cases=shown), Rulings, meter
+        prompt(__package__, "cleanup"), as_prompt(verbs=verbs, cases=shown), Rulings, usage
     )
     for ruling in reply.claims:
         case = numbered.get(ruling.case)
@@ -62,11 +62,11 @@ def judge(
     return [(numbered[ruling.case], ruling) for ruling in reply.claims]
 
 
-def _exhibit(number: int, case: Case, zone: tzinfo) -> dict[str, Any]:
+def _case_for_prompt(number: int, case: Case, zone: tzinfo) -> dict[str, Any]:
     return {
         "case": number,
         "question": case.question,
-        "record": record_exhibit(case.record, zone),
-        "others": [record_exhibit(record, zone) for record in case.others],
-        "later_turns": [turn_exhibit(turn, zone) for turn in case.turns],
+        "record": record_for_prompt(case.record, zone),
+        "others": [record_for_prompt(record, zone) for record in case.others],
+        "later_turns": [turn_for_prompt(turn, zone) for turn in case.turns],
     }

@@ -6,7 +6,7 @@ from heapq import nsmallest
 
 from grove.core.times import EPOCH, Instant
 from grove.core.values import Value, digest
-from grove.store import Shelf, Tx
+from grove.store import StoredKind, Tx
 
 _IDS_EACH_SIDE = 5
 
@@ -16,10 +16,10 @@ class Visit(Value):
 
 
 # Under a hash of the id, so that there is no text here for forgetting to erase.
-VISITS = Shelf("cleanup_visit", Visit)
+VISITS = StoredKind("cleanup_visit", Visit)
 
 
-class Region:
+class CleanupRegion:
     def __init__(self, tx: Tx, size: int) -> None:
         self._all = sorted(tx.projections.record_ids(None))
         visits, never = VISITS.on(tx.session).items(), Visit(at=EPOCH)

@@ -10,7 +10,7 @@ from grove.phases.cleanup.cleaner import Case, Ruling
 from grove.phases.cleanup.duplicates import merge
 from grove.phases.cleanup.staleness import proposed_status
 from grove.phases.cleanup.verification import verified
-from grove.phases.shared.consulting import Answer
+from grove.phases.shared.consulting import ModelAnswer
 from grove.phases.shared.for_prompt import cited
 from grove.phases.shared.plans import Plan, guessed_link
 from grove.phases.shared.provenance import citing_turn
@@ -22,7 +22,7 @@ _QUOTE_CHARACTERS = 12  # for scripts that have no spaces
 
 def weigh(
     graph: Graph, rulings: Iterable[tuple[Case, Ruling]], proposals: Mapping[tuple[str, str], Plan]
-) -> Answer:
+) -> ModelAnswer:
     """A ruling that stands takes the place of what the rule alone would have proposed."""
     plans: list[Plan | None] = []
     answered: set[tuple[str, str]] = set()
@@ -38,7 +38,7 @@ def weigh(
             plans.append(_from_evidence(case, ruling, evidence))
             answered.add(asked)
     overruled = [plan.key for asked, plan in proposals.items() if asked in answered]
-    return Answer(list(filter(None, plans)), overruled)
+    return ModelAnswer(list(filter(None, plans)), overruled)
 
 
 def _link(graph: Graph, case: Case, ruling: Ruling) -> Plan | None:

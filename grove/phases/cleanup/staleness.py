@@ -42,9 +42,9 @@ def _stale_blocker(graph: Graph, blocker: Record, links: list[Link]) -> Plan | N
     blocked = list(graph.records(sorted(targets)).values())
     if not blocked or len(blocked) < len(targets):
         return None  # some of it is in another project, or has not begun
-    if any(work.status not in _FINISHED for work in blocked):
+    if any(phase_run.status not in _FINISHED for phase_run in blocked):
         return None
-    cited = [pointing_to(work) for work in blocked[:_CITED]]
+    cited = [pointing_to(phase_run) for phase_run in blocked[:_CITED]]
     change = proposed_status(blocker, "cleared", "all that it blocks is finished", cited)
     key = digest("stale", fingerprint(blocker), [(w.id, w.set_by.get("status")) for w in blocked])
     return Plan("stale_blockers", key, [change], [blocker, *blocked], held=True)
@@ -65,7 +65,7 @@ def _idle_task(graph: Graph, task: Record, links: list[Link], settings: Settings
 
 def _last_touched(graph: Graph, task: Record, links: list[Link]) -> datetime:
     """By when things were said, since an old log may have been read only today."""
-    revisions = graph.folder.revisions(task.id)
+    revisions = graph.timelines.revisions(task.id)
     said = [r.said_at for r in revisions if not by_upkeep(r) and r.op != "reject"]
     linked = [link.valid_from for link in links if link.basis is not Basis.DERIVED]
     return max([task.valid_from, *said, *linked])

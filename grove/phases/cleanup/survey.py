@@ -12,10 +12,10 @@ from grove.core.values import Basis, digest
 from grove.graph import Graph
 from grove.phases.cleanup.cleaner import Case
 from grove.phases.cleanup.duplicates import merge, seniority, twins
-from grove.phases.cleanup.regions import Region
+from grove.phases.cleanup.regions import CleanupRegion
 from grove.phases.cleanup.staleness import stale_state
 from grove.phases.cleanup.verification import after_recheck, checkouts, is_due, recheck
-from grove.phases.phase import Work
+from grove.phases.phase import PhaseRun
 from grove.phases.shared.plans import Plan, guessable_verbs
 from grove.phases.shared.provenance import on_the_record, showable
 from grove.phases.shared.records import SEARCH_TERMS, fingerprint, is_established, similar, stands
@@ -27,21 +27,23 @@ _NEIGHBOURS_SHOWN = 6
 
 
 class Survey:
-    def __init__(self, work: Work, graph: Graph, region: Region, ids: Sequence[str]) -> None:
+    def __init__(
+        self, phase_run: PhaseRun, graph: Graph, region: CleanupRegion, ids: Sequence[str]
+    ) -> None:
         self.checks: list[Plan] = []  # certain, so no model is asked about them
         self.proposals: dict[tuple[str, str], Plan] = {}  # by question and record
         self.cases: dict[str, Case] = {}
         self.verbs = guessable_verbs(graph)
-        self._work = work
+        self._phase_run = phase_run
         self._graph = graph
         self._region = region
-        self._settings = work.parts.settings
-        self._has_model = bool(work.parts.model.name)
-        self._roots = checkouts(graph, work.parts.projects.host)
+        self._settings = phase_run.context.settings
+        self._has_model = bool(phase_run.context.model.name)
+        self._roots = checkouts(graph, phase_run.context.projects.host)
         records = list(filter(stands, graph.records(ids).values()))
         # A shared record's links lead into projects that this graph does not show.
         self._links = Graph(graph.tx, graph.ontology, GROVE).links(ids)
-        graph.folder.load(r.id for r in records if r.verify or r.type == "task")
+        graph.timelines.load(r.id for r in records if r.verify or r.type == "task")
         for record in records:
             self._verify(record)
             if is_established(record):
@@ -54,7 +56,7 @@ class Survey:
         if result and (plan := after_recheck(record, result, now)):
             self.checks.append(plan)
         if result == "elsewhere" and record.verify and is_due(record, now):
-            self._work.counts.update(still_due=1)
+            self._phase_run.counts.update(still_due=1)
             since = max(record.state_from, record.verify.checked_at or record.state_from)
             if record.basis is not Basis.DERIVED and (turns := self._later_turns(record, since)):
                 self._put_case(Case("due", record, turns=turns))
@@ -80,7 +82,7 @@ class Survey:
                 )
             self._put_case(Case("duplicate", record, self._showable([elder])))
         if self._is_isolated(record):
-            self._work.counts.update(isolated=1)
+            self._phase_run.counts.update(isolated=1)
             others = self._showable(r for r in near if r.id != record.id and r.id not in alike)
             self._put_case(Case("isolated", record, others[:_NEIGHBOURS_SHOWN]))
 

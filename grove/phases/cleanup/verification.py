@@ -38,7 +38,7 @@ def recheck(graph: Graph, record: Record, roots: list[Path]) -> Comparison | Non
     check = record.verify
     if not check or not (is_due(record, graph.valid_at) or (check.hash and not check.due)):
         return None
-    checks = graph.folder.timeline(record.id).checks
+    checks = graph.timelines.timeline(record.id).checks
     last = [c.source for c in checks if not by_upkeep(c.source) and "finding" not in c.fields][-1]
     # A hash speaks for the file as it was then, and whoever renewed the claim saw a later one.
     seen_at = last.recorded_at if last.op == "verify" or not check.hash else None

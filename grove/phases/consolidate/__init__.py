@@ -20,8 +20,8 @@ from grove.phases.consolidate.progress import (
 from grove.phases.consolidate.reflection import Reflection
 from grove.phases.consolidate.rules import apply_rules
 from grove.phases.consolidate.summaries import WEEK, weeks_owed
-from grove.phases.phase import Parts, Work
-from grove.phases.shared.plan_writer import Desk
+from grove.phases.phase import Context, PhaseRun
+from grove.phases.shared.plan_writer import PlanWriter
 from grove.store import Tx
 
 _REVISIONS_A_WINDOW = 300
@@ -34,69 +34,71 @@ _REASONS = {"retract": "retraction", "reinstate": "reinstatement"}
 class Consolidate:
     name: PhaseName = "consolidate"
 
-    def __init__(self, parts: Parts) -> None:
-        self._parts = parts
-        self._settings = parts.settings.consolidate
-        self._opened_at = parts.store.clock()
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._settings = context.settings.consolidate
+        self._opened_at = context.store.clock()
 
     def due(self, tx: Tx, state: PhaseState) -> str | None:
-        marks, enough = progress(tx), self._settings.after_changes
-        waiting = list(islice(changes_after(tx, marks.rules), max(enough, _LOOK_AHEAD)))
-        if waiting and (reason := _reason(tx, waiting, marks.rules)):
+        checkpoint, enough = progress(tx), self._settings.after_changes
+        waiting = list(islice(changes_after(tx, checkpoint.rules), max(enough, _LOOK_AHEAD)))
+        if waiting and (reason := _reason(tx, waiting, checkpoint.rules)):
             return reason
-        pace = timedelta(seconds=self._settings.every_seconds)
-        if tx.now < (state.last_run or self._opened_at) + pace:
+        throttle = timedelta(seconds=self._settings.every_seconds)
+        if tx.now < (state.last_run or self._opened_at) + throttle:
             return None
         if len(waiting) >= enough or (waiting and tx.now >= waiting[0].recorded_at + _LONGEST_WAIT):
             return "changes"
-        if not self._parts.model.name or marks.rules is None:
+        if not self._context.model.name or checkpoint.rules is None:
             return None
-        if marks.model != marks.rules:
+        if checkpoint.model != checkpoint.rules:
             return "backlog"
-        owed = weeks_owed(marks.summaries, tx.now, self._parts.settings.zone)
+        owed = weeks_owed(checkpoint.summaries, tx.now, self._context.settings.zone)
         return "new week" if owed else None
 
-    def run(self, work: Work) -> None:
-        desk = Desk(work)
-        with self._parts.store.read() as tx:
+    def run(self, phase_run: PhaseRun) -> None:
+        writer = PlanWriter(phase_run)
+        with self._context.store.read() as tx:
             now = tx.now  # so that a run ends, however fast the ledger grows
-        self._follow(desk, "rules", now, lambda window: apply_rules(desk, window))
-        with self._parts.store.read() as tx:
-            marks = progress(tx)
-        if not self._parts.model.name or marks.rules is None:
+        self._follow(writer, "rules", now, lambda window: apply_rules(writer, window))
+        with self._context.store.read() as tx:
+            checkpoint = progress(tx)
+        if not self._context.model.name or checkpoint.rules is None:
             return
-        reflection = Reflection(desk)
-        self._follow(desk, "model", marks.rules, reflection.on_changes)
-        zone, desk.left_undone = self._parts.settings.zone, False
-        for monday in weeks_owed(marks.summaries, now, zone):
+        reflection = Reflection(writer)
+        self._follow(writer, "model", checkpoint.rules, reflection.on_changes)
+        zone, writer.left_undone = self._context.settings.zone, False
+        for monday in weeks_owed(checkpoint.summaries, now, zone):
             reflection.on_week(monday)
-            if desk.carry_on() and not desk.left_undone:
-                with work.write() as tx:
+            if writer.carry_on() and not writer.left_undone:
+                with phase_run.write() as tx:
                     advance(tx, summaries=start_of(monday + WEEK, zone))
 
     def _follow(
         self,
-        desk: Desk,
+        writer: PlanWriter,
         mark: Literal["rules", "model"],
         until: datetime,
         handle: Callable[[Window], None],
     ) -> None:
         """Goes on past a window that left something undone, but the mark waits before it."""
-        work, desk.left_undone = desk.work, False
-        with self._parts.store.read() as tx:
+        phase_run, writer.left_undone = writer.phase_run, False
+        with self._context.store.read() as tx:
             after: datetime | None = getattr(progress(tx), mark)
-        while desk.carry_on():
-            with self._parts.store.read() as tx:
+        while writer.carry_on():
+            with self._context.store.read() as tx:
                 window = next_window(tx, after, until, _REVISIONS_A_WINDOW)
             if window is None:
                 return
-            work.looked_at = list(dict.fromkeys([*work.looked_at, *window.changed]))[:_LISTED]
-            calls, after = work.meter.calls, window.end
+            phase_run.looked_at = list(dict.fromkeys([*phase_run.looked_at, *window.changed]))[
+                :_LISTED
+            ]
+            calls, after = phase_run.usage.calls, window.end
             handle(window)
-            if not desk.left_undone:
-                with work.write() as tx:
+            if not writer.left_undone:
+                with phase_run.write() as tx:
                     advance(tx, **{mark: window.end})
-            if work.meter.calls > calls and not work.forced:
+            if phase_run.usage.calls > calls and not phase_run.forced:
                 return  # the next run takes the next window, so a backlog is spent at a pace
 
 

@@ -7,9 +7,9 @@ from typing import Any, Literal, TypeVar
 from pydantic import BaseModel, Field
 
 from grove.core.records import Link, Record
-from grove.llm.budget import Meter
+from grove.llm.budget import TokenUsage
 from grove.llm.model import Model, prompt
-from grove.phases.shared.for_prompt import as_prompt, record_exhibit
+from grove.phases.shared.for_prompt import as_prompt, record_for_prompt
 
 Shape = TypeVar("Shape", bound=BaseModel)
 MOST_CLAIMS = 60
@@ -49,10 +49,10 @@ class Rederivation(BaseModel):
 
 
 class Consolidator:
-    def __init__(self, model: Model, zone: tzinfo, meter: Meter) -> None:
+    def __init__(self, model: Model, zone: tzinfo, usage: TokenUsage) -> None:
         self._model = model
         self._zone = zone
-        self._meter = meter
+        self._usage = usage
 
     def conclude(
         self,
@@ -74,15 +74,15 @@ class Consolidator:
         return self._ask("summary", Points, week=str(monday), records=self._shown(records)).claims
 
     def rederive(self, record: Record, sources: Sequence[Record]) -> Rederived | None:
-        conclusion = record_exhibit(record, self._zone) | {"body": record.body[:_BODY]}
+        conclusion = record_for_prompt(record, self._zone) | {"body": record.body[:_BODY]}
         reply = self._ask("rederive", Rederivation, record=conclusion, sources=self._shown(sources))
         return next(iter(reply.claims), None)
 
     def _shown(self, records: Sequence[Record]) -> list[dict[str, Any]]:
-        return [record_exhibit(record, self._zone) for record in records]
+        return [record_for_prompt(record, self._zone) for record in records]
 
     def _ask(self, task: str, shape: type[Shape], **sections: Any) -> Shape:
         user = as_prompt(**sections)
         return self._model.structured(
-            prompt(__package__, task), user, shape, self._meter, strong=True
+            prompt(__package__, task), user, shape, self._usage, strong=True
         )

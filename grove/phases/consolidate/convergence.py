@@ -52,13 +52,13 @@ def _name(record: Record) -> tuple[str, str]:
 def _proposal(graph: Graph, slugs: list[str], anchors: list[Record]) -> Iterator[Plan]:
     first, second = ends = [f"project:{slug}" for slug in slugs]
     slots = [graph.ontology.slot(a, "related_to", b) for a, b in (ends, ends[::-1])]
-    if any(map(graph.folder.revisions, slots)):
+    if any(map(graph.timelines.revisions, slots)):
         return
     # A project has no record of its own until something links to it.
     puts: list[Change] = [
         Put(id=end, title=RecordId.split(end).key, basis=Basis.OBSERVED)
         for end in ends
-        if not graph.folder.revisions(end)
+        if not graph.timelines.revisions(end)
     ]
     if puts:
         yield Plan("project_records", digest("projects", ends), puts, [])

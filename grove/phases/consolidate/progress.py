@@ -9,10 +9,10 @@ from grove.core.revisions import Revision
 from grove.core.times import Instant
 from grove.core.values import Value
 from grove.phases.shared.records import by_upkeep
-from grove.store import Shelf, Tx
+from grove.store import StoredKind, Tx
 
 
-class Progress(Value):
+class Checkpoint(Value):
     """Recorded times. The model has its own, so that an outage holds up no rule."""
 
     rules: Instant | None = None
@@ -20,16 +20,16 @@ class Progress(Value):
     summaries: Instant | None = None  # the end of the last week that was summarised
 
 
-PROGRESS = Shelf("consolidation", Progress)
+PROGRESS = StoredKind("consolidation", Checkpoint)
 _KEY = "progress"
 
 
-def progress(tx: Tx) -> Progress:
-    return PROGRESS.on(tx.session).get(_KEY) or Progress()
+def progress(tx: Tx) -> Checkpoint:
+    return PROGRESS.on(tx.session).get(_KEY) or Checkpoint()
 
 
-def advance(tx: Tx, **marks: datetime) -> None:
-    PROGRESS.on(tx.session).put(_KEY, progress(tx).model_copy(update=marks))
+def advance(tx: Tx, **checkpoint: datetime) -> None:
+    PROGRESS.on(tx.session).put(_KEY, progress(tx).model_copy(update=checkpoint))
 
 
 def changes_after(tx: Tx, mark: datetime | None) -> Iterator[Revision]:

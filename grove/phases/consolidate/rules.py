@@ -7,45 +7,47 @@ from grove.phases.consolidate.contradictions import circles, opposite_claims, ou
 from grove.phases.consolidate.convergence import ANCHORS, converging
 from grove.phases.consolidate.mentions import co_mentions
 from grove.phases.consolidate.progress import Window
-from grove.phases.consolidate.support import by_the_rules, derived_downstream, footings
-from grove.phases.shared.plan_writer import Desk
+from grove.phases.consolidate.support import by_the_rules, derived_downstream, sources_of
+from grove.phases.shared.plan_writer import PlanWriter
 from grove.phases.shared.plans import Plan
 from grove.phases.shared.records import by_project
 
 _RECORDS_A_STEP = 50
 
 
-def apply_rules(desk: Desk, window: Window) -> None:
-    review_support(desk, window.shaken)
+def apply_rules(writer: PlanWriter, window: Window) -> None:
+    review_support(writer, window.shaken)
     for project, ids in by_project(sorted({*window.changed, *window.linked}), _RECORDS_A_STEP):
-        if not desk.carry_on():
+        if not writer.carry_on():
             return
-        desk.commit(project, _findings(desk, project, ids, window))
+        writer.commit(project, _findings(writer, project, ids, window))
     changed = map(RecordId.split, window.changed)
-    for project in sorted({parts.project for parts in changed if parts.type in ANCHORS} - {SHARED}):
-        with desk.graph(None) as graph:
+    for project in sorted(
+        {context.project for context in changed if context.type in ANCHORS} - {SHARED}
+    ):
+        with writer.graph(None) as graph:
             plans = list(converging(graph, project))
-        desk.commit(SHARED, plans)
+        writer.commit(SHARED, plans)
 
 
-def review_support(desk: Desk, shaken: Collection[str]) -> None:
+def review_support(writer: PlanWriter, shaken: Collection[str]) -> None:
     """Retracting one derived record may leave the next without support, so it goes round again."""
-    with desk.graph(None) as graph:
+    with writer.graph(None) as graph:
         derived = derived_downstream(graph, shaken)
     written = len(derived)
-    while written and desk.carry_on():
+    while written and writer.carry_on():
         written = 0
         for project, ids in by_project(derived, _RECORDS_A_STEP):
-            with desk.graph(None) as graph:
-                plans = [by_the_rules(graph, footing) for footing in footings(graph, ids)]
-            written += desk.commit(project, list(filter(None, plans)))
+            with writer.graph(None) as graph:
+                plans = [by_the_rules(graph, sources) for sources in sources_of(graph, ids)]
+            written += writer.commit(project, list(filter(None, plans)))
 
 
-def _findings(desk: Desk, project: str, ids: Collection[str], window: Window) -> list[Plan]:
+def _findings(writer: PlanWriter, project: str, ids: Collection[str], window: Window) -> list[Plan]:
     plans: list[Plan] = []
     # In curated mode, taking a dispute back would only add a second item to the inbox.
-    may_close = desk.parts.settings.review != "curated"
-    with desk.graph(project) as graph:
+    may_close = writer.context.settings.review != "curated"
+    with writer.graph(project) as graph:
         records = graph.records(ids)
         graph.links(records)
         for record in records.values():

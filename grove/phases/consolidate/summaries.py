@@ -53,7 +53,7 @@ def summary_id(project: str, monday: date) -> str:
 def material(graph: Graph, project: str, monday: date, ids: Iterable[str]) -> list[Record]:
     """Empty if the project is not active, had too quiet a week, or has its summary."""
     own = graph.records([f"project:{project}"]).values()
-    if any(r.status != "active" for r in own) or graph.folder.revisions(
+    if any(r.status != "active" for r in own) or graph.timelines.revisions(
         summary_id(project, monday)
     ):
         return []

@@ -17,7 +17,7 @@ _CITED = 50
 
 
 @dataclass(frozen=True, slots=True)
-class Footing:
+class Sources:
     record: Record
     links: Sequence[Link]  # to all that it rests on directly
     sound: Sequence[Record]
@@ -46,14 +46,14 @@ def derived_downstream(graph: Graph, ids: Collection[str]) -> list[str]:
     return [key for key, r in graph.records(sorted(reached)).items() if r.basis is Basis.DERIVED]
 
 
-def footings(graph: Graph, ids: Collection[str]) -> list[Footing]:
+def sources_of(graph: Graph, ids: Collection[str]) -> list[Sources]:
     steps = walk(graph, ids)
     found = []
     for key, record in graph.detailed(ids).items():
         sources = graph.records(link.other(key) for link in steps[key]).values()
         fallen = [source for source in sources if source.standing is Standing.RETRACTED]
         sound = [source for source in sources if source not in fallen]
-        found.append(Footing(record, steps[key], sound, fallen))
+        found.append(Sources(record, steps[key], sound, fallen))
     return found
 
 
@@ -68,30 +68,30 @@ def first_hand(graph: Graph, records: Sequence[Record]) -> list[Record]:
     ]
 
 
-def is_enough(graph: Graph, footing: Footing) -> bool:
-    if footing.record.type != "pattern":
-        return bool(footing.sound)
-    sources = first_hand(graph, footing.sound)
-    # An agent that derived a pattern was never asked for independent sources.
-    return has_two_independent(graph.tx, sources) if footing.record.run else len(sources) > 1
+def is_enough(graph: Graph, sources: Sources) -> bool:
+    if sources.record.type != "pattern":
+        return bool(sources.sound)
+    standing = first_hand(graph, sources.sound)
+    # An agent that derived a pattern was never asked for independent standing.
+    return has_two_independent(graph.tx, standing) if sources.record.run else len(standing) > 1
 
 
-def by_the_rules(graph: Graph, footing: Footing) -> Plan | None:
-    if footing.record.standing is Standing.RETRACTED:
-        return _restored(graph, footing)
-    if not (stands(footing.record) and footing.fallen) or is_enough(graph, footing):
+def by_the_rules(graph: Graph, sources: Sources) -> Plan | None:
+    if sources.record.standing is Standing.RETRACTED:
+        return _restored(graph, sources)
+    if not (stands(sources.record) and sources.fallen) or is_enough(graph, sources):
         return None
-    if _kept_by_a_person(graph, footing):
+    if _kept_by_a_person(graph, sources):
         return None
-    return _retracted(footing, "too little supports it, now that a source is retracted")
+    return _retracted(sources, "too little supports it, now that a source is retracted")
 
 
-def derived_again(footing: Footing, answer: Rederived) -> Plan:
-    record = footing.record
+def derived_again(sources: Sources, answer: Rederived) -> Plan:
+    record = sources.record
     if not answer.holds:
-        return _retracted(footing, "its sources no longer bear it out")
+        return _retracted(sources, "its sources no longer bear it out")
     title, body = answer.title.strip() or record.title, answer.body.strip() or record.body
-    cited = list(map(pointing_to, footing.sound[:_CITED]))
+    cited = list(map(pointing_to, sources.sound[:_CITED]))
     change: Change = Verify(id=record.id, basis=Basis.DERIVED, evidence=cited)
     if (title, body) != (record.title, record.body):
         change = Put(
@@ -104,52 +104,52 @@ def derived_again(footing: Footing, answer: Rederived) -> Plan:
             reason="derived again from its sources as they are now",
             expected_revision=record.revision,
         )
-    gone = {source.id for source in footing.fallen}
+    gone = {source.id for source in sources.fallen}
     unlinks = [
         connect(link.from_, link.verb, link.to).model_copy(update={"op": "unlink"})
-        for link in footing.links
+        for link in sources.links
         if link.other(record.id) in gone and link.basis is not Basis.STATED
     ]
-    return Plan("derived_again", digest("again", footing.key), [change, *unlinks], footing.read)
+    return Plan("derived_again", digest("again", sources.key), [change, *unlinks], sources.read)
 
 
-def _kept_by_a_person(graph: Graph, footing: Footing) -> bool:
+def _kept_by_a_person(graph: Graph, sources: Sources) -> bool:
     """They reinstated it when all these sources had already fallen."""
-    fell_at = max(source.recorded_at for source in footing.fallen)
+    fell_at = max(source.recorded_at for source in sources.fallen)
     return any(
         (revision.op, revision.basis) == ("reinstate", Basis.STATED)
         and revision.recorded_at > fell_at
-        for revision in graph.folder.revisions(footing.record.id)
+        for revision in graph.timelines.revisions(sources.record.id)
     )
 
 
-def _retracted(footing: Footing, reason: str) -> Plan:
+def _retracted(sources: Sources, reason: str) -> Plan:
     change = Retract(
-        id=footing.record.id,
+        id=sources.record.id,
         basis=Basis.DERIVED,
         reason=reason,
-        evidence=list(map(pointing_to, footing.fallen[:_CITED])),
-        expected_revision=footing.record.revision,
+        evidence=list(map(pointing_to, sources.fallen[:_CITED])),
+        expected_revision=sources.record.revision,
     )
-    return Plan("retracted", digest("retract", footing.key), [change], footing.read)
+    return Plan("retracted", digest("retract", sources.key), [change], sources.read)
 
 
-def _restored(graph: Graph, footing: Footing) -> Plan | None:
+def _restored(graph: Graph, sources: Sources) -> Plan | None:
     """Undoes only consolidation's own retraction, once a source that it named is back."""
-    retraction = graph.folder.timeline(footing.record.id).retraction
-    if retraction is None or not by_upkeep(retraction.source) or not is_enough(graph, footing):
+    retraction = graph.timelines.timeline(sources.record.id).retraction
+    if retraction is None or not by_upkeep(retraction.source) or not is_enough(graph, sources):
         return None
     named = {item.locator for item in retraction.evidence}
-    back = [source for source in footing.sound if source.id in named]
+    back = [source for source in sources.sound if source.id in named]
     if not back:
         return None
     change = Retract(
         op="reinstate",
-        id=footing.record.id,
+        id=sources.record.id,
         basis=Basis.DERIVED,
         reason="its source was reinstated",
         evidence=list(map(pointing_to, back)),
-        expected_revision=footing.record.revision,
+        expected_revision=sources.record.revision,
     )
-    key = digest("restore", footing.record.id, retraction.source.recorded_at)
-    return Plan("reinstated", key, [change], footing.read)
+    key = digest("restore", sources.record.id, retraction.source.recorded_at)
+    return Plan("reinstated", key, [change], sources.read)

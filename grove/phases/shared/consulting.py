@@ -5,9 +5,15 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 from grove.core.errors import BadReply, ModelOutage
-from grove.core.failures import Trouble
+from grove.core.failures import NewFailure
 from grove.phases.runner import LONGEST_BACK_OFF
-from grove.phases.shared.plan_writer import MARKS, MOST_ATTEMPTS, Desk, Mark, open_marks
+from grove.phases.shared.plan_writer import (
+    ATTEMPTS,
+    MOST_ATTEMPTS,
+    Attempt,
+    PlanWriter,
+    open_attempts,
+)
 from grove.phases.shared.plans import Plan
 from grove.phases.shared.records import steps
 from grove.store.failures import close_failure, record_failure
@@ -16,7 +22,7 @@ T = TypeVar("T")
 _FAILURE_KEY = "reply"
 
 
-class Answer(NamedTuple):
+class ModelAnswer(NamedTuple):
     """What a reply comes to, once code has checked it."""
 
     plans: Sequence[Plan]
@@ -24,69 +30,71 @@ class Answer(NamedTuple):
 
 
 def consult(
-    desk: Desk,
+    writer: PlanWriter,
     project: str,
     cases: Mapping[str, T],
     size: int,
-    ask: Callable[[list[T]], Answer],
+    ask: Callable[[list[T]], ModelAnswer],
 ) -> None:
     """Asks about the cases that are still open, `size` at a time. Each is keyed by a hash."""
-    if not cases or desk.parts.projects.is_ignored(project):
+    if not cases or writer.context.projects.is_ignored(project):
         return
-    with desk.parts.store.read() as tx:
-        marks = open_marks(tx, cases)
-    for keys in _groups(marks, size):
-        if not desk.carry_on():
+    with writer.context.store.read() as tx:
+        attempts = open_attempts(tx, cases)
+    for keys in _groups(attempts, size):
+        if not writer.carry_on():
             return
-        before = {key: marks[key] for key in keys}
+        before = {key: attempts[key] for key in keys}
         # Counted before the call, so that a crash counts too.
-        _mark(desk, {key: Mark(attempts=mark.attempts + 1) for key, mark in before.items()})
+        _save_attempts(
+            writer, {key: Attempt(attempts=attempt.attempts + 1) for key, attempt in before.items()}
+        )
         try:
             answer = ask([cases[key] for key in keys])
         except ModelOutage as outage:
-            _mark(desk, before)
+            _save_attempts(writer, before)
             # The pause also holds up the rule-based work, which must not wait a day for a budget.
             wait = min(outage.retry_after or 0, LONGEST_BACK_OFF)
             raise ModelOutage(outage.cause, outage.next_step, wait) from None
         except BadReply as error:
-            _blame(desk, error, last=marks[keys[0]].attempts + 1 == MOST_ATTEMPTS)
+            _record_failure(writer, error, last=attempts[keys[0]].attempts + 1 == MOST_ATTEMPTS)
         else:
-            desk.commit(project, answer.plans, [*keys, *answer.overruled])
-            _absolve(desk)
+            writer.commit(project, answer.plans, [*keys, *answer.overruled])
+            _clear_failure(writer)
 
 
-def _groups(marks: Mapping[str, Mark], size: int) -> list[Sequence[str]]:
+def _groups(attempts: Mapping[str, Attempt], size: int) -> list[Sequence[str]]:
     """Cases that failed go last and in halves, so that one of them cannot sink the rest."""
     tried = defaultdict(list)
-    for key, mark in marks.items():
-        tried[mark.attempts].append(key)
+    for key, attempt in attempts.items():
+        tried[attempt.attempts].append(key)
     return [group for n in sorted(tried) for group in steps(tried[n], max(size >> n, 1))]
 
 
-def _mark(desk: Desk, marks: Mapping[str, Mark]) -> None:
-    with desk.work.write() as tx:
-        MARKS.on(tx.session).put_many(marks)
+def _save_attempts(writer: PlanWriter, attempts: Mapping[str, Attempt]) -> None:
+    with writer.phase_run.write() as tx:
+        ATTEMPTS.on(tx.session).put_many(attempts)
 
 
-def _blame(desk: Desk, error: BadReply, *, last: bool) -> None:
-    work = desk.work
-    work.error = str(error)
-    work.counts.update(bad_replies=1)
-    desk.left_undone |= not last
-    trouble = Trouble(
-        phase=work.phase,
+def _record_failure(writer: PlanWriter, error: BadReply, *, last: bool) -> None:
+    phase_run = writer.phase_run
+    phase_run.error = str(error)
+    phase_run.counts.update(bad_replies=1)
+    writer.left_undone |= not last
+    new_failure = NewFailure(
+        phase=phase_run.phase,
         key=_FAILURE_KEY,
-        source=work.phase,
+        source=phase_run.phase,
         error=str(error),
         next_step="Those records are left alone until they change. Check the model, then skip this."
         if last
         else "Those records are tried again in a later run, in smaller groups.",
     )
-    with work.write() as tx:
-        record_failure(tx, trouble)
+    with phase_run.write() as tx:
+        record_failure(tx, new_failure)
 
 
-def _absolve(desk: Desk) -> None:
-    if desk.work.error is None:
-        with desk.work.write() as tx:
-            close_failure(tx, desk.work.phase, _FAILURE_KEY)
+def _clear_failure(writer: PlanWriter) -> None:
+    if writer.phase_run.error is None:
+        with writer.phase_run.write() as tx:
+            close_failure(tx, writer.phase_run.phase, _FAILURE_KEY)

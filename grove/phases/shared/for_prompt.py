@@ -20,7 +20,7 @@ def as_prompt(**sections: Any) -> str:
     return json.dumps(sections, ensure_ascii=False, indent=1)
 
 
-def record_exhibit(record: Record, zone: tzinfo) -> dict[str, Any]:
+def record_for_prompt(record: Record, zone: tzinfo) -> dict[str, Any]:
     """Without its quotes, which the model could otherwise copy into a new record."""
     shown = {
         "id": record.id,
@@ -33,7 +33,7 @@ def record_exhibit(record: Record, zone: tzinfo) -> dict[str, Any]:
     return {name: value for name, value in shown.items() if value}
 
 
-def turn_exhibit(turn: Turn, zone: tzinfo) -> dict[str, Any]:
+def turn_for_prompt(turn: Turn, zone: tzinfo) -> dict[str, Any]:
     limit = prompt_limit(turn.role, turn.source.locator) or _TURN_CHARACTERS
     text = clipped(turn.text, limit)
     return {"turn": turn.id, "role": turn.role, "on": day(turn.at, zone), "text": text}

@@ -34,7 +34,7 @@ def is_established(record: Record) -> bool:
 
 
 def has_persons_word(graph: Graph, record: Record) -> bool:
-    return graph.folder.timeline(record.id).persons_word is not None
+    return graph.timelines.timeline(record.id).persons_word is not None
 
 
 def fingerprint(record: Record) -> str:

@@ -10,11 +10,11 @@ from grove.core.errors import Conflict, InvalidInput
 from grove.core.failures import Failure
 from grove.core.records import Record
 from grove.core.schemas.reads import PendingBatch
-from grove.core.turns import EVERYONE, UNTRIED, Thread, Turn, prompt_size
+from grove.core.turns import EVERYONE, UNTRIED, ConversationState, Turn, prompt_size
 from grove.core.values import Standing
 from grove.graph import Graph
 from grove.graph.write import Submission
-from grove.phases.phase import Parts
+from grove.phases.phase import Context
 from grove.store import Tx
 from grove.store.failures import close_failure
 
@@ -26,41 +26,41 @@ _DIRECTED = 15
 _RECENT_RECEIPTS = 20
 
 
-def sees_thread(caller: Caller, thread: Thread) -> bool:
+def sees_thread(caller: Caller, thread: ConversationState) -> bool:
     return caller.sees_turn(thread.project, EVERYONE if thread.shared else thread.owner)
 
 
-def live_first(threads: Sequence[Thread]) -> list[Thread]:
+def live_first(threads: Sequence[ConversationState]) -> list[ConversationState]:
     return sorted(threads, key=lambda thread: thread.last_turn_at, reverse=True)
 
 
 class Batches:
     """The update phase and a working agent take batches by the same rules and the same cursor."""
 
-    def __init__(self, parts: Parts) -> None:
-        self._parts = parts
-        self._settings = parts.settings.update
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._settings = context.settings.update
 
     def next_for(self, graph: Graph) -> PendingBatch:
-        waiting = [t for t in graph.tx.threads.weighty() if sees_thread(graph.caller, t)]
+        waiting = [t for t in graph.tx.threads.with_pending() if sees_thread(graph.caller, t)]
         return self.cut(graph.tx, live_first(waiting)[0]) if waiting else PendingBatch(batch=None)
 
-    def cut(self, tx: Tx, thread: Thread) -> PendingBatch:
+    def cut(self, tx: Tx, thread: ConversationState) -> PendingBatch:
         turns = self._turns(tx, thread)
         if not turns:
             return PendingBatch(batch=None)
-        graph = Graph(tx, self._parts.ontology, GROVE.within(thread.project))
+        graph = Graph(tx, self._context.ontology, GROVE.within(thread.project))
         return PendingBatch(
             batch=f"{thread.key}.{thread.cursor}.{turns[-1].seq}",
             project=thread.project,
             turns=turns,
-            context=_context(tx, thread),
+            context=_earlier_speech(tx, thread),
             related=self._related(graph, thread.project, turns),
         )
 
     def commit(self, tx: Tx, batch: str, submission: Submission) -> Receipt:
         """The changes, their receipt and the cursor, all or nothing."""
-        reconciler = self._parts.reconciler
+        reconciler = self._context.reconciler
         first = reconciler.replay(
             tx, submission.caller, submission.operation_id, submission.payload
         )
@@ -72,7 +72,7 @@ class Batches:
         turns = [turn for turn in span if turn.seq <= last]
         if not turns or turns[-1].seq != last:
             raise Conflict("The batch's turns have changed. Fetch the pending batch again.")
-        quotable = {turn.id: turn for turn in (*_context(tx, thread), *turns)}
+        quotable = {turn.id: turn for turn in (*_earlier_speech(tx, thread), *turns)}
         within = submission.caller.within(thread.project)
         receipt = reconciler.apply(
             tx, replace(submission, caller=within, project=thread.project, turns=quotable)
@@ -94,7 +94,7 @@ class Batches:
             fresh = {"parked": False, "attempts": 0, "attempted_at": None}
             tx.threads.put(thread.key, thread.model_copy(update=fresh))
 
-    def _turns(self, tx: Tx, thread: Thread) -> list[Turn]:
+    def _turns(self, tx: Tx, thread: ConversationState) -> list[Turn]:
         most = min(thread.batch_turns or self._settings.batch_turns, self._settings.batch_turns)
         turns: list[Turn] = []
         size = 0
@@ -111,11 +111,11 @@ class Batches:
         written = [item.record for receipt in receipts for item in receipt.items if item.revision]
         recent = graph.detailed(list(dict.fromkeys(filter(None, written)))[:_DIRECTED])
         speech = [turn.text for turn in turns if turn.role != "tool" or turn.source.locator]
-        similar = self._parts.recaller.related(graph, "\n".join(speech), _RELATED)
+        similar = self._context.recaller.related(graph, "\n".join(speech), _RELATED)
         records = {record.id: record for record in similar} | recent
         return [record for record in records.values() if record.standing is not Standing.RETRACTED]
 
-    def _claim(self, tx: Tx, caller: Caller, batch: str) -> tuple[Thread, int]:
+    def _claim(self, tx: Tx, caller: Caller, batch: str) -> tuple[ConversationState, int]:
         key, *numbers = batch.split(".")
         thread = tx.threads.get(key)
         well_formed = len(numbers) == 2 and all(number.isdecimal() for number in numbers)
@@ -125,7 +125,7 @@ class Batches:
             raise Conflict("The batch has been interpreted already. Fetch the next pending batch.")
         return thread, int(numbers[1])
 
-    def _advance(self, tx: Tx, thread: Thread, turns: list[Turn]) -> None:
+    def _advance(self, tx: Tx, thread: ConversationState, turns: list[Turn]) -> None:
         # After a split, batches grow back by steps, in case the bad turn is still ahead.
         grown = thread.batch_turns and thread.batch_turns * 2
         update: dict[str, Any] = {
@@ -137,6 +137,6 @@ class Batches:
         tx.threads.put(thread.key, thread.model_copy(update=update))
 
 
-def _context(tx: Tx, thread: Thread) -> list[Turn]:
+def _earlier_speech(tx: Tx, thread: ConversationState) -> list[Turn]:
     earlier = tx.turns.before(thread.key, thread.cursor + 1, _CONTEXT_REACH)
     return [turn for turn in earlier if turn.role != "tool"][-_CONTEXT_TURNS:]

@@ -19,7 +19,7 @@ class Attribute(BaseModel):
 
 
 # Flat, with no unions or open objects, since constrained decoding takes little else.
-class Claim(BaseModel):
+class ModelClaim(BaseModel):
     op: Literal["put", "link", "unlink", "supersede", "retract"]
     id: str = Field(description="type:key. For a link, its from end.")
     turn: str = Field(default="", description="The label of the quoted turn, such as t3.")
@@ -39,11 +39,11 @@ class Claim(BaseModel):
 
 
 class Claims(BaseModel):
-    claims: list[Claim]  # required, so that `{}` never means "nothing worth keeping"
+    claims: list[ModelClaim]  # required, so that `{}` never means "nothing worth keeping"
 
 
 def to_changes(
-    reply: Claims, cite: Callable[[Claim], dict[str, Any]], shown: Mapping[str, Record]
+    reply: Claims, cite: Callable[[ModelClaim], dict[str, Any]], shown: Mapping[str, Record]
 ) -> list[Change]:
     """`cite` gives a claim's evidence and basis. One malformed claim fails the whole reply."""
     if len(reply.claims) > MAX_CHANGES:
@@ -60,11 +60,11 @@ def to_changes(
     return changes
 
 
-def quoting(claim: Claim, source: str = "", locator: str | None = None) -> list[Citation]:
+def quoting(claim: ModelClaim, source: str = "", locator: str | None = None) -> list[Citation]:
     return [Citation(source=source, locator=locator, quote=claim.quote)] if claim.quote else []
 
 
-def _fields(claim: Claim, shown: Mapping[str, Record]) -> dict[str, Any]:
+def _fields(claim: ModelClaim, shown: Mapping[str, Record]) -> dict[str, Any]:
     if claim.op in ("link", "unlink"):
         return {"from": claim.id, "verb": claim.verb, "to": claim.to}
     if claim.op != "put":

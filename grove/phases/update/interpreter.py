@@ -11,11 +11,11 @@ from grove.core.records import Record
 from grove.core.rendering import clipped, one_line, ontology_text, record_text
 from grove.core.schemas.reads import PendingBatch
 from grove.core.settings import Settings
-from grove.core.turns import Turn, prompt_limit, squeezed
+from grove.core.turns import Turn, normalise_quote, prompt_limit
 from grove.core.values import Basis
-from grove.llm.budget import Meter
+from grove.llm.budget import TokenUsage
 from grove.llm.model import Model, prompt
-from grove.phases.update.claims import Claim, Claims, quoting, to_changes
+from grove.phases.update.claims import Claims, ModelClaim, quoting, to_changes
 
 _CONTEXT_CHARACTERS = 1_500
 _RECORD_CHARACTERS = 900
@@ -40,7 +40,7 @@ class Interpreter:
         self._zone = settings.zone
         self._longest_turn = settings.update.batch_characters
 
-    def batch(self, batch: PendingBatch, meter: Meter) -> list[Change]:
+    def batch(self, batch: PendingBatch, usage: TokenUsage) -> list[Change]:
         turns = [*batch.context, *batch.turns]
         labels = {turn.id: f"t{number}" for number, turn in enumerate(turns, start=1)}
         earlier = [self._turn(t, labels[t.id], _CONTEXT_CHARACTERS) for t in batch.context]
@@ -52,10 +52,10 @@ class Interpreter:
                 *["<new>", *new, "</new>"],
             ]
         )
-        reply = self._model.structured(instructions(self._ontology, "update"), user, Claims, meter)
+        reply = self._model.structured(instructions(self._ontology, "update"), user, Claims, usage)
         ids = {label: turn for turn, label in labels.items()}
 
-        def cite(claim: Claim) -> dict[str, Any]:
+        def cite(claim: ModelClaim) -> dict[str, Any]:
             return {"evidence": quoting(claim, locator=ids.get(claim.turn, claim.turn[:100]))}
 
         return to_changes(reply, cite, {record.id: record for record in batch.related})
@@ -67,15 +67,17 @@ class Interpreter:
         project: str | None,
         related: list[Record],
         now: datetime,
-        meter: Meter,
+        usage: TokenUsage,
     ) -> list[Change]:
         account = f'<account at="{self._when(now)}">\n{_inert(text)}\n</account>'
         user = f"{self._setting(project, related)}\n{account}"
-        reply = self._model.structured(instructions(self._ontology, "prose"), user, Claims, meter)
+        reply = self._model.structured(instructions(self._ontology, "prose"), user, Claims, usage)
 
-        def cite(claim: Claim) -> dict[str, Any]:
+        def cite(claim: ModelClaim) -> dict[str, Any]:
             # An invented quote is dropped. A real one is stated only once a person's turn has it.
-            if not squeezed(claim.quote) or squeezed(claim.quote) not in squeezed(text):
+            if not normalise_quote(claim.quote) or normalise_quote(
+                claim.quote
+            ) not in normalise_quote(text):
                 return {}
             basis = Basis.STATED if claim.turn == "person" else Basis.INFERRED
             return {"evidence": quoting(claim, source=f"account by {author}"), "basis": basis}

@@ -5,12 +5,12 @@ from typing import Any
 
 from grove.core.callers import GROVE
 from grove.core.errors import BadReply, Conflict, Forbidden, LeaseLost, ModelOutage
-from grove.core.failures import Trouble
+from grove.core.failures import NewFailure
 from grove.core.schemas.reads import PendingBatch
 from grove.core.schemas.runs import PhaseName, PhaseState
-from grove.core.turns import Thread
-from grove.graph.write import Submission, Voice
-from grove.phases.phase import Parts, Work
+from grove.core.turns import ConversationState
+from grove.graph.write import Origin, Submission
+from grove.phases.phase import Context, PhaseRun
 from grove.phases.runner import back_off
 from grove.phases.update.batches import Batches, live_first
 from grove.phases.update.interpreter import Interpreter
@@ -31,44 +31,48 @@ BUSY_PATIENCE = 10  # quiet periods, for a conversation that never goes quiet
 class Update:
     name: PhaseName = "update"
 
-    def __init__(self, parts: Parts, batches: Batches, interpreter: Interpreter) -> None:
-        self._parts = parts
-        self._settings = parts.settings.update
+    def __init__(self, context: Context, batches: Batches, interpreter: Interpreter) -> None:
+        self._context = context
+        self._settings = context.settings.update
         self._batches = batches
         self._interpreter = interpreter
         self._met_outage: str | None = None
 
     def due(self, tx: Tx, state: PhaseState) -> str | None:
-        if self._parts.model.name and any(self._is_ready(t, tx.now) for t in tx.threads.weighty()):
+        if self._context.model.name and any(
+            self._is_ready(t, tx.now) for t in tx.threads.with_pending()
+        ):
             return "new turns"
         return None
 
-    def run(self, work: Work) -> None:
-        if not self._parts.model.name:
-            work.note = NO_MODEL
+    def run(self, phase_run: PhaseRun) -> None:
+        if not self._context.model.name:
+            phase_run.note = NO_MODEL
             return
         done: set[str] = set()
-        with self._parts.store.read() as tx:
+        with self._context.store.read() as tx:
             last_seq = tx.head.seq  # so that a run ends, however fast the logs grow
-        while self._parts.pace.carry_on() and (work.forced or len(work.looked_at) < _BATCHES_A_RUN):
-            with self._parts.store.read() as tx:
-                thread = self._choose(tx, work, done)
+        while self._context.throttle.carry_on() and (
+            phase_run.forced or len(phase_run.looked_at) < _BATCHES_A_RUN
+        ):
+            with self._context.store.read() as tx:
+                thread = self._choose(tx, phase_run, done)
                 if thread is None:
                     return
                 batch = self._batches.cut(tx, thread)
-            if not self._interpret(work, thread, batch, last_seq):
+            if not self._interpret(phase_run, thread, batch, last_seq):
                 done.add(thread.key)
 
-    def _choose(self, tx: Tx, work: Work, done: set[str]) -> Thread | None:
+    def _choose(self, tx: Tx, phase_run: PhaseRun, done: set[str]) -> ConversationState | None:
         threads = [
             thread
-            for thread in live_first(tx.threads.weighty())
-            if thread.key not in done and (work.forced or self._is_ready(thread, tx.now))
+            for thread in live_first(tx.threads.with_pending())
+            if thread.key not in done and (phase_run.forced or self._is_ready(thread, tx.now))
         ]
         # What looked like an outage may be that one conversation's doing, so others go first.
         return min(threads, key=lambda thread: thread.key == self._met_outage, default=None)
 
-    def _is_ready(self, thread: Thread, now: datetime) -> bool:
+    def _is_ready(self, thread: ConversationState, now: datetime) -> bool:
         if thread.parked:
             return False
         if thread.attempted_at:
@@ -82,56 +86,60 @@ class Update:
             or thread.pending >= self._settings.batch_turns
         )
 
-    def _interpret(self, work: Work, thread: Thread, batch: PendingBatch, last_seq: int) -> bool:
+    def _interpret(
+        self, phase_run: PhaseRun, thread: ConversationState, batch: PendingBatch, last_seq: int
+    ) -> bool:
         """False if the conversation is to be left alone for the rest of this run."""
         if batch.batch is None or batch.turns[0].seq > last_seq:
             return False
-        work.looked_at.append(batch.batch)
-        work.at = batch.turns[0].source
+        phase_run.looked_at.append(batch.batch)
+        phase_run.at = batch.turns[0].source
         try:
-            self._note_attempt(work, thread, len(batch.turns))
-            changes = self._interpreter.batch(batch, work.meter)
-            submission = Submission(changes, GROVE, Voice.LOG, author=self.name, run=work.id)
-            with work.write() as tx:
+            self._note_attempt(phase_run, thread, len(batch.turns))
+            changes = self._interpreter.batch(batch, phase_run.usage)
+            submission = Submission(changes, GROVE, Origin.LOG, author=self.name, run=phase_run.id)
+            with phase_run.write() as tx:
                 receipt = self._batches.commit(tx, batch.batch, submission)
         except ModelOutage:
             self._met_outage = thread.key
             before = thread.model_dump(
                 include={"attempts", "attempted_at", "batch_turns", "failed_turns"}
             )
-            with work.write() as tx:
+            with phase_run.write() as tx:
                 _amend(tx, thread, before)  # no batch is to blame
             raise
         except (BadReply, Forbidden) as error:
-            self._blame(work, thread, batch, str(error))
+            self._record_failure(phase_run, thread, batch, str(error))
             return False
         except LeaseLost:
             raise
         except Conflict:
             return False  # a working agent took it meanwhile, or some of it was forgotten
-        work.took(receipt)
-        work.counts.update(batches=1, turns=len(batch.turns))
+        phase_run.took(receipt)
+        phase_run.counts.update(batches=1, turns=len(batch.turns))
         return True
 
-    def _note_attempt(self, work: Work, thread: Thread, size: int) -> None:
+    def _note_attempt(self, phase_run: PhaseRun, thread: ConversationState, size: int) -> None:
         """Written before the call as if it had failed, so that a crash counts."""
-        if size == 1 and thread.attempts >= _GIVE_UP_AFTER and not work.forced:
+        if size == 1 and thread.attempts >= _GIVE_UP_AFTER and not phase_run.forced:
             raise BadReply("Grove stopped each time that it interpreted this turn.")
         attempts = thread.attempts + 1
-        with work.write() as tx:
+        with phase_run.write() as tx:
             update = {"attempts": attempts, "attempted_at": tx.now, "failed_turns": size}
             smaller = {"batch_turns": max(size // 2, 1)} if attempts >= _SPLIT_AFTER else {}
             _amend(tx, thread, update | smaller)
 
-    def _blame(self, work: Work, thread: Thread, batch: PendingBatch, cause: str) -> None:
+    def _record_failure(
+        self, phase_run: PhaseRun, thread: ConversationState, batch: PendingBatch, cause: str
+    ) -> None:
         attempts, source = thread.attempts + 1, batch.turns[0].source
         parked = len(batch.turns) == 1 and attempts >= _PARK_AFTER
-        work.error = cause
-        work.counts.update(failed=1)
-        with work.write() as tx:
+        phase_run.error = cause
+        phase_run.counts.update(failed=1)
+        with phase_run.write() as tx:
             if not _amend(tx, thread, {"parked": parked}):
                 return
-            trouble = Trouble(
+            new_failure = NewFailure(
                 phase=self.name,
                 key=thread.key,
                 source=source.path,
@@ -146,10 +154,10 @@ class Update:
                 if parked
                 else tx.now + back_off(self._settings.retry_seconds, attempts),
             )
-            record_failure(tx, trouble)
+            record_failure(tx, new_failure)
 
 
-def _amend(tx: Tx, seen: Thread, update: dict[str, Any]) -> bool:
+def _amend(tx: Tx, seen: ConversationState, update: dict[str, Any]) -> bool:
     """Capture may have added turns since; a cursor that moved means the batch is gone."""
     thread = tx.threads.get(seen.key)
     if thread is None or thread.cursor != seen.cursor:

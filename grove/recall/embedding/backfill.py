@@ -1,6 +1,6 @@
 """Gives a vector to every record and turn that has none, in the background."""
 
-from grove.core.pacing import Pace
+from grove.core.pacing import BackgroundThrottle
 from grove.recall.embedding.embedder import Embedder
 from grove.recall.embedding.matrix import packed
 from grove.recall.text.passages import passages
@@ -11,14 +11,14 @@ _BATCH = 128
 _KINDS: tuple[Kind, ...] = ("record", "turn")  # records are few, and matter most
 
 
-def backfill(store: Store, model: str, embedder: Embedder, pace: Pace) -> int:
+def backfill(store: Store, model: str, embedder: Embedder, throttle: BackgroundThrottle) -> int:
     """Returns how many it embedded. The model never runs inside a transaction."""
     count = 0
-    while pace.carry_on() and (batch := _next_batch(store, model)):
+    while throttle.carry_on() and (batch := _next_batch(store, model)):
         kind, items = batch
         vectors = {}
         for item in items:
-            if not pace.carry_on():
+            if not throttle.carry_on():
                 break
             vectors[item.key] = packed(embedder.embed(_passages(item)))
         with store.write() as tx:
@@ -29,10 +29,10 @@ def backfill(store: Store, model: str, embedder: Embedder, pace: Pace) -> int:
 
 def _next_batch(store: Store, model: str) -> tuple[Kind, list[Unembedded]] | None:
     with store.read() as tx:
-        marks = tx.search.marks(model)
+        position = tx.search.position(model)
         for kind in _KINDS:
-            after = marks.embedded[kind]
-            if after < marks.last[kind] and (items := tx.search.unembedded(kind, after, _BATCH)):
+            after = position.embedded[kind]
+            if after < position.last[kind] and (items := tx.search.unembedded(kind, after, _BATCH)):
                 return kind, items
     return None
 

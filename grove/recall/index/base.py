@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grove.recall.embedding.matrix import Matrix
-from grove.store.search import Columns, Kind, Marks, Search
+from grove.store.search import Columns, IndexPosition, Kind, Search
 
 Rows = NDArray[np.intp]
 Mask = NDArray[np.bool_]
@@ -64,8 +64,8 @@ class Index:
     def __len__(self) -> int:
         return len(self.keys)
 
-    def catch_up(self, search: Search, marks: Marks) -> None:
-        last = marks.last[self.kind]
+    def catch_up(self, search: Search, position: IndexPosition) -> None:
+        last = position.last[self.kind]
         key, since = self._settling
         has_settled = time.monotonic() - since > _SETTLING_SECONDS
         while (after := max([self._settled, *self.keys[-1:].tolist()])) < last:
@@ -78,26 +78,28 @@ class Index:
         if has_settled or key == self._settled:
             self._settling = (last, time.monotonic())
 
-    def load_vectors(self, search: Search, marks: Marks) -> None:
+    def load_vectors(self, search: Search, position: IndexPosition) -> None:
         waiting = self._without_vector
-        due = waiting[: np.searchsorted(waiting, self._rows_up_to(marks.embedded[self.kind]))]
+        due = waiting[: np.searchsorted(waiting, self._rows_up_to(position.embedded[self.kind]))]
         missed = []
         for start in range(0, len(due), _PAGE):
             rows = self._current(due[start : start + _PAGE])
-            found = search.vectors(self.kind, marks.model, self.keys[rows].tolist())
+            found = search.vectors(self.kind, position.model, self.keys[rows].tolist())
             loaded = np.searchsorted(self.keys, list(found))
             self.matrix.add(loaded, list(found.values()))
             missed.append(np.setdiff1d(rows, loaded))
         if missed:
             self._without_vector = np.concatenate([*missed, waiting[len(due) :]])
 
-    def postings(self, search: Search, marks: Marks, terms: Sequence[str]) -> dict[str, Rows]:
+    def postings(
+        self, search: Search, position: IndexPosition, terms: Sequence[str]
+    ) -> dict[str, Rows]:
         """The rows that hold each term, from the store's full-text index."""
         if not len(self):
             return dict.fromkeys(terms, NO_ROWS)
         if self._postings_size > _MOST_POSTINGS:
             self._postings, self._postings_size = {}, 0
-        last = marks.last[self.kind]
+        last = position.last[self.kind]
         known = self._postings
         cold = [term for term in terms if term not in known]
         behind = [term for term in terms if term in known and known[term][0] < last]

@@ -12,7 +12,7 @@ from grove.graph import Graph
 from grove.recall.embedding.embedder import Embedder, Vectors
 from grove.recall.index.base import Index, Rows, Scores
 from grove.recall.text.query import Query
-from grove.store.search import Marks
+from grove.store.search import IndexPosition
 
 T = TypeVar("T", bound=Index)
 _KEPT = 32
@@ -20,20 +20,22 @@ _LONGEST_EMBEDDED = 900  # characters of a query
 
 
 @dataclass(frozen=True, slots=True)
-class Probe:
+class EmbeddedQuery:
     """A query, ready to be put to the indexes as they stand at `marks`."""
 
     query: Query
-    marks: Marks
+    position: IndexPosition
     vector: Vectors | None = None
     unrelated: float = 0
 
     @classmethod
-    def make(cls, query: Query, marks: Marks, embedder: Embedder | None) -> "Probe":
+    def make(
+        cls, query: Query, position: IndexPosition, embedder: Embedder | None
+    ) -> "EmbeddedQuery":
         text = clipped(query.text, _LONGEST_EMBEDDED)
         if embedder is None or not query.terms or not embedder.understands(text):
-            return cls(query, marks)
-        return cls(query, marks, embedder.embed([text]), embedder.unrelated)
+            return cls(query, position)
+        return cls(query, position, embedder.embed([text]), embedder.unrelated)
 
 
 class Indexes(Generic[T]):
@@ -43,23 +45,25 @@ class Indexes(Generic[T]):
         self._lock = threading.Lock()
 
     @contextmanager
-    def probed(
-        self, graph: Graph, probe: Probe
+    def searched(
+        self, graph: Graph, embedded: EmbeddedQuery
     ) -> Iterator[tuple[T, dict[str, Rows], Scores | None]]:
         """The index, the rows that hold each term, and each row's similarity. It holds still."""
-        search, marks = graph.tx.search, probe.marks
+        search, position = graph.tx.search, embedded.position
         for is_last_try in (False, True):
-            index = self._index(_only_project(graph), marks.epoch)
+            index = self._index(_only_project(graph), position.epoch)
             with index.lock:
-                index.catch_up(search, marks)
-                postings = index.postings(search, marks, probe.query.terms)
+                index.catch_up(search, position)
+                postings = index.postings(search, position, embedded.query.terms)
                 if index.has_gaps and not is_last_try:
                     continue
                 similarity = None
-                if probe.vector is not None:
-                    index.load_vectors(search, marks)
-                    cosines = index.matrix.cosines(probe.vector, len(index))
-                    similarity = (cosines - probe.unrelated).clip(min=0) / (1 - probe.unrelated)
+                if embedded.vector is not None:
+                    index.load_vectors(search, position)
+                    cosines = index.matrix.cosines(embedded.vector, len(index))
+                    similarity = (cosines - embedded.unrelated).clip(min=0) / (
+                        1 - embedded.unrelated
+                    )
                 yield index, postings, similarity
                 return
 

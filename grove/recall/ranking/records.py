@@ -24,7 +24,7 @@ _MOST_CANDIDATES = 2_000
 
 
 @dataclass(frozen=True, slots=True)
-class Wanted:
+class RankOptions:
     limit: int
     retracted: bool = False
     strict: bool = False
@@ -46,7 +46,7 @@ class RecordRanking:
         self._words = signals.words()
         self._match: Scores = WORDS * self._words + MEANING * signals.meaning()
 
-    def best(self, named: Collection[str], wanted: Wanted) -> list[Record]:
+    def best(self, named: Collection[str], wanted: RankOptions) -> list[Record]:
         graph = self._graph
         scores = self._matches(named, wanted)
         if wanted.follow_links:
@@ -62,7 +62,7 @@ class RecordRanking:
                 break
         return list(graph.detailed(list(chosen)[: wanted.limit]).values())
 
-    def _matches(self, named: Collection[str], wanted: Wanted) -> dict[str, float]:
+    def _matches(self, named: Collection[str], wanted: RankOptions) -> dict[str, float]:
         found = self._graph.records(named)
         for page in self._candidates(wanted):
             found |= self._graph.records(page)
@@ -77,7 +77,7 @@ class RecordRanking:
                 scores[survivor] = max(score, scores.get(survivor, 0))
         return scores
 
-    def _candidates(self, wanted: Wanted) -> Iterator[list[str]]:
+    def _candidates(self, wanted: RankOptions) -> Iterator[list[str]]:
         """In pages, since some turn out to be retracted, or not to exist at the times asked."""
         signals = self._signals
         matching = signals.clearly_relevant() if wanted.strict else self._loosely_matching()
@@ -113,7 +113,7 @@ class RecordRanking:
         )
         return score if record.active else score * _INACTIVE
 
-    def _with_successor(self, record: Record, wanted: Wanted) -> list[Record]:
+    def _with_successor(self, record: Record, wanted: RankOptions) -> list[Record]:
         """What holds now comes before what it replaced. A merged duplicate gives way."""
         chain = {record.id: record}
         latest = record

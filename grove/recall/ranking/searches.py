@@ -11,11 +11,11 @@ from grove.core.terms import query_terms
 from grove.core.turns import Turn
 from grove.graph import Graph
 from grove.recall.index.base import Mask
-from grove.recall.index.indexes import Indexes, Probe
+from grove.recall.index.indexes import EmbeddedQuery, Indexes
 from grove.recall.index.records import RecordIndex
 from grove.recall.index.turns import TurnIndex
 from grove.recall.ranking.mentions import mentioned
-from grove.recall.ranking.records import RecordRanking, Wanted
+from grove.recall.ranking.records import RankOptions, RecordRanking
 from grove.recall.ranking.signals import Signals
 from grove.recall.ranking.turns import named_speakers, rank_turns
 from grove.recall.text.limits import Knows, known_to
@@ -34,10 +34,10 @@ class Found(Generic[T]):
 
 
 def find_records(
-    graph: Graph, indexes: Indexes[RecordIndex], probe: Probe, wanted: Wanted
+    graph: Graph, indexes: Indexes[RecordIndex], embedded: EmbeddedQuery, wanted: RankOptions
 ) -> Found[Record]:
-    query = probe.query
-    with indexes.probed(graph, probe) as (index, postings, similarity):
+    query = embedded.query
+    with indexes.searched(graph, embedded) as (index, postings, similarity):
         signals = Signals.gather(postings, similarity, index.visible(graph.caller), index.lengths)
     if not signals.visible.any():
         return Found([], known_to([]), {})
@@ -50,12 +50,16 @@ def find_records(
 
 
 def find_turns(
-    graph: Graph, indexes: Indexes[TurnIndex], probe: Probe, request: RecallRequest, zone: tzinfo
+    graph: Graph,
+    indexes: Indexes[TurnIndex],
+    embedded: EmbeddedQuery,
+    request: RecallRequest,
+    zone: tzinfo,
 ) -> Found[Turn]:
-    query = probe.query
+    query = embedded.query
     excluded = graph.tx.turns.by_id(request.exclude).values()
     spare = _SPARE if request.strict or query.literals else 0
-    with indexes.probed(graph, probe) as (index, postings, similarity):
+    with indexes.searched(graph, embedded) as (index, postings, similarity):
         visible = index.visible(graph)
         speakers = named_speakers(index, query, visible)
         names = set[str]().union(*speakers.values())

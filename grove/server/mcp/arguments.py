@@ -13,11 +13,11 @@ ALL_PROJECTS = "*"
 _NOISE = ("title", "default", "minLength", "maxLength", "pattern")
 
 
-class InProject(Request):
+class ProjectArgument(Request):
     project: str | None = Field(default=None, description="Default: the current one. * for all.")
 
 
-class AtTimes(InProject):
+class AtTimes(ProjectArgument):
     valid_at: str | None = Field(default=None, description="ISO date: what was true then.")
     known_at: str | None = Field(default=None, description="ISO date: as Grove knew it then.")
 
@@ -52,7 +52,7 @@ class List(AtTimes):
     after: str | None = Field(default=None, description="From the previous page.")
 
 
-class Resume(InProject):
+class Resume(ProjectArgument):
     topic: str | None = Field(default=None, description="Whose handoff. Default: the latest.")
 
 

@@ -72,7 +72,7 @@ TOOLS = {
     ),
     "pending": Tool(
         Toolbox.pending,
-        given.InProject,
+        given.ProjectArgument,
         "The next batch of captured turns that nobody has interpreted, and how to answer it.",
         for_writers=True,
         most_characters=None,  # answering a batch moves past all its turns, so none may be cut out

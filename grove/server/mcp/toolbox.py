@@ -99,7 +99,7 @@ class Toolbox:
             brief = self._read("GET", "/v1/resume", Brief, ask.model_dump())
         return _unwrapped(brief.text) or "There is nothing to resume."
 
-    def pending(self, ask: given.InProject) -> str:
+    def pending(self, ask: given.ProjectArgument) -> str:
         batch = self._read("GET", "/v1/pending", PendingBatch, ask.model_dump())
         return answers.batch_text(batch, self._zone)
 

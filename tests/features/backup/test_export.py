@@ -12,7 +12,7 @@ from grove.features.backup import export as exporting
 from grove.features.backup import restore as restoring
 from grove.features.backup.provenance import restored
 from grove.features.backup.stream import verify
-from grove.store import Shelf
+from grove.store import StoredKind
 from grove.store.tombstones import Tombstone
 from tests.features.backup.story import (
     FIRST_DIRECTIVE,
@@ -61,8 +61,8 @@ def test_any_shelf_is_carried_across_pages_but_no_lease(grove, elsewhere, monkey
     source, keys = elsewhere(), ["", "a", "b", "é", "\uffee", "🌳", "z"]
     with source.memory.store.write() as tx:
         for kind in ("novel", "lease"):
-            shelf = Shelf(kind, Tombstone, weight=lambda _: 2).on(tx.session)
-            shelf.put_many({key: Tombstone(kind="turn") for key in keys})
+            entries = StoredKind(kind, Tombstone, weight=lambda _: 2).on(tx.session)
+            entries.put_many({key: Tombstone(kind="turn") for key in keys})
 
     restore(grove, exported(source))
 

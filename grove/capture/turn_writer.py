@@ -10,11 +10,11 @@ from grove.capture.reading import Message
 from grove.core.callers import Caller
 from grove.core.logging import log
 from grove.core.times import TICK
-from grove.core.turns import Source, Thread, Turn, thread_key
+from grove.core.turns import ConversationState, Source, Turn, thread_key
 from grove.graph.projects import Projects, slug_for
 from grove.local.places import Place
 from grove.store import Tx
-from grove.store.tombstones import BuriedPhrases, buried
+from grove.store.tombstones import ForgottenPhrases, tombstoned
 
 # The phrase must end there, so that "don't save this file" does not count.
 _OFF_THE_RECORD = re.compile(
@@ -25,49 +25,55 @@ _OFF_THE_RECORD = re.compile(
 )
 
 
-class Arrival(NamedTuple):
+class PlacedMessage(NamedTuple):
     message: Message
     place: Place
     path: str
 
 
-class Intake:
+class TurnWriter:
     def __init__(self, projects: Projects, on_stored: Callable[[Tx, Sequence[Turn]], None]) -> None:
         self._projects = projects
         self._on_stored = on_stored
 
-    def new(self, tx: Tx, arrivals: Sequence[Arrival]) -> list[Arrival]:
+    def new(self, tx: Tx, placed_messages: Sequence[PlacedMessage]) -> list[PlacedMessage]:
         """Those that are not yet stored, not forgotten and not ignored."""
-        distinct = {arrival.message.id: arrival for arrival in reversed(arrivals)}
+        distinct = {placed.message.id: placed for placed in reversed(placed_messages)}
         if not distinct:
             return []
-        gone = tx.turns.known(distinct) | buried(tx, "turn", distinct)
-        fresh = [a for a in arrivals if a.message.id not in gone and distinct[a.message.id] is a]
+        gone = tx.turns.known(distinct) | tombstoned(tx, "turn", distinct)
+        fresh = [
+            a for a in placed_messages if a.message.id not in gone and distinct[a.message.id] is a
+        ]
         if not fresh:
             return []
         ignored = {place for place in {a.place for a in fresh} if self._is_ignored(tx, place)}
-        phrases = BuriedPhrases(tx)
+        phrases = ForgottenPhrases(tx)
         return [
-            arrival
-            for arrival in fresh
-            if arrival.place not in ignored
-            and not phrases.occur_in(arrival.message.text, arrival.message.at)
+            placed
+            for placed in fresh
+            if placed.place not in ignored
+            and not phrases.occur_in(placed.message.text, placed.message.at)
         ]
 
-    def store(self, tx: Tx, arrivals: Sequence[Arrival], caller: Caller, *, shared: bool) -> int:
+    def store(
+        self, tx: Tx, placed_messages: Sequence[PlacedMessage], caller: Caller, *, shared: bool
+    ) -> int:
         """Returns how many turns were new."""
-        arrivals = self.new(tx, arrivals)
-        places = dict.fromkeys(arrival.place for arrival in arrivals)
+        placed_messages = self.new(tx, placed_messages)
+        places = dict.fromkeys(placed.place for placed in placed_messages)
         slugs = {place: self._projects.claim(tx, caller, place) for place in places}
         threads = {
             (place, name): thread_key(slugs[place], caller.owner, name)
-            for place, name in {(a.place, a.message.conversation) for a in arrivals}
+            for place, name in {(a.place, a.message.conversation) for a in placed_messages}
         }
-        closed = buried(tx, "thread", set(threads.values()))
-        arrivals = [a for a in arrivals if threads[a.place, a.message.conversation] not in closed]
-        if not arrivals:
+        closed = tombstoned(tx, "thread", set(threads.values()))
+        placed_messages = [
+            a for a in placed_messages if threads[a.place, a.message.conversation] not in closed
+        ]
+        if not placed_messages:
             return 0
-        now, seqs = tx.next_stamp(), tx.take_seqs(len(arrivals))
+        now, seqs = tx.next_stamp(), tx.take_seqs(len(placed_messages))
         turns = [
             Turn(
                 seq=seq,
@@ -84,7 +90,7 @@ class Intake:
                 shared=shared,
                 recorded_at=now,
             )
-            for seq, (message, place, path) in zip(seqs, arrivals, strict=True)
+            for seq, (message, place, path) in zip(seqs, placed_messages, strict=True)
         ]
         tx.turns.add(turns)
         tx.search.index_turns(turns)
@@ -107,9 +113,9 @@ def queue_for_update(tx: Tx, turns: Sequence[Turn], now: datetime) -> None:
     tx.threads.put_many({key: _grown(known.get(key), new, now) for key, new in grouped.items()})
 
 
-def _grown(thread: Thread | None, turns: list[Turn], now: datetime) -> Thread:
+def _grown(thread: ConversationState | None, turns: list[Turn], now: datetime) -> ConversationState:
     first, latest = turns[0], max(turn.at for turn in turns)
-    thread = thread or Thread(
+    thread = thread or ConversationState(
         key=first.thread,
         project=first.project,
         owner=first.owner,

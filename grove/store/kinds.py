@@ -14,20 +14,20 @@ _LAST_KEY = "\U0010ffff"
 
 
 @dataclass(frozen=True)
-class Shelf(Generic[T]):
+class StoredKind(Generic[T]):
     """A kind of document. `weight` is indexed: it says how much work a document stands for."""
 
     kind: str
     model: type[T]
     weight: Callable[[T], int] = lambda _: 0
 
-    def on(self, session: Session) -> "OpenShelf[T]":
-        return OpenShelf(self, session)
+    def on(self, session: Session) -> "Entries[T]":
+        return Entries(self, session)
 
 
-class OpenShelf(Generic[T]):
-    def __init__(self, shelf: Shelf[T], session: Session) -> None:
-        self._shelf = shelf
+class Entries(Generic[T]):
+    def __init__(self, kind: StoredKind[T], session: Session) -> None:
+        self._kind = kind
         self._session = session
 
     def get(self, key: str) -> T | None:
@@ -44,17 +44,17 @@ class OpenShelf(Generic[T]):
     def all(self, prefix: str = "") -> list[T]:
         return list(self.items(prefix).values())
 
-    def weighty(self) -> list[T]:
+    def with_pending(self) -> list[T]:
         return list(self._load("weighty_entries").values())
 
-    def total_weight(self) -> int:
-        return int(self._session.run("total_weight", kind=self._shelf.kind)[0]["weight"])
+    def total_pending(self) -> int:
+        return int(self._session.run("total_weight", kind=self._kind.kind)[0]["weight"])
 
     def put(self, key: str, value: T) -> None:
         self.put_many({key: value})
 
     def put_many(self, values: Mapping[str, T]) -> None:
-        kind, weight = self._shelf.kind, self._shelf.weight
+        kind, weight = self._kind.kind, self._kind.weight
         rows = [
             {"kind": kind, "key": key, "weight": weight(value), "doc": value.model_dump_json()}
             for key, value in values.items()
@@ -62,8 +62,8 @@ class OpenShelf(Generic[T]):
         self._session.run_each("put_entry", rows)
 
     def delete(self, *keys: str) -> None:
-        self._session.run_each("delete_entry", [{"kind": self._shelf.kind, "key": k} for k in keys])
+        self._session.run_each("delete_entry", [{"kind": self._kind.kind, "key": k} for k in keys])
 
     def _load(self, query: str, **parameters: object) -> dict[str, T]:
-        rows = self._session.run(query, kind=self._shelf.kind, **parameters)
-        return {row["key"]: self._shelf.model.model_validate_json(row["doc"]) for row in rows}
+        rows = self._session.run(query, kind=self._kind.kind, **parameters)
+        return {row["key"]: self._kind.model.model_validate_json(row["doc"]) for row in rows}
