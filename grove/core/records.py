@@ -70,6 +70,7 @@ class Record(Value):
     replaced_by: str | None = None
     verify: Verification | None = None
     run: str | None = None  # the run that derived it
+    # Values of `Flag`. Typed as text, so that an older client can read a newer flag.
     flags: list[str] = Field(default_factory=list)
     evidence: list[Evidence] = Field(default_factory=list)
     links: list[Link] = Field(default_factory=list)

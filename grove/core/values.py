@@ -51,6 +51,33 @@ class Standing(StrEnum):
     RETRACTED = "retracted"
 
 
+class Flag(StrEnum):
+    """Something more that a reader of a record should know."""
+
+    ENDED = "ended"
+    CORRECTED = "corrected"
+    MERGED = "merged"
+    CONTRADICTED = "contradicted"
+    HAS_PROPOSAL = "has_proposal"
+    VERIFICATION_DUE = "verification_due"
+    CHECK_FAILED = "check_failed"
+    SOURCE_RETRACTED = "source_retracted"
+    SOURCE_CORRECTED = "source_corrected"
+    NOTED = "noted"  # extraction guessed that the person's sentence is lasting
+
+
+# The flags that ask a reader to check a record before relying on it.
+DOUBTS = frozenset(
+    {
+        Flag.VERIFICATION_DUE,
+        Flag.CHECK_FAILED,
+        Flag.CONTRADICTED,
+        Flag.SOURCE_CORRECTED,
+        Flag.SOURCE_RETRACTED,
+    }
+)
+
+
 class Outcome(StrEnum):
     WRITTEN = "written"
     UNCHANGED = "unchanged"

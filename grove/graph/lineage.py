@@ -4,13 +4,10 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
 from grove.core.records import Link, Record
-from grove.core.values import Standing
+from grove.core.values import Flag, Standing
 
 if TYPE_CHECKING:
     from grove.graph.view import Graph
-
-SOURCE_RETRACTED = "source_retracted"
-SOURCE_CORRECTED = "source_corrected"
 
 
 def walk(graph: "Graph", ids: Iterable[str], *, downstream: bool = False) -> dict[str, list[Link]]:
@@ -45,9 +42,9 @@ def lineage_flags(graph: "Graph", records: Mapping[str, Record]) -> dict[str, li
         for source_id, link in reachable(steps, key).items():
             source = sources.get(source_id)
             if source and source.standing is Standing.RETRACTED:
-                raised.add(SOURCE_RETRACTED)
+                raised.add(Flag.SOURCE_RETRACTED)
             elif source and source.corrected_at:
                 seen_at = max(record.reviewed_at, link.recorded_at)
-                raised.update([SOURCE_CORRECTED] if source.corrected_at > seen_at else [])
+                raised.update([Flag.SOURCE_CORRECTED] if source.corrected_at > seen_at else [])
         flags[key] = sorted(raised)
     return flags

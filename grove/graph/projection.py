@@ -12,7 +12,7 @@ from grove.core.ids import RecordId, canonical, is_link
 from grove.core.ontology import Ontology
 from grove.core.records import InboxItem, Record
 from grove.core.revisions import flatten, nest
-from grove.core.values import Outcome, Value, digest
+from grove.core.values import Flag, Outcome, Value, digest
 from grove.graph.timelines import Timelines
 from grove.store import Store, StoredKind, Tx
 from grove.store.projections import Name, Present
@@ -99,7 +99,7 @@ def _project_records(tx: Tx, timelines: Timelines, ids: list[str]) -> None:
     states = {record: timelines.record(record, now) for record in ids}
     for record in timelines.contradicted(ids):
         if state := states.get(record):
-            states[record] = state.model_copy(update={"flags": [*state.flags, "contradicted"]})
+            states[record] = state.model_copy(update={"flags": [*state.flags, Flag.CONTRADICTED]})
     tx.projections.put_records(
         [Present(record, states[record], _next_change(timelines, record, now)) for record in ids]
     )

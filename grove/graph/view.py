@@ -9,7 +9,7 @@ from grove.core.callers import Caller
 from grove.core.ids import SHARED
 from grove.core.ontology import Ontology
 from grove.core.records import Link, Record
-from grove.core.values import Standing
+from grove.core.values import Flag, Standing
 from grove.graph.lineage import lineage_flags
 from grove.graph.timelines import Timelines
 from grove.store import Tx
@@ -115,7 +115,7 @@ class Graph:
     def survivor(self, record: str) -> str:
         """The record that this one was merged into, or itself."""
         seen = {record}
-        while (state := self.records([record]).get(record)) and "merged" in state.flags:
+        while (state := self.records([record]).get(record)) and Flag.MERGED in state.flags:
             if state.replaced_by is None or state.replaced_by in seen:
                 break
             seen.add(record := state.replaced_by)
@@ -123,7 +123,7 @@ class Graph:
 
     def _due(self, record: Record) -> list[str]:
         due = record.verify and record.verify.due
-        return ["verification_due"] if due and due <= self.valid_at else []
+        return [Flag.VERIFICATION_DUE] if due and due <= self.valid_at else []
 
     def _load_records(self, ids: set[str]) -> None:
         if self.is_present:

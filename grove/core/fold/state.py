@@ -9,7 +9,7 @@ from grove.core.fold.track import Entry, Stretch
 from grove.core.ids import RecordId
 from grove.core.records import Link, Record, Verification
 from grove.core.revisions import Evidence, nest
-from grove.core.values import Basis, Outcome, Standing
+from grove.core.values import Basis, Flag, Outcome, Standing
 
 MAX_EVIDENCE = 50  # the latest; history keeps the rest
 USUAL_INTERVAL = timedelta(days=30)
@@ -177,11 +177,11 @@ def _with_standing(
     ended = timeline.endings.ended(moment)
     kind = timeline.kind
     flags = {
-        "ended": ended,
-        "corrected": record.corrected_at is not None,
-        "merged": successor is not None and successor.verb == "same_as",
-        "has_proposal": any(issue.outcome is Outcome.PROPOSED for issue in timeline.issues),
-        "check_failed": bool(record.verify and record.verify.finding),
+        Flag.ENDED: ended,
+        Flag.CORRECTED: record.corrected_at is not None,
+        Flag.MERGED: successor is not None and successor.verb == "same_as",
+        Flag.HAS_PROPOSAL: any(issue.outcome is Outcome.PROPOSED for issue in timeline.issues),
+        Flag.CHECK_FAILED: bool(record.verify and record.verify.finding),
     }
     edges = [edge for link in links for edge in (link.valid_from, link.valid_to) if edge]
     edges += [edge for edge in (record.state_from, record.state_to) if edge]

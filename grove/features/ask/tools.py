@@ -11,7 +11,7 @@ from grove.core.rendering import clipped, day, history_text, record_text, turn_t
 from grove.core.schemas.reads import NeighboursRequest, Scope
 from grove.core.schemas.recollection import RecallRequest, Recollection
 from grove.core.validation import storable
-from grove.core.values import Standing
+from grove.core.values import Flag, Standing
 from grove.graph import Graph
 from grove.graph.graphs import Graphs
 from grove.graph.history import history
@@ -102,7 +102,7 @@ class AskTools:
         texts = []
         for record in records:
             self.retrieved.add(record.id)
-            if set(record.flags) - {"corrected"} or record.standing is Standing.DISPUTED:
+            if set(record.flags) - {Flag.CORRECTED} or record.standing is Standing.DISPUTED:
                 self.doubtful.add(record.id)
             texts.append(record_text(record, self._zone, quotes=quotes))
         return "\n".join(texts)

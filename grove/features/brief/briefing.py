@@ -10,11 +10,10 @@ from grove.core.records import Record
 from grove.core.rendering import day
 from grove.core.schemas.briefs import Brief, CheckedBriefRequest, Mirror
 from grove.core.times import micros
-from grove.core.values import Basis, Standing
+from grove.core.values import DOUBTS, Basis, Flag, Standing
 from grove.features.brief.last_conversation import last_words
 from grove.features.brief.text import BriefSection, Contents, brief_text
 from grove.graph import Graph
-from grove.graph.lineage import SOURCE_CORRECTED, SOURCE_RETRACTED
 from grove.phases.cleanup.verification import is_due
 from grove.phases.phase import Context
 from grove.phases.update.batches import sees_thread
@@ -28,9 +27,6 @@ _HEADINGS = {
     "goal": "Goals",
     "question": "Open questions",
 }
-_DOUBTS = frozenset(
-    {"verification_due", "check_failed", "contradicted", SOURCE_RETRACTED, SOURCE_CORRECTED}
-)
 _TOKENS_PER_ITEM = 20  # at the very least
 _OTHER_HANDOFFS = 5
 
@@ -106,7 +102,7 @@ def _handoffs(records: list[Record], topic: str | None) -> list[Record]:
 
 
 def _is_only_proposed(record: Record) -> bool:
-    return record.standing is Standing.PROPOSED and "ended" not in record.flags
+    return record.standing is Standing.PROPOSED and Flag.ENDED not in record.flags
 
 
 def _mirrors(graph: Graph, records: list[Record]) -> list[Mirror]:
@@ -124,7 +120,7 @@ def _sections(
 ) -> list[BriefSection]:
     """Each record is in the first section that suits it: conflicts, doubts, then by type."""
     derived = [record for record in live if record.basis is Basis.DERIVED][:most]
-    unsound = {r.id for r in _detailed(graph, derived) if not _DOUBTS.isdisjoint(r.flags)}
+    unsound = {r.id for r in _detailed(graph, derived) if not DOUBTS.isdisjoint(r.flags)}
     conflicts, doubts = "In conflict with a repository file", "Needs checking"
     groups: dict[str, list[Record]] = {h: [] for h in (conflicts, doubts, *_HEADINGS.values())}
     for record in sorted(live, key=lambda record: -record.basis.strength):
@@ -143,7 +139,7 @@ def _sections(
 
 def _is_doubtful(graph: Graph, record: Record) -> bool:
     overdue = is_due(record, graph.valid_at)
-    return overdue or "check_failed" in record.flags or record.standing is Standing.DISPUTED
+    return overdue or Flag.CHECK_FAILED in record.flags or record.standing is Standing.DISPUTED
 
 
 def _detailed(graph: Graph, records: Iterable[Record]) -> list[Record]:

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any, NamedTuple, Self
 
-from grove.core.values import Standing
+from grove.core.values import Flag, Standing
 
 _time = datetime.fromisoformat
 _WAITING = (Standing.PROPOSED, Standing.DISPUTED)
@@ -36,7 +36,7 @@ class MapRecord(NamedTuple):
             record.get("status"),
             record["standing"],
             record["active"],
-            record["standing"] in _WAITING or "has_proposal" in record.get("flags", []),
+            record["standing"] in _WAITING or Flag.HAS_PROPOSAL in record.get("flags", []),
             _time(record["valid_from"]),
             _time(record["state_from"]),
             _time(record["created_at"]),

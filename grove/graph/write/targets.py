@@ -7,7 +7,7 @@ from grove.core.changes import Change, Connect, Put, Supersede
 from grove.core.errors import InvalidInput
 from grove.core.ids import SHARED, RecordId, canonical, is_link, slugify
 from grove.core.projects import DEFAULT_PROJECT
-from grove.core.values import digest
+from grove.core.values import Flag, digest
 from grove.graph.names import Names
 from grove.graph.write.commit import Commit
 from grove.graph.write.submission import Declined, Missing
@@ -118,7 +118,7 @@ class Targets:
         timelines, seen = self._commit.timelines, {record}
         while timelines.revisions(self._ontology.slot(record, "same_as", record)):
             state = timelines.record(record, self._commit.recorded_at)
-            successor = state.replaced_by if state and "merged" in state.flags else None
+            successor = state.replaced_by if state and Flag.MERGED in state.flags else None
             if not successor or successor in seen or not self._commit.caller.sees_record(successor):
                 break
             seen.add(record := successor)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from grove.core.changes import Change, Put, Retract, Verify
 from grove.core.records import Link, Record
-from grove.core.values import Basis, Standing, digest
+from grove.core.values import Basis, Flag, Standing, digest
 from grove.graph import Graph
-from grove.graph.lineage import SOURCE_CORRECTED, SOURCE_RETRACTED, walk
+from grove.graph.lineage import walk
 from grove.phases.consolidate.consolidator import Rederived
 from grove.phases.shared.plans import Plan, connect
 from grove.phases.shared.provenance import has_two_independent
@@ -36,7 +36,7 @@ class Sources:
 
     @property
     def is_flagged(self) -> bool:
-        return not {SOURCE_RETRACTED, SOURCE_CORRECTED}.isdisjoint(self.record.flags)
+        return not {Flag.SOURCE_RETRACTED, Flag.SOURCE_CORRECTED}.isdisjoint(self.record.flags)
 
 
 def derived_downstream(graph: Graph, ids: Collection[str]) -> list[str]:

@@ -10,7 +10,7 @@ from grove.core.records import Record
 from grove.core.rendering import clipped
 from grove.core.revisions import Revision
 from grove.core.terms import query_terms
-from grove.core.values import Basis, Standing, digest
+from grove.core.values import Basis, Flag, Standing, digest
 from grove.graph import Graph
 
 T = TypeVar("T")
@@ -25,7 +25,9 @@ def by_upkeep(revision: Revision) -> bool:
 
 
 def stands(record: Record) -> bool:
-    return record.standing in (Standing.CURRENT, Standing.DISPUTED) and "ended" not in record.flags
+    return (
+        record.standing in (Standing.CURRENT, Standing.DISPUTED) and Flag.ENDED not in record.flags
+    )
 
 
 def is_established(record: Record) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 
 from grove.core.records import Record
 from grove.core.terms import index_terms
-from grove.core.values import Standing
+from grove.core.values import Flag, Standing
 from grove.graph import Graph
 from grove.recall.index.base import Mask, Scores
 from grove.recall.index.records import RecordIndex
@@ -122,6 +122,6 @@ class RecordRanking:
             if successor is None:
                 break
             chain[successor.id] = latest = successor
-        if "merged" in record.flags and latest is not record:
+        if Flag.MERGED in record.flags and latest is not record:
             return [latest]
         return [latest, record] if wanted.follow_links else [record]

@@ -5,17 +5,13 @@ from datetime import datetime
 
 from grove.core.records import Record
 from grove.core.terms import index_terms
-from grove.core.values import Standing
-from grove.graph.lineage import SOURCE_CORRECTED, SOURCE_RETRACTED
+from grove.core.values import DOUBTS, Standing
 from grove.recall.text.query import Query, telling_terms
 
 Knows = Callable[[list[str]], bool]  # does one turn or record hold all these terms?
 
 _MOST_UNKNOWN = 20
 _LONGEST_SHOWN = 100
-_DOUBTS = frozenset(
-    {"verification_due", "check_failed", "contradicted", SOURCE_CORRECTED, SOURCE_RETRACTED}
-)
 _PASSING_STATUSES = frozenset({"open", "in_progress", "blocked", "degraded", "down"})
 
 
@@ -37,7 +33,7 @@ def known_to(texts: Iterable[str]) -> Knows:
 def may_be_out_of_date(record: Record, stale_before: datetime) -> bool:
     if record.standing in (Standing.SUPERSEDED, Standing.RETRACTED):
         return False
-    if record.standing is Standing.DISPUTED or _DOUBTS.intersection(record.flags):
+    if record.standing is Standing.DISPUTED or DOUBTS.intersection(record.flags):
         return True
     is_passing = record.active and record.status in _PASSING_STATUSES
     has_own_schedule = record.verify is not None and record.verify.due is not None
