@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal
 
+from grove.core.turn_details import NO_DETAIL, TurnDetail
+
 
 @dataclass(frozen=True, slots=True)
 class LogPlace:
@@ -28,6 +30,11 @@ class Message:
     origin: LogPlace
     folder: str | None = None  # the working directory at this message
     locator: str | None = None  # in a document: "page 3", "Sheet1 rows 2-20"
+    detail: TurnDetail = NO_DETAIL
+
+    @property
+    def all_text(self) -> str:
+        return "\0".join([self.text, *self.detail.texts()])
 
 
 @dataclass(frozen=True, slots=True)

@@ -53,7 +53,7 @@ class TurnWriter:
             placed
             for placed in fresh
             if placed.place not in ignored
-            and not phrases.occur_in(placed.message.text, placed.message.at)
+            and not phrases.occur_in(placed.message.all_text, placed.message.at)
         ]
 
     def store(
@@ -89,6 +89,7 @@ class TurnWriter:
                 owner=caller.owner,
                 shared=shared,
                 recorded_at=now,
+                detail=message.detail,
             )
             for seq, (message, place, path) in zip(seqs, placed_messages, strict=True)
         ]

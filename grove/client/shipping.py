@@ -119,6 +119,7 @@ def _requests(found: list[PlacedMessage]) -> Iterator[list[dict[str, Any]]]:
             turns, size = [], 0
         turns.append(turn)
         size += len(turn["text"] + turn["conversation"] + turn["speaker"]) + _TURN_OVERHEAD
+        size += len(str(turn["detail"]))
     if turns:
         yield turns
 
@@ -141,4 +142,5 @@ def _shipped(placed: PlacedMessage) -> Iterator[dict[str, Any]]:
             "text": message.text[start : start + _CHARACTERS_A_REQUEST],
             "at": message.at,
             "source": {"path": path, "line": message.line, "locator": message.locator},
+            "detail": {} if start else message.detail.model_dump(mode="json"),
         }

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Literal
 
 from grove.core.times import Instant
+from grove.core.turn_details import NO_DETAIL, OptionalDetail
 from grove.core.values import Basis, Value, digest
 
 Role = Literal["human", "agent", "tool"]
@@ -44,6 +45,7 @@ class Turn(Value):
     shared: bool = False
     seq: int  # capture order, across the whole store
     recorded_at: Instant
+    detail: OptionalDetail = NO_DETAIL
 
     @property
     def thread(self) -> str:
@@ -53,6 +55,11 @@ class Turn(Value):
     @property
     def audience(self) -> str:
         return EVERYONE if self.shared else self.owner
+
+    @property
+    def searchable_text(self) -> str:
+        """An answer is found by the words of its question too."""
+        return f"{self.detail.question}\n{self.text}" if self.detail.question else self.text
 
     def holds(self, quote: str) -> bool:
         """Rule 1: white space and the style of quotation marks do not count."""

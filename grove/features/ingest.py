@@ -89,6 +89,7 @@ class Ingest:
             line=turn.source.line,
             origin=LogPlace(),
             locator=turn.source.locator,
+            detail=turn.detail.cleaned(redact),
         )
         return PlacedMessage(
             message, place._replace(folder=turn.folder or place.folder), turn.source.path

@@ -47,7 +47,11 @@ class Search:
     def index_turns(self, turns: Sequence[Turn]) -> None:
         scopes = {project: _scope(project) for project in {turn.project for turn in turns}}
         rows = [
-            {"seq": turn.seq, "scope": scopes[turn.project], "terms": index_terms(turn.text)}
+            {
+                "seq": turn.seq,
+                "scope": scopes[turn.project],
+                "terms": index_terms(turn.searchable_text),
+            }
             for turn in turns
         ]
         self._session.run_each("index_turn", rows)

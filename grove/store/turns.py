@@ -1,9 +1,11 @@
 """The table of turns."""
 
 from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
 
 from grove.core.callers import GROVE, Caller
 from grove.core.times import from_micros, micros
+from grove.core.turn_details import NO_DETAIL, TurnDetail
 from grove.core.turns import Role, Source, Turn
 from grove.store.protocol import Row, Session
 
@@ -79,6 +81,7 @@ def _row(turn: Turn) -> Row:
         "path": turn.source.path,
         "line": turn.source.line,
         "locator": turn.source.locator,
+        "detail": turn.detail.model_dump_json() if turn.detail else None,
     }
 
 
@@ -96,4 +99,11 @@ def _turn(row: Row) -> Turn:
         at=from_micros(row["at"]),
         recorded_at=from_micros(row["recorded_at"]),
         source=Source(path=row["path"], line=row["line"], locator=row["locator"]),
+        detail=_detail(row["detail"]),
     )
+
+
+@lru_cache(maxsize=256)
+def _detail(stored: str | None) -> TurnDetail:
+    """Most turns of a conversation have the same one: its agent and its branch."""
+    return TurnDetail.model_validate_json(stored) if stored else NO_DETAIL

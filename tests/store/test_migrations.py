@@ -71,7 +71,9 @@ def test_sqlite_of_the_oldest_schema_is_backed_up_and_migrated(elsewhere, tmp_pa
         connection.executescript(";".join([*SQL[0], "PRAGMA user_version = 1", "DELETE FROM head"]))
         connection.execute("ATTACH ? AS new", [str(tmp_path / "new" / "grove.db")])
         for table in ("head", "turns", "revisions", "receipts", "entries"):
-            connection.execute(f"INSERT INTO main.{table} SELECT * FROM new.{table}")
+            described = connection.execute(f"PRAGMA main.table_info({table})")
+            columns = ", ".join(column[1] for column in described)
+            connection.execute(f"INSERT INTO main.{table} SELECT {columns} FROM new.{table}")
         connection.execute("DELETE FROM main.entries WHERE kind = 'projection'")
 
     migrated = elsewhere("old")

@@ -71,7 +71,9 @@ class Grove:
     def recall(self, query, project="atlas", **more):
         return self.client.recall(query, project=project, **more)
 
-    def say(self, *texts, role="human", project="atlas", conversation="c1", at=None, **more):
+    def say(
+        self, *texts, role="human", project="atlas", conversation="c1", at=None, detail=None, **more
+    ):
         """Stores turns, and returns their ids."""
         turns = [
             {
@@ -82,6 +84,7 @@ class Grove:
                 "text": text,
                 "at": at or self.clock(),
                 "source": {"path": f"/logs/{conversation}.jsonl", "line": line},
+                "detail": detail or {},
             }
             for line, text in enumerate(texts, start=1)
         ]

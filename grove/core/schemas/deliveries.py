@@ -6,6 +6,7 @@ from pydantic import Field
 
 from grove.core.changes import Name
 from grove.core.times import When
+from grove.core.turn_details import NO_DETAIL, OptionalDetail
 from grove.core.turns import Role
 from grove.core.values import Request, Value
 
@@ -32,6 +33,7 @@ class ShippedTurn(Value):
     text: str
     at: When | None = None
     source: ShippedSource = ShippedSource()
+    detail: OptionalDetail = NO_DETAIL
 
 
 class Shipment(Request):

@@ -71,7 +71,7 @@ class TurnMerge:
             if turn.id not in ids
             and turn.thread not in threads
             and not forgotten.has_phrase(
-                turn.text, turn.speaker, turn.conversation, turn.source.locator
+                turn.text, turn.speaker, turn.conversation, turn.source.locator, turn.detail.texts()
             )
         ]
 

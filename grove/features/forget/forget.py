@@ -71,7 +71,9 @@ def erase_tombstoned(tx: Tx, ontology: Ontology) -> None:
         plan.turns |= {
             turn.id: turn
             for turn in page
-            if turn.id in ids or turn.thread in threads or phrases.occur_in(turn.text, turn.at)
+            if turn.id in ids
+            or turn.thread in threads
+            or phrases.occur_in("\0".join([turn.text, *turn.detail.texts()]), turn.at)
         }
     whole = {revision_name(r): r for r in plan.revisions() if not r.erased}
     plan.drop(whole[name] for name in tombstoned(tx, "revision", whole))

@@ -78,7 +78,13 @@ class ForgetSelection:
         return [turn for turn in candidates if _belongs(turn, conversation)]
 
     def _takes_turn(self, plan: ForgetPlan, turn: Turn) -> bool:
-        texts = (turn.text, turn.speaker, turn.conversation, turn.source.locator or "")
+        texts = (
+            turn.text,
+            turn.speaker,
+            turn.conversation,
+            turn.source.locator or "",
+            *turn.detail.texts(),
+        )
         return self._is_old(turn.at) and (
             not self._request.matching or any(map(plan.matches, texts))
         )

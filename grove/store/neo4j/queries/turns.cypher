@@ -13,13 +13,15 @@ MATCH (t:GroveTurn) WHERE t.id IN $ids RETURN t.id AS id;
 MATCH (t:GroveTurn) WHERE t.id IN $ids
 RETURN t.seq AS seq, t.id AS id, t.project AS project, t.conversation AS conversation,
     t.owner AS owner, t.audience AS audience, t.role AS role, t.speaker AS speaker, t.text AS text,
-    t.at AS at, t.recorded_at AS recorded_at, t.path AS path, t.line AS line, t.locator AS locator;
+    t.at AS at, t.recorded_at AS recorded_at, t.path AS path, t.line AS line, t.locator AS locator,
+    t.detail AS detail;
 
 // name: turns_by_seq
 MATCH (t:GroveTurn) WHERE t.seq IN $seqs
 RETURN t.seq AS seq, t.id AS id, t.project AS project, t.conversation AS conversation,
     t.owner AS owner, t.audience AS audience, t.role AS role, t.speaker AS speaker, t.text AS text,
-    t.at AS at, t.recorded_at AS recorded_at, t.path AS path, t.line AS line, t.locator AS locator;
+    t.at AS at, t.recorded_at AS recorded_at, t.path AS path, t.line AS line, t.locator AS locator,
+    t.detail AS detail;
 
 // name: turns_page
 // A null filter admits everything.
@@ -31,14 +33,16 @@ WHERE t.seq > $after
 WITH t ORDER BY t.seq LIMIT $limit
 RETURN t.seq AS seq, t.id AS id, t.project AS project, t.conversation AS conversation,
     t.owner AS owner, t.audience AS audience, t.role AS role, t.speaker AS speaker, t.text AS text,
-    t.at AS at, t.recorded_at AS recorded_at, t.path AS path, t.line AS line, t.locator AS locator;
+    t.at AS at, t.recorded_at AS recorded_at, t.path AS path, t.line AS line, t.locator AS locator,
+    t.detail AS detail;
 
 // name: thread_turns_after
 MATCH (t:GroveTurn {thread: $thread}) USING INDEX t:GroveTurn(thread, seq) WHERE t.seq > $seq
 WITH t ORDER BY t.seq LIMIT $limit
 RETURN t.seq AS seq, t.id AS id, t.project AS project, t.conversation AS conversation,
     t.owner AS owner, t.audience AS audience, t.role AS role, t.speaker AS speaker, t.text AS text,
-    t.at AS at, t.recorded_at AS recorded_at, t.path AS path, t.line AS line, t.locator AS locator;
+    t.at AS at, t.recorded_at AS recorded_at, t.path AS path, t.line AS line, t.locator AS locator,
+    t.detail AS detail;
 
 // name: thread_turns_before
 // Nearest first.
@@ -46,7 +50,8 @@ MATCH (t:GroveTurn {thread: $thread}) USING INDEX t:GroveTurn(thread, seq) WHERE
 WITH t ORDER BY t.seq DESC LIMIT $limit
 RETURN t.seq AS seq, t.id AS id, t.project AS project, t.conversation AS conversation,
     t.owner AS owner, t.audience AS audience, t.role AS role, t.speaker AS speaker, t.text AS text,
-    t.at AS at, t.recorded_at AS recorded_at, t.path AS path, t.line AS line, t.locator AS locator;
+    t.at AS at, t.recorded_at AS recorded_at, t.path AS path, t.line AS line, t.locator AS locator,
+    t.detail AS detail;
 
 // name: count_turns
 MATCH (t:GroveTurn) RETURN count(t) AS count;

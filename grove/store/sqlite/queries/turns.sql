@@ -1,10 +1,10 @@
 -- name: add_turn
 INSERT INTO turns (
     seq, id, project, conversation, thread, owner, audience, role, speaker, at, recorded_at,
-    path, line, locator, text
+    path, line, locator, text, detail
 ) VALUES (
     :seq, :id, :project, :conversation, :thread, :owner, :audience, :role, :speaker, :at,
-    :recorded_at, :path, :line, :locator, :text
+    :recorded_at, :path, :line, :locator, :text, :detail
 );
 
 -- name: delete_turn
