@@ -1,6 +1,5 @@
 """Stores messages as turns: each once, in its project, and searchable in the same commit."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from datetime import datetime
@@ -8,21 +7,13 @@ from typing import NamedTuple
 
 from grove.capture.reading import Message
 from grove.core.callers import Caller
-from grove.core.logging import log
 from grove.core.times import TICK
 from grove.core.turns import ConversationState, Source, Turn, thread_key
 from grove.graph.projects import Projects, slug_for
+from grove.graph.volunteering import note_privacy_requests
 from grove.local.places import Place
 from grove.store import Tx
 from grove.store.tombstones import ForgottenPhrases, tombstoned
-
-# The phrase must end there, so that "don't save this file" does not count.
-_OFF_THE_RECORD = re.compile(
-    r"\b(?:don['’]?t|do not) (?:save|remember) (?:any of )?this"
-    r"(?: (?:one|conversation|chat|session|thread))?(?: (?:to|in) (?:your )?(?:memory|grove))?"
-    r"(?:,? please)?\s*(?:[.!:;—–)]|,(?! just| only| but)|- |$)",
-    re.IGNORECASE | re.MULTILINE,
-)
 
 
 class PlacedMessage(NamedTuple):
@@ -112,6 +103,7 @@ def queue_for_update(tx: Tx, turns: Sequence[Turn], now: datetime) -> None:
         grouped[turn.thread].append(turn)
     known = tx.threads.get_many(grouped)
     tx.threads.put_many({key: _grown(known.get(key), new, now) for key, new in grouped.items()})
+    note_privacy_requests(tx, turns)
 
 
 def _grown(thread: ConversationState | None, turns: list[Turn], now: datetime) -> ConversationState:
@@ -126,14 +118,9 @@ def _grown(thread: ConversationState | None, turns: list[Turn], now: datetime) -
         captured_at=now,
         waiting_since=now,
     )
-    private = thread.off_the_record or any(
-        turn.role == "human" and _OFF_THE_RECORD.search(turn.text) for turn in turns
-    )
-    if private and not thread.off_the_record:
-        log.info("off_the_record", project=thread.project, conversation=thread.conversation)
+    private = thread.off_the_record
     return thread.model_copy(
         update={
-            "off_the_record": private,
             "cursor": turns[-1].seq if private else thread.cursor,
             "pending": 0 if private else thread.pending + len(turns),
             "shared": thread.shared and all(turn.shared for turn in turns),

@@ -10,6 +10,7 @@ from grove.core.terms import query_terms
 from grove.core.turns import Turn
 from grove.core.values import Basis, digest
 from grove.graph import Graph
+from grove.graph.volunteering import on_the_record, showable
 from grove.phases.cleanup.cleaner import Case
 from grove.phases.cleanup.duplicates import merge, seniority, twins
 from grove.phases.cleanup.regions import CleanupRegion
@@ -17,7 +18,6 @@ from grove.phases.cleanup.staleness import stale_state
 from grove.phases.cleanup.verification import after_recheck, checkouts, is_due, recheck
 from grove.phases.phase import PhaseRun
 from grove.phases.shared.plans import Plan, guessable_verbs
-from grove.phases.shared.provenance import on_the_record, showable
 from grove.phases.shared.records import SEARCH_TERMS, fingerprint, is_established, similar, stands
 from grove.phases.shared.wording import Relation
 

@@ -9,12 +9,13 @@ from grove.core.records import Link, Record
 from grove.core.values import Basis
 from grove.graph import Graph
 from grove.graph.names import Names
+from grove.graph.volunteering import showable
 from grove.phases.consolidate.consolidator import Conclusion
 from grove.phases.consolidate.contradictions import dispute, is_asserted
 from grove.phases.consolidate.support import first_hand
 from grove.phases.shared.for_prompt import cited
 from grove.phases.shared.plans import Plan, connect, guessed_link, pair_key
-from grove.phases.shared.provenance import has_two_independent, showable
+from grove.phases.shared.provenance import has_two_independent
 from grove.phases.shared.records import is_established, pointing_to, similar, stands
 
 _NEARBY_EACH = 4

@@ -10,8 +10,9 @@ from grove.core.records import Record
 from grove.core.terms import query_terms
 from grove.core.turns import Turn
 from grove.graph import Graph
+from grove.graph.volunteering import on_the_record
 from grove.phases.shared.plans import Plan, missing_link
-from grove.phases.shared.provenance import citing_turn, on_the_record
+from grove.phases.shared.provenance import citing_turn
 from grove.phases.shared.records import SEARCH_TERMS, is_established, pointing_to, similar
 
 _THINGS = ("system", "person", "organization")

@@ -7,6 +7,7 @@ from functools import partial
 from grove.core.ids import SHARED
 from grove.core.records import Record
 from grove.core.values import digest
+from grove.graph.volunteering import showable
 from grove.phases.consolidate.consolidator import Consolidator
 from grove.phases.consolidate.groups import gather, weigh
 from grove.phases.consolidate.progress import Window
@@ -22,7 +23,6 @@ from grove.phases.consolidate.support import (
 from grove.phases.shared.consulting import ModelAnswer, consult
 from grove.phases.shared.plan_writer import PlanWriter
 from grove.phases.shared.plans import guessable_verbs
-from grove.phases.shared.provenance import showable
 from grove.phases.shared.records import by_project, fingerprint, is_established, stands
 
 _CHANGED_A_CALL = 16

@@ -12,11 +12,11 @@ from grove.core.rendering import one_line
 from grove.core.times import TICK, start_of
 from grove.core.values import Basis, digest
 from grove.graph import Graph
+from grove.graph.volunteering import showable
 from grove.phases.consolidate.consolidator import Point
 from grove.phases.consolidate.progress import changes_after
 from grove.phases.shared.for_prompt import cited
 from grove.phases.shared.plans import Plan, connect
-from grove.phases.shared.provenance import showable
 from grove.phases.shared.records import is_established, pointing_to
 from grove.store import Tx
 

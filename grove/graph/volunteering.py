@@ -1,0 +1,66 @@
+"""The one gate for what Grove may volunteer, extract, or show to a model.
+
+A conversation that is off the record is so from its first turn to its last, with its subagents.
+Its turns stay stored, and are found only by a search that someone asks for.
+"""
+
+from collections.abc import Collection, Iterable
+
+from grove.core.logging import log
+from grove.core.off_the_record import asks_for_privacy
+from grove.core.records import Record
+from grove.core.turns import UNTRIED, ConversationState, Turn, thread_key
+from grove.store import Tx
+from grove.store.failures import close_failure
+
+_SUBAGENT = ":agent-"  # between a conversation's name and that of its subagent
+
+
+def on_the_record(tx: Tx, turns: Iterable[Turn]) -> list[Turn]:
+    """The turns that may be volunteered or extracted, in the order given."""
+    given = list(turns)
+    private = _private_threads(tx, {key for turn in given for key in _own_and_parent(turn)})
+    return [turn for turn in given if private.isdisjoint(_own_and_parent(turn))]
+
+
+def showable(tx: Tx, records: Iterable[Record]) -> list[Record]:
+    """The records that may be volunteered: none that cites a turn which is off the record."""
+    given = list(records)
+    turns = cited_turns(tx, given)
+    private = turns.keys() - {turn.id for turn in on_the_record(tx, turns.values())}
+    return [r for r in given if not any(item.locator in private for item in r.evidence)]
+
+
+def cited_turns(tx: Tx, records: Iterable[Record]) -> dict[str, Turn]:
+    return tx.turns.by_id({e.locator for record in records for e in record.evidence if e.locator})
+
+
+def note_privacy_requests(tx: Tx, turns: Collection[Turn]) -> None:
+    """Sets `off_the_record` on each conversation that these stored turns take off the record."""
+    asking = {t.thread for t in turns if t.role == "human" and asks_for_privacy(t.text)}
+    asking -= _private_threads(tx, asking)
+    subagents = tx.threads.get_many({t.thread for t in turns if _SUBAGENT in t.conversation})
+    threads = list(subagents.values())
+    if asking:  # so rare that looking through every conversation for its subagents does no harm
+        threads = tx.threads.all()
+    private = asking | _private_threads(tx, {_own_and_parent(t)[1] for t in subagents.values()})
+    for thread in threads:
+        if not thread.off_the_record and not private.isdisjoint(_own_and_parent(thread)):
+            _take_off_the_record(tx, thread)
+
+
+def _take_off_the_record(tx: Tx, thread: ConversationState) -> None:
+    log.info("off_the_record", project=thread.project, conversation=thread.conversation)
+    update = {"off_the_record": True, "cursor": tx.head.seq, "pending": 0, **UNTRIED}
+    tx.threads.put(thread.key, thread.model_copy(update=update))
+    close_failure(tx, "update", thread.key)
+
+
+def _private_threads(tx: Tx, keys: Collection[str]) -> set[str]:
+    return {key for key, thread in tx.threads.get_many(keys).items() if thread.off_the_record}
+
+
+def _own_and_parent(of: Turn | ConversationState) -> tuple[str, str]:
+    parent = of.conversation.partition(_SUBAGENT)[0]
+    own_key = thread_key(of.project, of.owner, of.conversation)
+    return own_key, thread_key(of.project, of.owner, parent)
