@@ -46,7 +46,7 @@ def from_a_git_url(tmp_path):
 def test_demo_and_ingest_work_outside_the_checkout(source, tmp_path):
     site = tmp_path / "site"
     call(*PIP, "install", *OFFLINE, "--no-compile", "--target", site, source(tmp_path))
-    rules = ROOT / "grove" / "capture" / "__pycache__" / "secret-rules"  # compiled already
+    rules = ROOT / "grove/core/redaction/__pycache__/secret-rules"  # compiled already
     options = {
         "cwd": tmp_path,
         "env": os.environ | {"PYTHONPATH": str(site), "KF_RULE_CACHE_DIR": str(rules)},
@@ -60,4 +60,4 @@ def test_demo_and_ingest_work_outside_the_checkout(source, tmp_path):
         site / "bin" / "grove", "ingest", ROOT / "examples" / "logs", "--json", **options
     )
     assert json.loads(ingested)["turns"] == 3
-    assert (site / "grove" / "viewer" / "static" / "index.html").is_file()
+    assert (site / "grove/server/viewer/static/index.html").is_file()

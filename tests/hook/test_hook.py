@@ -233,7 +233,7 @@ def test_an_input_that_never_ends_does_not_hold_the_hook(processes):
 def test_the_hook_loads_only_the_standard_library():
     script = (
         "import sys; before = set(sys.modules)\n"
-        "import grove.__main__, grove.hook.events, grove.hook.effort, grove.repository_files\n"
+        "import grove.__main__, grove.hook.events, grove.hook.effort, grove.local.file_hashes\n"
         "grove.hook.default_home()\n"
         "print({name.split('.')[0] for name in set(sys.modules) - before}"
         " - sys.stdlib_module_names)"

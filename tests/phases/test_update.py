@@ -243,7 +243,7 @@ def test_the_schema_stays_within_what_constrained_decoding_takes(lite, model):
 def test_the_prompts_worked_example_is_a_valid_reply_with_real_quotes(lite, model):
     from grove.llm.model import prompt
 
-    turns, _, reply = prompt("example").partition('{"claims"')
+    turns, _, reply = prompt("grove.phases.update", "example").partition('{"claims"')
     for line in turns.splitlines():
         if line[:1] == "t":
             lite.say(line.partition(": ")[2], role="human" if "human" in line else "agent")
