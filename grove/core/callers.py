@@ -1,10 +1,12 @@
 """Who is asking, and what they may see."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Set as AbstractSet
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from grove.core.extracted import owner_mark, private_mark
 from grove.core.ids import SHARED, RecordId
-from grove.core.turns import EVERYONE
+from grove.core.turns import EVERYONE, ConversationState
 
 Access = Literal["read", "write", "admin"]
 _RANK: dict[Access, int] = {"read": 0, "write": 1, "admin": 2}
@@ -16,6 +18,8 @@ class Caller:
     owner: str  # whose raw turns these are
     access: Access = "admin"
     projects: frozenset[str] | None = None  # None for all
+    # The records of other people's private turns that those people have kept.
+    kept: AbstractSet[str] = field(default=frozenset(), compare=False, repr=False)
 
     def may(self, access: Access) -> bool:
         return _RANK[self.access] >= _RANK[access]
@@ -24,11 +28,17 @@ class Caller:
         return self.projects is None or project == SHARED or project in self.projects
 
     def sees_record(self, record: str) -> bool:
+        if self._is_anothers(record) and record not in self.kept:
+            return False
         if self.projects is None:
             return True
         parts = RecordId.split(record)
         # Project records are shared, but their names would give the other projects away.
         return self.sees_project(parts.key if parts.type == "project" else parts.project)
+
+    def _is_anothers(self, record: str) -> bool:
+        mark = private_mark(record)
+        return mark is not None and self.owner != EVERYONE and mark != owner_mark(self.owner)
 
     def sees_turn(self, project: str, audience: str) -> bool:
         return self.sees_project(project) and self.audiences_include(audience)
@@ -54,3 +64,9 @@ class Caller:
 
 OWNER = Caller(token="owner", owner="owner")  # the daemon's own token, and local commands
 GROVE = Caller(token="grove", owner=EVERYONE)  # the phases, which read everyone's turns
+
+
+def audience_reader(conversation: ConversationState) -> Caller:
+    """Sees only what everyone who may read the conversation may see, in its project."""
+    owner = "" if conversation.shared else conversation.owner
+    return Caller(GROVE.token, owner, "read", frozenset({conversation.project}))

@@ -1,13 +1,13 @@
 """Records, links and inbox items, as a reader sees them. All are projections of the fold."""
 
 from datetime import datetime
-from typing import Any
+from typing import Annotated, Any
 
 from pydantic import Field
 
 from grove.core.revisions import Evidence, Op
 from grove.core.times import Instant
-from grove.core.values import Basis, Outcome, Standing, Value
+from grove.core.values import IF_SET, Basis, Outcome, Standing, Value
 
 
 class Link(Value):
@@ -70,6 +70,7 @@ class Record(Value):
     replaced_by: str | None = None
     verify: Verification | None = None
     run: str | None = None  # the run that derived it
+    extracted: Annotated[bool, IF_SET] = False  # extraction made it, and nobody has kept it yet
     # Values of `Flag`. Typed as text, so that an older client can read a newer flag.
     flags: list[str] = Field(default_factory=list)
     evidence: list[Evidence] = Field(default_factory=list)

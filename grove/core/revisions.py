@@ -1,11 +1,11 @@
 """A revision: one claim about a record or a link slot. Revisions are only ever appended."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
 from grove.core.times import Instant
-from grove.core.values import Basis, Value
+from grove.core.values import IF_SET, Basis, Value
 
 Op = Literal[
     "put",
@@ -49,6 +49,8 @@ class Revision(Value):
         default_factory=list
     )  # the part of them that it answers; empty for all
     held: bool = False  # waits for review, whatever it says
+    extracted: Annotated[bool, IF_SET] = False  # extraction wrote it
+    noted: Annotated[bool, IF_SET] = False  # and only guessed that the words are lasting
     erased: bool = False  # some of its text was forgotten
     project: str = ""  # where it was said
     author: str = ""

@@ -97,6 +97,7 @@ class CaptureSettings(Section):
 
 
 class UpdateSettings(Section):
+    extract: bool = True
     every_seconds: PositiveFloat = 5
     quiet_seconds: NonNegativeFloat = 60
     batch_turns: Annotated[int, Field(ge=1, le=500)] = 120

@@ -87,6 +87,10 @@ class ConversationState(Value):
     parked: bool = False  # waits for the operator
     off_the_record: bool = False  # the person said not to save it
 
+    @property
+    def audience(self) -> str:
+        return EVERYONE if self.shared else self.owner
+
 
 @lru_cache(maxsize=1_024)
 def thread_key(project: str, owner: str, conversation: str) -> str:

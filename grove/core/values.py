@@ -4,7 +4,9 @@ import hashlib
 import json
 from enum import StrEnum
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
+
+IF_SET = Field(exclude_if=lambda value: not value)  # for a field that JSON holds only when set
 
 
 class Value(BaseModel):

@@ -5,6 +5,7 @@ from grove.capture.tailer import CURSORS
 from grove.core.callers import Caller
 from grove.core.errors import InvalidInput, NotFound
 from grove.core.failures import Failure, Remedied
+from grove.phases.extract.extraction import STEP, Extraction
 from grove.phases.runner import PHASE_KEY, Runner
 from grove.phases.update.batches import Batches
 from grove.store import Store, Tx
@@ -12,11 +13,19 @@ from grove.store.failures import sees_failure
 
 
 class FailureActions:
-    def __init__(self, store: Store, runner: Runner, batches: Batches, scanner: Scanner) -> None:
+    def __init__(
+        self,
+        store: Store,
+        runner: Runner,
+        batches: Batches,
+        scanner: Scanner,
+        extraction: Extraction,
+    ) -> None:
         self._store = store
         self._runner = runner
         self._batches = batches
         self._scanner = scanner
+        self._extraction = extraction
 
     def retry(self, caller: Caller, failure_id: str) -> Remedied:
         """A file is read again now. Anything else is queued for its phase's next run."""
@@ -25,6 +34,8 @@ class FailureActions:
             tx.failures.put(failure.id, failure.model_copy(update={"next_retry": tx.now}))
             if failure.phase == "capture":
                 CURSORS.on(tx.session).delete(failure.key.partition("/")[0])
+            elif failure.phase == STEP:
+                self._extraction.retry(tx, failure)
             elif failure.key == PHASE_KEY:
                 self._runner.resume(tx, failure.phase)
             else:

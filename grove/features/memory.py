@@ -27,6 +27,8 @@ from grove.llm.budget import Budget
 from grove.llm.model import Model
 from grove.phases.cleanup import Cleanup
 from grove.phases.consolidate import Consolidate
+from grove.phases.extract.extraction import Extraction
+from grove.phases.extract.extractors import extractors
 from grove.phases.phase import Context
 from grove.phases.runner import Runner
 from grove.phases.update.batches import Batches
@@ -63,12 +65,13 @@ class Memory:
         self.notes = NoteFolders(context)
         self.ingest = Ingest(context, turn_writer, tailer, self.notes)
 
+        self.extraction = extraction = Extraction(context, extractors(context))
         self.batches = batches = Batches(context)
         interpreter = Interpreter(model, settings, ontology)
         self.runner = Runner(
             context,
             [
-                Update(context, batches, interpreter),
+                Update(context, extraction, batches, interpreter),
                 WithRetention(Cleanup(context), context),
                 Consolidate(context),
             ],
@@ -76,7 +79,7 @@ class Memory:
         self.directives = Directives(context, batches, interpreter)
         self.asker = Asker(model, self.graphs, recaller, settings)
         self.health = Health(context, self.runner, self.scanner)
-        self.failure_actions = FailureActions(store, self.runner, batches, self.scanner)
+        self.failure_actions = FailureActions(store, self.runner, batches, self.scanner, extraction)
         self.tickets = Tickets()
         self.tokens = Tokens(store, projects)
 

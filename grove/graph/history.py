@@ -54,14 +54,13 @@ def _censored(revision: Revision, caller: Caller) -> Revision:
 def latest_receipts(graph: Graph, limit: int) -> list[Receipt]:
     caller = graph.caller
     receipts = graph.tx.receipts.latest(caller.project_list, limit)
-    if caller.projects is None:
-        return receipts
     graph.timelines.load(item.link for receipt in receipts for item in receipt.items if item.link)
 
     def sees(item: ReceiptItem) -> bool:
         # A declined item's reason can name anything that its writer could see.
         named = [item.record or "", *(graph.timelines.ends(item.link) if item.link else ())]
-        return item.outcome is not Outcome.DECLINED and all(map(caller.sees_record, named))
+        hidden = item.outcome is Outcome.DECLINED and caller.projects is not None
+        return not hidden and all(map(caller.sees_record, named))
 
     return [
         receipt

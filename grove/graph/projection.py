@@ -5,6 +5,7 @@ from datetime import datetime
 from itertools import islice
 from typing import Any
 
+from grove.core.extracted import short_key
 from grove.core.fold import Issue
 from grove.core.fold.slot import CONTRADICTS
 from grove.core.fold.state import evidence_of
@@ -19,7 +20,7 @@ from grove.store.projections import Name, Present
 from grove.store.search import Searchable
 
 # Raise it when the fold or the search terms change: every store then rebuilds on opening.
-PROJECTION_VERSION = 1
+PROJECTION_VERSION = 2
 _REBUILD_STEP = 2_000
 
 
@@ -106,6 +107,7 @@ def _project_records(tx: Tx, timelines: Timelines, ids: list[str]) -> None:
     tx.projections.replace_names(
         ids, {name for record in ids for name in _names(record, states[record])}
     )
+    tx.projections.replace_citations({record: _cited_turns(timelines, record) for record in ids})
     tx.projections.replace_inbox({record: inbox_items(timelines, record) for record in ids})
     tx.search.index_records(
         [Searchable(record, states[record], _all_said(timelines, record)) for record in ids]
@@ -131,13 +133,20 @@ def _next_change(timelines: Timelines, record: str, now: datetime) -> datetime |
 
 def _names(record: str, state: Record | None) -> Iterator[Name]:
     yield Name(canonical(RecordId.split(record).key), "key", record)
+    if short := short_key(record):
+        yield Name(short, "key", record)
     if state:
         yield Name(canonical(state.title), "title", record)
         yield from (Name(canonical(alias), "alias", record) for alias in state.aliases)
 
 
+def _cited_turns(timelines: Timelines, record: str) -> set[str]:
+    evidence = (item for revision in timelines.revisions(record) for item in revision.evidence)
+    return {item.locator for item in evidence if item.checked and item.locator}
+
+
 def _all_said(timelines: Timelines, record: str) -> str:
-    texts = [RecordId.split(record).key]
+    texts = [] if short_key(record) else [RecordId.split(record).key]
     for revision in timelines.revisions(record):
         for name, value in flatten(revision.fields).items():
             if name in ("title", "body"):

@@ -167,7 +167,7 @@ class Graph:
     def _censored(self, record: Record | None) -> Record | None:
         """A shared record's fields are everyone's. What a project said of it is not."""
         caller = self.caller
-        if record is None or caller.projects is None:
+        if record is None or (caller.projects is None and record.replaced_by is None):
             return record
         update: dict[str, object] = {
             "evidence": [item for item in record.evidence if caller.sees_project(item.project)]

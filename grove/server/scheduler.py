@@ -73,6 +73,8 @@ class Background:
         memory, settings = self._memory, self._memory.settings
         tick = memory.runner.tick
         return {
+            # A job of its own, since it must go on while the model's outage pauses the phase.
+            "extract": (settings.update.every_seconds, memory.extraction.catch_up),
             "update": (settings.update.every_seconds, partial(tick, "update")),
             "cleanup": (
                 min(settings.cleanup.every_seconds, _LONGEST_TICK),

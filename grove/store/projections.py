@@ -1,10 +1,11 @@
-"""The tables that the fold can rebuild: present records, links, names and the inbox."""
+"""The tables that the fold can rebuild: present records, links, names, citations, the inbox."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, NamedTuple
 
+from grove.core.extracted import private_mark
 from grove.core.ids import RecordId
 from grove.core.records import InboxItem, Link, Record
 from grove.core.times import from_micros, micros
@@ -62,6 +63,25 @@ class Projections:
 
     def count_records(self) -> int:
         return int(self._session.run("count_records")[0]["count"])
+
+    def kept_records(self) -> set[str]:
+        """Those of private turns that their owners have kept."""
+        return {row["id"] for row in self._session.run("kept_records")}
+
+    def replace_citations(self, cited: Mapping[str, Collection[str]]) -> None:
+        """`cited` gives all the turns that each of its records cites."""
+        self._session.run_each("delete_citations", [{"record": record} for record in cited])
+        rows = [{"turn": turn, "record": record} for record in cited for turn in cited[record]]
+        self._session.run_each("add_citation", rows)
+
+    def citing(self, turns: Collection[str]) -> list[str]:
+        """The records that cite any of the turns, in any revision."""
+        rows = self._session.run("records_citing", turns=list(turns)) if turns else []
+        return [row["record"] for row in rows]
+
+    def resting_on(self, thread: str) -> list[str]:
+        """The records that cite any turn of a conversation."""
+        return [row["record"] for row in self._session.run("records_resting_on", thread=thread)]
 
     def replace_links(self, cleared: Iterable[tuple[str, str, str]], links: Iterable[Link]) -> None:
         """`cleared` gives each (slot, from, to) that may have had a link before."""
@@ -134,12 +154,14 @@ def _record_row(present: Present) -> Row:
     parts, record = RecordId.split(present.id), present.record
     shown = ("title", "body", "status", "basis", "standing", "active")
     times = ("valid_from", "valid_to", "recorded_at")
+    kept = record is not None and not record.extracted and private_mark(present.id) is not None
     return {
         "id": present.id,
         "project": parts.project,
         "type": parts.type,
         "label": parts.type.title().replace("_", ""),
         "refresh_at": _optional_micros(present.refresh_at),
+        "kept": kept or None,
         "doc": record.model_dump_json(exclude_defaults=True) if record else None,
         **{name: getattr(record, name, None) for name in shown},
         **{name: _optional_micros(getattr(record, name, None)) for name in times},

@@ -10,7 +10,7 @@ from grove.core.times import Instant, micros
 from grove.core.values import Value, digest
 from grove.store import StoredKind, Tx
 
-Kind = Literal["turn", "thread", "revision", "receipt", "phrase"]
+Kind = Literal["turn", "thread", "revision", "receipt", "phrase", "finding"]
 _CHECKSUMS = 1_021
 
 
@@ -32,6 +32,11 @@ def key(kind: Kind, name: str) -> str:
 def revision_name(revision: Revision) -> str:
     """A record that is made again after being forgotten reuses numbers, but never times."""
     return f"{revision.subject} {revision.revision} {micros(revision.recorded_at)}"
+
+
+def finding_name(subject: str, turn: str | None) -> str:
+    """What extraction made of one turn. The same words in a later turn are new."""
+    return f"{subject} {turn}"
 
 
 def add_tombstones(tx: Tx, kind: Kind, names: Iterable[str]) -> None:

@@ -196,7 +196,9 @@ def _settle(review: Revision, claims: dict[int, Claim]) -> None:
                 claim.fields.pop(name, None)
 
 
-def spoken_order(claim: Claim) -> tuple[datetime, int, int, int, str]:
+def spoken_order(claim: Claim) -> tuple[datetime, int, bool, int, int, str]:
     # Ties fall to the content, since the revision number only says which arrived first.
     content = f"{claim.valid} {claim.source.op} {sorted(claim.fields.items())}"
-    return (claim.said, claim.depth, claim.source.position, -claim.basis.strength, content)
+    source = claim.source
+    judged = not source.extracted  # a reader of the same turn comes after extraction
+    return (claim.said, claim.depth, judged, source.position, -claim.basis.strength, content)

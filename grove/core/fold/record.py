@@ -60,6 +60,19 @@ class RecordTimeline(Timeline):
         replaced = sum(revision.op == "supersede" for revision in self.revisions)
         return tracks, self.endings.boundaries(), self.retraction is not None, replaced
 
+    @property
+    def is_only_extracted(self) -> bool:
+        """Whether extraction made the record, and nobody has kept it."""
+        extracted = any(revision.extracted for revision in self.revisions)
+        return extracted and not any(map(self._keeps, self.heard.values()))
+
+    def _keeps(self, claim: Claim) -> bool:
+        source = claim.source
+        if source.extracted or source.held or claim.basis is Basis.DERIVED:
+            return False
+        ends_it = "status" in claim.fields and claim.fields["status"] not in self.kind.active
+        return not (ends_it or claim.fields.get("valid_to"))
+
     def _is_persons(self, claim: Claim) -> bool:
         return self.kind.protected and claim.stated
 
@@ -85,6 +98,9 @@ class RecordTimeline(Timeline):
             self._close(issue for issue in self.issues if issue.claim.source.op == claim.source.op)
 
     def _put(self, claim: Claim) -> None:
+        if claim.source.extracted and not all(c.source.extracted for c in self.heard.values()):
+            # A better reader has worded the record, so extraction only fills the gaps.
+            claim.fields = {n: v for n, v in claim.fields.items() if not self.tracks[n].entries}
         if claim.source.corrects is not None:
             self._aim(claim)
         news = {name: value for name, value in claim.fields.items() if self._is_news(claim, name)}
@@ -111,7 +127,8 @@ class RecordTimeline(Timeline):
     def _needs_a_person(self, claim: Claim, news: dict[str, Any]) -> Issue | None:
         if claim.stated:
             return None
-        if self.persons_word and any(self._is_guarded(claim, name) for name in news):
+        guarded = self.persons_word and any(self._is_guarded(claim, name) for name in news)
+        if guarded and not claim.source.extracted:
             return Issue(Outcome.DISPUTED, PERSONS_WORD, [claim], news, self.persons_word)
         if news.get("status") in self.kind.needs_person:
             reason = f"the status {news['status']!r} needs a person's word"
@@ -187,6 +204,7 @@ class RecordTimeline(Timeline):
         self, track: Track, old: Entry, new: Entry, reason: str
     ) -> tuple[str, Claim] | None:
         replaces = new.claim.overrides or new.claim.continues(old.claim)
+        replaces |= old.claim.source.extracted  # any later reader improves on extraction
         if replaces or new.basis.strength > old.basis.strength:
             track.set(new)
         return None if replaces else (reason, old.claim)

@@ -108,6 +108,7 @@ def _assemble(
         reason_project=said.project,
         verify=_verification(timeline),
         run=next((c.source.run for c in reversed(claims) if c.basis is Basis.DERIVED), None),
+        extracted=timeline.is_only_extracted,
         evidence=evidence_of(claims)[-MAX_EVIDENCE:],
     )
 
@@ -182,6 +183,7 @@ def _with_standing(
         Flag.MERGED: successor is not None and successor.verb == "same_as",
         Flag.HAS_PROPOSAL: any(issue.outcome is Outcome.PROPOSED for issue in timeline.issues),
         Flag.CHECK_FAILED: bool(record.verify and record.verify.finding),
+        Flag.NOTED: record.extracted and any(revision.noted for revision in timeline.revisions),
     }
     edges = [edge for link in links for edge in (link.valid_from, link.valid_to) if edge]
     edges += [edge for edge in (record.state_from, record.state_to) if edge]

@@ -9,6 +9,7 @@ from grove.features.tokens import TOKENS
 from grove.graph.write.promotion import UNCONFIRMED
 from grove.local.places import FOLDER_SCHEME
 from grove.phases.consolidate.progress import PROGRESS, Checkpoint, progress
+from grove.phases.extract.extraction import CURSOR
 from grove.store import Tx
 from grove.store.tombstones import TOMBSTONES
 from grove.store.transaction import FAILURES, PROJECTS, THREADS
@@ -54,9 +55,10 @@ class EntryMerge:
         if entry.shelf == PROGRESS.kind:
             return self._earlier_progress(entry)
         # A failure that this store lacks has been closed here, or was never its own.
+        # Extraction's cursor counts the other store's turns.
         if (
             held
-            or entry.shelf == FAILURES.kind
+            or entry.shelf in (FAILURES.kind, CURSOR.kind)
             or self._forgotten.has_phrase([*entry.value.values()])
         ):
             return None

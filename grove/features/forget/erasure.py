@@ -15,7 +15,7 @@ from grove.phases.runner import RUNS, STATES
 from grove.store import Tx
 from grove.store.failures import close_failure
 from grove.store.ledger import StoredReceipt
-from grove.store.tombstones import add_tombstones, revision_name
+from grove.store.tombstones import add_tombstones, finding_name, revision_name
 
 
 def erase(tx: Tx, ontology: Ontology, plan: ForgetPlan, receipts: list[StoredReceipt]) -> None:
@@ -97,6 +97,8 @@ def _erase_revisions(tx: Tx, ontology: Ontology, plan: ForgetPlan) -> None:
     tx.revisions.delete(old)
     tx.revisions.add([revision for revision in plan.edits.values() if revision])
     add_tombstones(tx, "revision", map(revision_name, old))
+    found = [finding_name(r.subject, e.locator) for r in old if r.extracted for e in r.evidence]
+    add_tombstones(tx, "finding", found)
 
     # A record may have been replaced by a link that went, or have lost its retraction.
     ends = {record for revision in old for record in named_records(revision)}

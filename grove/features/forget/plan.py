@@ -113,6 +113,7 @@ class ForgetPlan:
 
     def close(self) -> None:
         """Adds what cannot stay without what is going."""
+        self._drop_extracted()
         said = _Said(self.turns.values())
         for subject in self.ledger:
             for revision in self.remaining(subject):
@@ -128,6 +129,15 @@ class ForgetPlan:
         gone = self.gone()
         self.drop(r for r in self.revisions() if not gone.isdisjoint(named_records(r)))
         self._drop_claimless()
+
+    def _drop_extracted(self) -> None:
+        """Extraction copies text from each turn that it cites, so any one of them takes it."""
+        extracted = [revision for revision in self.revisions() if revision.extracted]
+        self.drop(r for r in extracted if any(item.locator in self.turns for item in r.evidence))
+        for subject in {revision.subject for revision in extracted} & self.touched():
+            remaining = self.remaining(subject)
+            if not is_link(subject) and not any("title" in r.fields for r in remaining):
+                self.drop(remaining)  # it was only kept or closed, in no words of its own
 
     def _drop_what_retells(self) -> None:
         """Upkeep quotes records by their ids, and what it derives puts them in other words."""

@@ -72,4 +72,10 @@ class WithRetention:
 
 
 def _quoted(tx: Tx, after: datetime | None) -> set[str | None]:
-    return {item.locator for revision in tx.revisions.scan(after) for item in revision.evidence}
+    """Extraction also names each turn that changed a file, which is no reason to keep it."""
+    return {
+        item.locator
+        for revision in tx.revisions.scan(after)
+        for item in revision.evidence
+        if item.quote or not revision.extracted
+    }

@@ -41,7 +41,7 @@ def get_status(memory: Memory, caller: Caller) -> Status:
 
 @operation("POST", "/v1/phases/update", "write", all_projects=True)
 def run_update(memory: Memory, caller: Caller) -> Run:
-    """Captures all that is unread, then tries each pending batch once."""
+    """Captures all that is unread, extracts from it, then tries each pending batch once."""
     counts = {"captured": memory.scanner.scan()}
     if edited := memory.notes.scan():
         counts["notes"] = edited

@@ -10,6 +10,7 @@ from grove.core.callers import Access, Caller
 from grove.core.errors import Forbidden, InvalidInput
 from grove.core.validation import describe
 from grove.features.memory import Memory
+from grove.graph.kept import seeing_kept
 
 Handler = TypeVar("Handler", bound=Callable[..., BaseModel])
 TABLE: dict[tuple[str, str], "Operation"] = {}
@@ -29,6 +30,7 @@ class Operation:
         self, memory: Memory, caller: Caller, request: BaseModel | None, id: str | None
     ) -> BaseModel:
         authorise(caller, self.needs, self.all_projects)
+        caller = seeing_kept(memory.store, caller)
         given = {"request": request, "id": id}
         return self.handler(memory, caller, **{k: v for k, v in given.items() if v is not None})
 

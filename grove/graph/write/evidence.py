@@ -41,7 +41,7 @@ def is_persons_word(turn: Turn, quote: str) -> bool:
     return long_enough or normalise_quote(quote) == normalise_quote(turn.text)
 
 
-def found_in(turn: Turn, quote: str, source: str = "") -> Evidence:
+def found_in(turn: Turn, quote: str | None, source: str = "") -> Evidence:
     label = source or f"{turn.speaker} in {turn.conversation}"
     return Evidence(source=label, locator=turn.id, quote=quote, checked=True, project=turn.project)
 
@@ -51,6 +51,8 @@ def check_evidence(
 ) -> CheckedEvidence:
     if submission.origin is Origin.LOG:
         return _from_log(submission, change, now)
+    if submission.origin is Origin.EXTRACTION:
+        return _from_extraction(submission, change, now)
     caller = submission.caller.within(project or None)
     wants_stated = change.basis is Basis.STATED and submission.origin is Origin.AGENT
     cited = tx.turns.by_id({c.locator for c in change.evidence if c.locator and c.quote})
@@ -137,6 +139,26 @@ def _from_log(submission: Submission, change: Change, now: datetime) -> CheckedE
         [found_in(turn, quote) for turn, quote in quoted],
         min(lead.at, now),  # a clock that runs ahead must not hide the claim
         from_tool=lead.role == "tool",
+    )
+
+
+def _from_extraction(submission: Submission, change: Change, now: datetime) -> CheckedEvidence:
+    """A turn whose structure is the proof, as with a commit, is cited with no quote."""
+    cited: list[tuple[Turn, str | None]] = []
+    for citation in change.evidence:
+        turn = submission.turns.get(citation.locator or "")
+        if turn is None or (citation.quote and not turn.holds(citation.quote)):
+            raise Declined(f"the quote is not in turn {citation.locator}")
+        cited.append((turn, citation.quote))
+    turns = [turn for turn, _ in cited]
+    vouched = any(turn.role == "human" or turn.detail.approved for turn in turns)
+    if change.basis is Basis.STATED and not vouched:
+        raise Declined("no person said or approved this")
+    return CheckedEvidence(
+        change.basis,
+        [found_in(turn, quote) for turn, quote in cited],
+        min(max(turn.at for turn in turns), now),
+        from_tool=all(turn.role == "tool" for turn in turns),
     )
 
 

@@ -114,7 +114,10 @@ class _Reconciliation:
         if self._quotes_an_older_word(draft_revision, checked):
             checked = replace(checked, basis=Basis.INFERRED, note=OVERTAKEN)
         by_person = self._submission.origin is Origin.PERSON
-        curated = self._settings.review == "curated" and not by_person
+        noted = index in self._submission.noted
+        if noted:
+            checked = replace(checked, basis=Basis.INFERRED)
+        curated = self._settings.review == "curated" and not (by_person or noted)
         draft = self._commit.draft(
             draft_revision.subject,
             **draft_revision.parts,
@@ -124,6 +127,8 @@ class _Reconciliation:
             evidence=checked.evidence,
             reason=change.reason,
             held=curated or index in self._submission.held,
+            extracted=self._submission.origin is Origin.EXTRACTION,
+            noted=noted,
             project=project or project_of(draft_revision.subject),
         )
         if not by_person:

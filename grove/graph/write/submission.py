@@ -16,6 +16,7 @@ class Origin(Enum):
     LOG = auto()  # from the role of the turn that it must quote
     PERSON = auto()  # the inbox, the viewer or a terminal: stated
     GROVE = auto()  # cleanup and consolidation: as claimed, but never stated
+    EXTRACTION = auto()  # as claimed, but `stated` needs a person's turn or an approved plan
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,8 +29,9 @@ class Submission:
     operation_id: str | None = None
     payload: str | None = None  # a hash of the request, to tell a retry from a reuse
     run: str | None = None
-    turns: Mapping[str, Turn] = field(default_factory=dict)  # what Origin.LOG may quote
+    turns: Mapping[str, Turn] = field(default_factory=dict)  # what a log's reader may quote
     held: frozenset[int] = frozenset()  # the changes that only propose, by index
+    noted: frozenset[int] = frozenset()  # extraction's guesses, by index
 
 
 class Declined(Exception):

@@ -33,7 +33,11 @@ def advance(tx: Tx, **checkpoint: datetime) -> None:
 
 
 def changes_after(tx: Tx, mark: datetime | None) -> Iterator[Revision]:
-    return (revision for revision in tx.revisions.scan(mark) if not by_upkeep(revision))
+    return (revision for revision in tx.revisions.scan(mark) if _is_change(revision))
+
+
+def _is_change(revision: Revision) -> bool:
+    return not (by_upkeep(revision) or revision.extracted)
 
 
 def shakes_lineage(revision: Revision) -> bool:
@@ -68,7 +72,7 @@ def next_window(tx: Tx, after: datetime | None, until: datetime, size: int) -> W
             break
         window = window or Window(revision.recorded_at)
         window.end = revision.recorded_at
-        if not by_upkeep(revision):
+        if _is_change(revision):
             window.take(revision)
             taken += 1
     return window

@@ -31,7 +31,12 @@ def stands(record: Record) -> bool:
 
 
 def is_established(record: Record) -> bool:
-    """A project's own record only names the scope, so nothing is concluded about it."""
+    """A project's own record only names the scope, so nothing is concluded about it.
+
+    Nor from what extraction made, until somebody keeps it: it may be a guess, or private.
+    """
+    if record.extracted:
+        return False
     return stands(record) and record.basis is not Basis.DERIVED and record.type != "project"
 
 

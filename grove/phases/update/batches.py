@@ -4,16 +4,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from grove.core.callers import GROVE, Caller
+from grove.core.callers import Caller, audience_reader
 from grove.core.changes import Receipt
 from grove.core.errors import Conflict, InvalidInput
 from grove.core.failures import Failure
 from grove.core.records import Record
 from grove.core.schemas.reads import PendingBatch
-from grove.core.turns import EVERYONE, UNTRIED, ConversationState, Turn, prompt_size
+from grove.core.turns import UNTRIED, ConversationState, Turn, prompt_size
 from grove.core.values import Standing
 from grove.graph import Graph
+from grove.graph.kept import seeing_kept
 from grove.graph.write import Submission
+from grove.phases.extract.extraction import STEP
 from grove.phases.phase import Context
 from grove.store import Tx
 from grove.store.failures import close_failure
@@ -23,11 +25,11 @@ _CONTEXT_TURNS = 4
 _CONTEXT_REACH = 40
 _RELATED = 25
 _DIRECTED = 15
-_RECENT_RECEIPTS = 20
+_RECENT_RECEIPTS = 50
 
 
 def sees_thread(caller: Caller, thread: ConversationState) -> bool:
-    return caller.sees_turn(thread.project, EVERYONE if thread.shared else thread.owner)
+    return caller.sees_turn(thread.project, thread.audience)
 
 
 def live_first(threads: Sequence[ConversationState]) -> list[ConversationState]:
@@ -49,7 +51,8 @@ class Batches:
         turns = self._turns(tx, thread)
         if not turns:
             return PendingBatch(batch=None)
-        graph = Graph(tx, self._context.ontology, GROVE.within(thread.project))
+        reader = seeing_kept(self._context.store, audience_reader(thread))
+        graph = Graph(tx, self._context.ontology, reader)
         return PendingBatch(
             batch=f"{thread.key}.{thread.cursor}.{turns[-1].seq}",
             project=thread.project,
@@ -108,7 +111,8 @@ class Batches:
     def _related(self, graph: Graph, project: str, turns: list[Turn]) -> list[Record]:
         """Rule 6: what was lately directed is shown, so that it is not made a second time."""
         receipts = graph.tx.receipts.latest([project], _RECENT_RECEIPTS)
-        written = [item.record for receipt in receipts for item in receipt.items if item.revision]
+        directed = [receipt for receipt in receipts if receipt.author != STEP]
+        written = [item.record for receipt in directed for item in receipt.items if item.revision]
         recent = graph.detailed(list(dict.fromkeys(filter(None, written)))[:_DIRECTED])
         speech = [turn.text for turn in turns if turn.role != "tool" or turn.source.locator]
         similar = self._context.recaller.related(graph, "\n".join(speech), _RELATED)

@@ -10,6 +10,7 @@ from grove.core.schemas.reads import PendingBatch
 from grove.core.schemas.runs import PhaseName, PhaseState
 from grove.core.turns import ConversationState
 from grove.graph.write import Origin, Submission
+from grove.phases.extract.extraction import Extraction
 from grove.phases.phase import Context, PhaseRun
 from grove.phases.runner import back_off
 from grove.phases.update.batches import Batches, live_first
@@ -31,8 +32,11 @@ BUSY_PATIENCE = 10  # quiet periods, for a conversation that never goes quiet
 class Update:
     name: PhaseName = "update"
 
-    def __init__(self, context: Context, batches: Batches, interpreter: Interpreter) -> None:
+    def __init__(
+        self, context: Context, extraction: Extraction, batches: Batches, interpreter: Interpreter
+    ) -> None:
         self._context = context
+        self._extraction = extraction
         self._settings = context.settings.update
         self._batches = batches
         self._interpreter = interpreter
@@ -46,6 +50,7 @@ class Update:
         return None
 
     def run(self, phase_run: PhaseRun) -> None:
+        self._extraction.catch_up(phase_run.took, phase_run.id)  # so that a model sees its records
         if not self._context.model.name:
             phase_run.note = NO_MODEL
             return

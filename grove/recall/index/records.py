@@ -3,6 +3,7 @@
 import numpy as np
 
 from grove.core.callers import Caller
+from grove.core.extracted import private_mark
 from grove.core.ids import RecordId
 from grove.recall.index.base import Index, Labels, Mask, Rows, extended
 from grove.store.search import Columns
@@ -19,7 +20,11 @@ class RecordIndex(Index):
         self._sights = Labels[str]()
 
     def visible(self, caller: Caller) -> Mask:
-        return self._sights.where(caller.sees_record) & self._is_latest
+        seen = self._sights.where(caller.sees_record)
+        if not seen.all():
+            kept = (record for record in caller.kept if caller.sees_record(record))
+            seen[[self.rows[record] for record in kept if record in self.rows]] = True
+        return seen & self._is_latest
 
     def _describe(self, entries: Columns, first: int) -> None:
         ids = entries["id"]
@@ -38,4 +43,7 @@ class RecordIndex(Index):
 def _seen_like(record: str) -> str:
     """One id to stand for all the records that exactly the same callers may see."""
     parts = RecordId.split(record)
-    return record if parts.type == "project" else str(RecordId(parts.project, "any", "any"))
+    if parts.type == "project":
+        return record
+    mark = private_mark(record)
+    return str(RecordId(parts.project, "any", f"{'0' * 12}~{mark}" if mark else "any"))

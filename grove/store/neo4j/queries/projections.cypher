@@ -3,7 +3,7 @@
 UNWIND $rows AS row
 MERGE (r:GroveRecord {id: row.id})
 ON CREATE SET r:$(row.label)
-SET r += row {.project, .type, .refresh_at, .status, .basis, .standing, .active, .title, .body, .doc},
+SET r += row {.project, .type, .refresh_at, .status, .basis, .standing, .active, .title, .body, .kept, .doc},
     r.valid_from = CASE WHEN row.valid_from IS NOT NULL
         THEN datetime('1970-01-01T00:00Z') + duration({microseconds: row.valid_from}) END,
     r.valid_to = CASE WHEN row.valid_to IS NOT NULL
@@ -12,6 +12,8 @@ SET r += row {.project, .type, .refresh_at, .status, .basis, .standing, .active,
         THEN datetime('1970-01-01T00:00Z') + duration({microseconds: row.recorded_at}) END;
 
 // name: delete_record
+UNWIND $rows AS row
+MATCH (c:GroveCitation {record: row.id}) DELETE c;
 UNWIND $rows AS row
 MATCH (r:GroveRecord {id: row.id}) DETACH DELETE r;
 
@@ -84,7 +86,7 @@ MATCH (i:GroveInboxItem) RETURN i.doc AS doc;
 MATCH (i:GroveInboxItem {id: $id}) RETURN i.doc AS doc;
 
 // name: clear_projections
-MATCH (n:GroveRecord|GroveName|GroveInboxItem)
+MATCH (n:GroveRecord|GroveName|GroveInboxItem|GroveCitation|GroveConversation)
 DETACH DELETE n;
 
 // name: links_by_direction
@@ -93,3 +95,22 @@ RETURN l.doc AS doc
 UNION
 MATCH (r:GroveRecord)<-[l]-() WHERE r.id IN $records AND toLower(type(l)) IN $incoming
 RETURN l.doc AS doc;
+
+// name: kept_records
+MATCH (r:GroveRecord {kept: true}) RETURN r.id AS id;
+
+// name: delete_citations
+UNWIND $rows AS row
+MATCH (c:GroveCitation {record: row.record}) DELETE c;
+
+// name: add_citation
+UNWIND $rows AS row
+CREATE (c:GroveCitation) SET c = row;
+
+// name: records_citing
+MATCH (c:GroveCitation) WHERE c.turn IN $turns RETURN DISTINCT c.record AS record ORDER BY record;
+
+// name: records_resting_on
+MATCH (t:GroveTurn {thread: $thread}) USING INDEX t:GroveTurn(thread, seq) WHERE t.seq > 0
+WITH collect(t.id) AS turns
+MATCH (c:GroveCitation) WHERE c.turn IN turns RETURN DISTINCT c.record AS record ORDER BY record;

@@ -1,17 +1,18 @@
 -- name: put_record
 INSERT INTO records (
     id, project, type, refresh_at, status, basis, standing, active, valid_from, valid_to,
-    recorded_at, title, body, doc
+    recorded_at, title, body, kept, doc
 ) VALUES (
     :id, :project, :type, :refresh_at, :status, :basis, :standing, :active, :valid_from, :valid_to,
-    :recorded_at, :title, :body, :doc
+    :recorded_at, :title, :body, :kept, :doc
 ) ON CONFLICT (id) DO UPDATE SET
     refresh_at = :refresh_at, status = :status, basis = :basis, standing = :standing,
     active = :active, valid_from = :valid_from, valid_to = :valid_to, recorded_at = :recorded_at,
-    title = :title, body = :body, doc = :doc;
+    title = :title, body = :body, kept = :kept, doc = :doc;
 
 -- name: delete_record
 DELETE FROM links WHERE source = :id OR target = :id;
+DELETE FROM citations WHERE record = :id;
 DELETE FROM records WHERE id = :id;
 
 -- name: records_by_id
@@ -71,6 +72,8 @@ SELECT doc FROM inbox WHERE id = :id;
 DELETE FROM links;
 DELETE FROM names;
 DELETE FROM inbox;
+DELETE FROM citations;
+DELETE FROM conversations;
 DELETE FROM records;
 
 -- name: links_by_direction
@@ -81,3 +84,20 @@ UNION
 SELECT doc FROM links
 WHERE target IN (SELECT value FROM json_each(:records))
     AND verb IN (SELECT value FROM json_each(:incoming));
+
+-- name: kept_records
+SELECT id FROM records WHERE kept;
+
+-- name: delete_citations
+DELETE FROM citations WHERE record = :record;
+
+-- name: add_citation
+INSERT INTO citations (turn, record) VALUES (:turn, :record);
+
+-- name: records_citing
+SELECT DISTINCT record FROM citations WHERE turn IN (SELECT value FROM json_each(:turns))
+ORDER BY record;
+
+-- name: records_resting_on
+SELECT DISTINCT record FROM turns JOIN citations ON turn = id WHERE thread = :thread
+ORDER BY record;
