@@ -55,6 +55,15 @@ class Position:
 
 
 @dataclass(frozen=True, slots=True)
+class TableFile:
+    """One table of a document, as Parquet, with the passages that hold the same rows."""
+
+    name: str
+    content: bytes
+    messages: list[Message]
+
+
+@dataclass(frozen=True, slots=True)
 class Chunk:
     """A bounded piece of a file. It is stored in one transaction with its position."""
 
@@ -62,3 +71,4 @@ class Chunk:
     broken: list[BrokenLine]
     position: Position
     from_start: bool = False  # the first chunk of a reading that began at byte 0
+    tables: list[TableFile] = field(default_factory=list)

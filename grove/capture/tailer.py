@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
 
+from grove.capture.documents.table_files import keep_table
 from grove.capture.files import Stamp, placed_messages, shown
 from grove.capture.logs import NotALog, read_file
-from grove.capture.reading import BrokenLine, Chunk, Position
+from grove.capture.reading import BrokenLine, Chunk, Position, TableFile
 from grove.capture.turn_writer import TurnWriter
 from grove.core.callers import OWNER
 from grove.core.errors import UnreadableFile
@@ -33,7 +34,7 @@ class Cursor(Value):
     passed_over: int = 0  # the size at which the file was found to be no log
 
 
-CURSORS = StoredKind("cursor", Cursor)
+CURSORS = StoredKind("cursor", Cursor, forget=None)
 
 
 @dataclass(slots=True)
@@ -110,7 +111,7 @@ class Tailer:
         if options.document:
             from grove.capture.documents import read_document
 
-            return read_document(path, self._settings.zone, self._settings.home / "tables")
+            return read_document(path, self._settings.zone)
         return read_file(path, position, self._settings.zone, self._throttle.in_demand)
 
     def _take(self, path: Path, chunk: Chunk, options: Options, progress: Progress) -> None:
@@ -129,11 +130,18 @@ class Tailer:
             return
         with self._store.write() as tx:
             stored = self._turn_writer.store(tx, found, OWNER, shared=self._settings.capture.share)
+            for table in chunk.tables:
+                self._keep_table(tx, path, table, options)
             self._note_lines(tx, path, chunk)
             # What `since` leaves out must stay ahead of the cursor, for a later full reading.
             if since is None and not options.document:
                 self._save(tx, path, position=chunk.position)
         progress.turns += stored
+
+    def _keep_table(self, tx: Tx, path: Path, table: TableFile, options: Options) -> None:
+        passages = placed_messages(table.messages, path, self._projects, options.project)
+        if ids := {placed.message.id for placed in passages}:
+            keep_table(tx, self._settings.home, table.name, table.content, ids)
 
     def _save(self, tx: Tx, path: Path, position: Position, passed_over: int = 0) -> None:
         cursor = Cursor(

@@ -8,10 +8,10 @@ from grove.client.connection import Connection
 from grove.core.errors import Forbidden, InvalidInput
 from grove.core.schemas.notes import NoteFile, NotePage, NoteRead, SavedNote
 from grove.core.values import Value
-from grove.features.backup.files import replacing
 from grove.features.notes.files import MARKER, load, markdown_files, read_in_turn
 from grove.features.notes.note import parse
 from grove.graph.projects import Projects
+from grove.local.files import replacing
 
 _MARKER_TEXT = "Grove takes an edit of a typed note in this folder as a person's word.\n"
 

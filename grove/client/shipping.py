@@ -8,10 +8,10 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from grove.capture.documents import is_document, read_document
+from grove.capture.documents import is_document, read_document, table_files
 from grove.capture.files import Stamp, find_files, placed_messages, shown
 from grove.capture.logs import NotALog, is_candidate, read_file
-from grove.capture.reading import Chunk, Position
+from grove.capture.reading import Chunk, Message, Position
 from grove.capture.tailer import Cursor
 from grove.capture.turn_writer import PlacedMessage
 from grove.capture.watcher import watch
@@ -20,7 +20,7 @@ from grove.core.errors import Forbidden, Unavailable, UnreadableFile
 from grove.core.schemas.deliveries import Delivered, Ingested
 from grove.core.values import digest
 from grove.graph.projects import Projects, slug_for
-from grove.local.home import write_private
+from grove.local.files import write_private
 
 _CHARACTERS_A_REQUEST = 1_000_000  # safely under the body limit, at six bytes a character
 _TURN_OVERHEAD = 1_000
@@ -40,11 +40,16 @@ class Shipper:
 
     def send(self, path: Path, named: bool) -> Iterator[Ingested]:
         """A file's own trouble is in the result. An outage is raised, and the cursor stays."""
+        refused = 0
         try:
             for chunk in [] if self._projects.ignores_path(str(path)) else self._chunks(path):
-                stored = self._deliver(
-                    placed_messages(chunk.messages, path, self._projects, self._project)
-                )
+                answers = self._deliver(path, chunk.messages)
+                stored = sum(answer.stored for answer in answers)
+                refused += sum(answer.refused for answer in answers)
+                for table in [] if refused else chunk.tables:
+                    write_private(
+                        self._settings.home / table_files.FOLDER / table.name, table.content
+                    )
                 cursor = Cursor(host=self._projects.host, path=shown(path), position=chunk.position)
                 write_private(self._cursor_file(path), cursor.model_dump_json())
                 # There is no ledger on this side, so the sender must hear of a broken line now.
@@ -90,7 +95,7 @@ class Shipper:
 
     def _chunks(self, path: Path) -> Iterator[Chunk]:
         if is_document(path):
-            return read_document(path, self._settings.zone, self._settings.home / "tables")
+            return read_document(path, self._settings.zone)
         try:
             position = Cursor.model_validate_json(self._cursor_file(path).read_bytes()).position
         except (FileNotFoundError, ValidationError):
@@ -100,14 +105,15 @@ class Shipper:
     def _cursor_file(self, path: Path) -> Path:
         return self._cursors / f"{digest(shown(path))}.json"
 
-    def _deliver(self, found: list[PlacedMessage]) -> int:
+    def _deliver(self, path: Path, messages: list[Message]) -> list[Delivered]:
+        """The daemon's answers, after one of this machine's own for what it ignores."""
+        found = placed_messages(messages, path, self._projects, self._project)
         kept = [a for a in found if not self._projects.is_ignored(slug_for(a.place.name), a.place)]
-        return sum(
-            self._connection.call(
-                "POST", "/v1/turns", Delivered, {"turns": turns, "shared": self._shared}
-            ).stored
-            for turns in _requests(kept)
-        )
+        answers = [Delivered(received=0, stored=0, refused=len(messages) - len(kept))]
+        for turns in _requests(kept):
+            shipment = {"turns": turns, "shared": self._shared}
+            answers.append(self._connection.call("POST", "/v1/turns", Delivered, shipment))
+        return answers
 
 
 def _requests(found: list[PlacedMessage]) -> Iterator[list[dict[str, Any]]]:

@@ -10,7 +10,7 @@ from typing import Any, Literal
 from grove.core.changes import Directive
 from grove.core.errors import BadReply, Conflict, Forbidden, InvalidInput, NotFound, TooLarge
 from grove.core.values import Value, digest
-from grove.local.home import write_private
+from grove.local.files import write_private
 
 REFUSED = "refused"
 

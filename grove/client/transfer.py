@@ -23,7 +23,7 @@ def export_into(connection: Connection, file: BinaryIO) -> Seal:
     def write() -> None:
         from grove.features.backup.export import write_export
 
-        write_export(connection.local().memory.store, file)
+        write_export(connection.local().memory.context, file)
 
     _either(connection, fetch, write)
     return verify(file)

@@ -29,6 +29,17 @@ class Conflict(GroveError):
     status = 409
 
 
+class HistoriesDiffer(Conflict):
+    """An export cannot be merged into this store."""
+
+    @classmethod
+    def of(cls, subject: str, fix: str = "Restore into an empty store.") -> "HistoriesDiffer":
+        return cls(
+            f"This store and the export have different histories of {subject}. "
+            f"Nothing was changed. {fix}"
+        )
+
+
 class LeaseLost(Conflict):
     """Another daemon took over the phase, so this one may not commit."""
 

@@ -37,7 +37,9 @@ class Ingest:
         kept = [placed for placed in placed_messages if placed.message.text.strip()]
         with self._context.store.write() as tx:
             stored = self._turn_writer.store(tx, kept, caller, shared=shipment.shared)
-        return Delivered(received=len(placed_messages), stored=stored)
+            ids = {placed.message.id for placed in kept}
+            refused = len(ids - tx.turns.known(ids)) if stored < len(ids) else 0
+        return Delivered(received=len(placed_messages), stored=stored, refused=refused)
 
     def read_file(self, caller: Caller, request: IngestRequest) -> Ingested:
         if caller != OWNER:

@@ -10,9 +10,19 @@ from grove.core.callers import GROVE, OWNER, Caller
 from grove.core.errors import Conflict, NotFound, StoreUnavailable, Unauthorized
 from grove.core.schemas.tokens import NewToken, Token, TokenRequest
 from grove.graph.projects import Projects
-from grove.store import Store, StoredKind
+from grove.store import Restoring, Store, StoredKind
 
-TOKENS = StoredKind("token", Token)  # keyed by the secret's hash
+
+def _merge_token(restoring: Restoring, ours: Token | None, theirs: Token) -> Token | None:
+    """A restore never lets more people into a store in use. It does pass on a revocation."""
+    if ours:
+        return theirs if theirs.revoked_at and not ours.revoked_at else None
+    name_is_taken = any(t.name == theirs.name for t in TOKENS.on(restoring.tx.session).all())
+    return None if restoring.in_use or name_is_taken else theirs
+
+
+# Keyed by the secret's hash. Forgetting leaves them, since it must not change who has access.
+TOKENS: StoredKind[Token] = StoredKind("token", Token, merge=_merge_token, forget=None)
 
 
 class _Loan(NamedTuple):

@@ -15,6 +15,7 @@ from grove.core.records import InboxItem, Record
 from grove.core.revisions import flatten, nest
 from grove.core.values import Flag, Outcome, Value, digest
 from grove.graph.timelines import Timelines
+from grove.graph.volunteering import note_privacy_requests
 from grove.store import Store, StoredKind, Tx
 from grove.store.projections import Name, Present
 from grove.store.search import Searchable
@@ -28,7 +29,7 @@ class Built(Value):
     version: str
 
 
-BUILT = StoredKind("projection", Built)
+BUILT = StoredKind("projection", Built, exported=False, forget=None)
 
 
 def update_projections(tx: Tx, timelines: Timelines, subjects: Collection[str]) -> None:
@@ -86,6 +87,7 @@ def rebuild(tx: Tx, ontology: Ontology) -> None:
     turns = tx.turns.scan()
     while page := list(islice(turns, _REBUILD_STEP)):
         tx.search.index_turns(page)
+        note_privacy_requests(tx, page)
     tx.rewrote_history()
 
 

@@ -15,7 +15,7 @@ class Usage(Value):
     calls: int = 0
 
 
-USAGE = StoredKind("usage", Usage)
+USAGE = StoredKind("usage", Usage, forget=None)
 
 
 @dataclass(slots=True)

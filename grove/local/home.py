@@ -4,6 +4,8 @@ import json
 import os
 from pathlib import Path
 
+from grove.local.files import write_private
+
 
 def absolute(path: Path) -> Path:
     """One spelling for a path, since cursors are kept by it. Links are left as they are."""
@@ -16,20 +18,6 @@ def default_home() -> Path:
     import platformdirs
 
     return platformdirs.user_data_path("grove", appauthor=False)
-
-
-def write_private(path: Path, text: str) -> None:
-    """Replaces a file in one step, readable by its owner alone."""
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.urandom(6).hex()}")
-    try:
-        with open(draft, "x", encoding="utf-8", opener=lambda p, f: os.open(p, f, 0o600)) as file:
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def saved_token(home: Path) -> str | None:

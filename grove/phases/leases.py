@@ -22,7 +22,7 @@ class Holding(Value):
     expires: Instant
 
 
-LEASES = StoredKind("lease", Holding)
+LEASES = StoredKind("lease", Holding, exported=False, forget=None)
 
 
 class Lease:

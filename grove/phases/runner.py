@@ -16,15 +16,36 @@ from grove.core.times import micros
 from grove.core.values import digest
 from grove.phases.leases import Lease
 from grove.phases.phase import Context, Phase, PhaseRun
-from grove.store import StoredKind, Tx
+from grove.store import Forgetting, StoredKind, Tx
 from grove.store.failures import close_failure, record_failure
 
-RUNS = StoredKind("run", Run)
-STATES = StoredKind("phase", PhaseState)
 PHASE_KEY = "phase"  # of the one ledger entry for a phase that is paused or broken
 LONGEST_BACK_OFF = 900
 _LONGEST_PAUSE = 86_400
 _LEASE_PATIENCE = 10
+_IDLE_RUNS_KEPT = timedelta(days=7)
+
+
+def _forget_run(forgetting: Forgetting, run: Run) -> Run:
+    update = {
+        "looked_at": [name for name in run.looked_at if name not in forgetting.records],
+        "error": forgetting.cleaned(run.error),
+        "note": forgetting.cleaned(run.note),
+    }
+    return run.model_copy(update=update)
+
+
+def _is_old_and_idle(run: Run, now: datetime) -> bool:
+    """A run that wrote or spent something stays, since receipts and the audit refer to it."""
+    return not (run.receipts or run.calls) and run.started_at < now - _IDLE_RUNS_KEPT
+
+
+def _forget_state(forgetting: Forgetting, state: PhaseState) -> PhaseState:
+    return state.model_copy(update={"pause_reason": forgetting.cleaned(state.pause_reason)})
+
+
+RUNS = StoredKind("run", Run, forget=_forget_run, is_expired=_is_old_and_idle)
+STATES = StoredKind("phase", PhaseState, forget=_forget_state)
 
 
 def back_off(first_seconds: float, failures: int) -> timedelta:

@@ -38,7 +38,7 @@ def mount_transfer(app: FastAPI, memory: Memory) -> None:
         authorise(request.state.caller, "admin", all_projects=True)
         with ExitStack() as stack:
             file = stack.enter_context(_spool(memory))
-            write_export(memory.store, file)
+            write_export(memory.context, file)
             file.flush()
             headers = {"Content-Length": str(file.tell())}
             chunks = _chunks(file, stack.pop_all())

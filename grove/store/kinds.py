@@ -1,31 +1,69 @@
-"""Small keyed documents: cursors, failures, leases, tokens and the like."""
+"""The registry of stored kinds: small keyed documents such as cursors, failures and tokens.
+
+Declaring a `StoredKind` registers it. Export, restore, forgetting and pruning each loop over
+`STORED_KINDS`, and know no kind by a list of their own.
+"""
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
-from typing import Generic, TypeVar
+from dataclasses import KW_ONLY, dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from pydantic import BaseModel
 
+from grove.store.policies import Forgetting, Restoring, add_if_missing, drop_if_mentioned
 from grove.store.protocol import Session
+
+if TYPE_CHECKING:
+    from grove.store.transaction import Tx
 
 T = TypeVar("T", bound=BaseModel)
 ALL = 2**31 - 1
 _LAST_KEY = "\U0010ffff"
 
+STORED_KINDS: dict[str, "StoredKind[Any]"] = {}
+
+
+@dataclass(frozen=True)
+class OwnedFiles(Generic[T]):
+    """The files in one folder of the home. Each stays for as long as a document names it."""
+
+    folder: str
+    name_of: Callable[[T], str]
+    # Makes documents for the given files, which have none. An earlier release kept none.
+    adopt: Callable[["Tx", list[Path]], None]
+
 
 @dataclass(frozen=True)
 class StoredKind(Generic[T]):
-    """A kind of document. `weight` is indexed: it says how much work a document stands for."""
+    """A kind of document, and what becomes of it in an export, a restore and a forgetting."""
 
     kind: str
     model: type[T]
-    weight: Callable[[T], int] = lambda _: 0
+    weight: Callable[[T], int] = lambda _: 0  # how much work a document stands for; indexed
+    _: KW_ONLY
+    # False if it belongs to one store or one process, and is made again where it is needed.
+    exported: bool = True
+    # From the store's own document and the export's, what a restore stores; None for no change.
+    merge: Callable[[Restoring, T | None, T], T | None] = add_if_missing
+    # What stays of a document, if anything. No function for a kind that holds nobody's text.
+    forget: Callable[[Forgetting, T], T | None] | None = drop_if_mentioned
+    # Whether a document has outlived its use at a given time, so that cleanup may prune it.
+    is_expired: Callable[[T, datetime], bool] | None = None
+    files: OwnedFiles[T] | None = None
+
+    def __post_init__(self) -> None:
+        if STORED_KINDS.setdefault(self.kind, self) is not self:
+            raise ValueError(f"The stored kind {self.kind!r} is declared twice.")
 
     def on(self, session: Session) -> "Entries[T]":
         return Entries(self, session)
 
 
 class Entries(Generic[T]):
+    """The documents of one kind, in one transaction."""
+
     def __init__(self, kind: StoredKind[T], session: Session) -> None:
         self._kind = kind
         self._session = session

@@ -9,6 +9,7 @@ from grove.core.revisions import Revision
 from grove.core.times import Instant, micros
 from grove.core.values import Value, digest
 from grove.store import StoredKind, Tx
+from grove.store.policies import only_if_empty
 
 Kind = Literal["turn", "thread", "revision", "receipt", "phrase", "finding"]
 _CHECKSUMS = 1_021
@@ -22,7 +23,8 @@ class Tombstone(Value):
     at: Instant | None = None  # when a phrase was forgotten; what is said later is new
 
 
-TOMBSTONES = StoredKind("tombstone", Tombstone)
+# A store in use takes an export's tombstones before anything else, and erases what they name.
+TOMBSTONES = StoredKind("tombstone", Tombstone, merge=only_if_empty, forget=None)
 
 
 def key(kind: Kind, name: str) -> str:

@@ -6,21 +6,14 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 
-from grove.core.failures import Failure
-from grove.core.projects import Project
 from grove.core.settings import Settings
 from grove.core.times import Clock, from_micros, micros
-from grove.core.turns import ConversationState
-from grove.store.kinds import StoredKind
+from grove.store.basic_kinds import FAILURES, PROJECTS, THREADS
 from grove.store.ledger import Receipts, Revisions
 from grove.store.projections import Projections
 from grove.store.protocol import Backend, Session
 from grove.store.search import Search
 from grove.store.turns import Turns
-
-FAILURES = StoredKind("failure", Failure, weight=lambda failure: int(failure.skipped_at is None))
-PROJECTS = StoredKind("project", Project)
-THREADS = StoredKind("thread", ConversationState, weight=lambda thread: thread.pending)
 
 
 @dataclass(frozen=True, slots=True)

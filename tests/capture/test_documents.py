@@ -1,3 +1,4 @@
+import io
 import sys
 import zipfile
 from datetime import UTC, date, datetime
@@ -8,7 +9,7 @@ import openpyxl
 import pyarrow.parquet as pq
 import pytest
 
-from grove.capture.documents import document, is_document, read_document, table_files
+from grove.capture.documents import document, is_document, read_document
 from grove.core.errors import UnreadableFile
 
 SECRET = "ghp" + "_" + "Zq7" * 12
@@ -25,12 +26,14 @@ CLEAN_PASSAGE = (
 
 class Ingested:
     def __init__(self, path, zone):
-        self.folder = path.parent / "tables"
-        chunks = list(read_document(path, zone, self.folder))
+        chunks = list(read_document(path, zone))
         self.messages = [message for chunk in chunks for message in chunk.messages]
         self.doubts = [line.cause for chunk in chunks for line in chunk.broken]
         self.passages = [(message.locator, message.text) for message in self.messages]
-        self.tables = [pq.read_table(f) for f in table_files(self.folder, f"document:{path.name}")]
+        self.table_names = {table.name for chunk in chunks for table in chunk.tables}
+        self.tables = [
+            pq.read_table(io.BytesIO(t.content)) for chunk in chunks for t in chunk.tables
+        ]
 
 
 @pytest.fixture
@@ -224,14 +227,12 @@ def test_each_sheet_is_a_table_that_its_conversation_can_find(ingest, tmp_path):
             sheet.append(list(row))
     book.save(tmp_path / "a b.xlsx")
     book.save(tmp_path / "a_b.xlsx")
-    ingest("a b.xlsx")
-    ingest("a_b.xlsx")
-    found = ingest("a b.xlsx")
+    found, other = ingest("a b.xlsx"), ingest("a_b.xlsx")
 
     assert found.passages[1] == ("Stock rows 4-5", CLEAN_PASSAGE)
     assert [table.to_pylist() for table in found.tables] == [CLEAN_ROWS] * 2
     assert found.tables[0].schema.metadata[b"grove.conversation"] == b"document:a b.xlsx"
-    assert len(list(found.folder.iterdir())) == 4
+    assert len(found.table_names | other.table_names) == 4
 
 
 @pytest.mark.parametrize(

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from datetime import tzinfo
 from pathlib import Path
 
-from grove.capture.documents.table_files import table_files
 from grove.capture.reading import Chunk
 
-__all__ = ["is_document", "read_document", "table_files"]
+__all__ = ["is_document", "read_document"]
 
 KINDS = {
     **dict.fromkeys((".md", ".markdown"), "Markdown"),
@@ -25,8 +24,8 @@ def is_document(path: Path) -> bool:
     return path.suffix.lower() in KINDS and not path.name.startswith(("~$", "._"))
 
 
-def read_document(path: Path, zone: tzinfo, tables: Path) -> Iterator[Chunk]:
-    """The document's passages. Each sheet or CSV table is also written to `tables` as Parquet."""
+def read_document(path: Path, zone: tzinfo) -> Iterator[Chunk]:
+    """The document's passages. The last chunk also holds each of its tables, as Parquet."""
     from grove.capture.documents.document import chunks_of
 
-    return chunks_of(path, KINDS.get(path.suffix.lower(), "text"), zone, tables)
+    return chunks_of(path, KINDS.get(path.suffix.lower(), "text"), zone)

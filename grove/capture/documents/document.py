@@ -4,15 +4,20 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import tzinfo
+from itertools import chain, islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from grove.capture.documents import converters, delimited, passages
 from grove.capture.documents.passages import Passage, Refusal
 from grove.capture.documents.text import decoded
 from grove.capture.readers.identity import digest
-from grove.capture.reading import BrokenLine, Chunk, LogPlace, Message, Position
+from grove.capture.reading import Chunk, LogPlace, Message, Position, TableFile
 from grove.core.errors import UnreadableFile
 from grove.core.redaction.text import PrivateSpans, redact, valid_unicode, without_echo
+
+if TYPE_CHECKING:
+    from grove.capture.documents.tables import Table
 
 LARGEST_DOCUMENT = 50 * 2**20
 
@@ -20,14 +25,15 @@ _CHUNK_PASSAGES = 500
 _PAGE_MARK = re.compile(r"\n\f(\d+)\f\n")
 
 
-def chunks_of(path: Path, kind: str, zone: tzinfo, tables: Path) -> Iterator[Chunk]:
+def chunks_of(path: Path, kind: str, zone: tzinfo) -> Iterator[Chunk]:
     conversation = f"document:{redact(path.name)}"
     try:
         data = _bytes_of(path)
         if kind in ("CSV", "XLSX"):
-            found, doubts = _table_passages(data, kind, zone, tables, conversation)
+            tables = _tables(data, kind, zone)
+            sections = [list(table.passages()) for table in tables]
         else:
-            found, doubts = list(_prose_passages(data, kind)), []
+            tables, sections = [], [list(_prose_passages(data, kind))]
     except Refusal as refusal:
         raise UnreadableFile(f"Cannot read {path} as {kind}: {refusal}.") from None
     except ImportError:
@@ -35,12 +41,26 @@ def chunks_of(path: Path, kind: str, zone: tzinfo, tables: Path) -> Iterator[Chu
             f"Reading {path} as {kind} needs the document converters. "
             "Install them with: pip install 'grove-memory[documents]'"
         ) from None
-    messages = list(_messages(found, conversation, path))
+    messages = list(_messages(chain(*sections), conversation, path))
+    doubts = [doubt for table in tables for doubt in table.doubts]
+    files, remaining = [], iter(messages)
+    for table, section in zip(tables, sections, strict=False):
+        own = list(islice(remaining, len(section)))
+        if table.row_numbers:
+            files.append(
+                TableFile(table.file_name(conversation), table.as_parquet(conversation), own)
+            )
     for start in range(0, len(messages) or 1, _CHUNK_PASSAGES):
         end = min(start + _CHUNK_PASSAGES, len(messages))
         offset = len(data) * end // len(messages) if messages else len(data)
         position = Position(offset, end, format="document")
-        yield Chunk(messages[start:end], [] if start else doubts, position, from_start=not start)
+        yield Chunk(
+            messages[start:end],
+            [] if start else doubts,
+            position,
+            from_start=not start,
+            tables=files if end == len(messages) else [],
+        )
 
 
 def _bytes_of(path: Path) -> bytes:
@@ -68,24 +88,18 @@ def _page_passages(pages: list[str]) -> Iterator[Passage]:
         yield from passages.of_text(page, f"page {number}")
 
 
-def _table_passages(
-    data: bytes, kind: str, zone: tzinfo, folder: Path, conversation: str
-) -> tuple[list[Passage], list[BrokenLine]]:
+def _tables(data: bytes, kind: str, zone: tzinfo) -> list["Table"]:
     from grove.capture.documents.tables import table_of
 
     if kind == "CSV":
         rows, marks = delimited.rows_of(decoded(data))
-        tables = [table_of("", rows, zone, marks)]
-    else:
-        sheets = converters.xlsx_sheets(data)
-        tables = [table_of(sheet, rows, zone, ".") for sheet, rows in sheets.items()]
-    for table in tables:
-        table.write(folder, conversation)
-    found = [passage for table in tables for passage in table.passages()]
-    return found, [doubt for table in tables for doubt in table.doubts]
+        return [table_of("", rows, zone, marks)]
+    return [
+        table_of(sheet, rows, zone, ".") for sheet, rows in converters.xlsx_sheets(data).items()
+    ]
 
 
-def _messages(found: list[Passage], conversation: str, path: Path) -> Iterator[Message]:
+def _messages(found: Iterable[Passage], conversation: str, path: Path) -> Iterator[Message]:
     folder = valid_unicode(str(path.absolute().parent))
     origin = LogPlace()  # whoever ingests a document says which project it is for
     seen: Counter[str] = Counter()

@@ -1,14 +1,12 @@
 """Finds the table in a sheet's rows, and writes it as passages and as Parquet."""
 
-import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, tzinfo
 from decimal import Decimal
-from pathlib import Path
+from io import BytesIO
 from statistics import median_high
-from tempfile import NamedTemporaryFile
 from typing import Any
 
 import pyarrow as pa
@@ -17,7 +15,7 @@ import pyarrow.parquet as pq
 from grove.capture.documents import columns, passages
 from grove.capture.documents.converters import MOST_CELLS, TOO_MANY_CELLS, Row
 from grove.capture.documents.passages import PASSAGE_CHARACTERS, Passage, Refusal
-from grove.capture.documents.table_files import table_file
+from grove.capture.documents.table_files import table_name
 from grove.capture.readers.identity import digest
 from grove.capture.reading import BrokenLine
 from grove.core.redaction.secret_rules import REDACTED
@@ -52,19 +50,15 @@ class Table:
             text = "\n".join(line for _, line in rows)
             yield from passages.of_text(text, self._locator(first, last), first)
 
-    def write(self, tables: Path, conversation: str) -> None:
-        if not self.row_numbers:
-            return
-        target = table_file(tables, conversation, self.sheet, digest(*self.columns.items()))
+    def file_name(self, conversation: str) -> str:
+        return table_name(conversation, self.sheet, digest(*self.columns.items()))
+
+    def as_parquet(self, conversation: str) -> bytes:
         metadata = {"grove.conversation": conversation, "grove.sheet": self.sheet}
         arrays = {name: _array(values) for name, values in self.columns.items()}
-        tables.mkdir(parents=True, exist_ok=True)
-        # Named like the table, so that what a crash leaves is still found and forgotten.
-        with NamedTemporaryFile(dir=tables, prefix=target.name, delete=False) as draft:
-            pq.write_table(pa.table(arrays, metadata=metadata), draft)
-            draft.flush()
-            os.fsync(draft.fileno())
-        Path(draft.name).replace(target)
+        content = BytesIO()
+        pq.write_table(pa.table(arrays, metadata=metadata), content)
+        return content.getvalue()
 
     def _locator(self, first: int, last: int) -> str:
         return f"{self.sheet} {passages.span('row', first, last)}".strip()

@@ -39,8 +39,6 @@ def export(
             return _export_to_pipe(grove, path)
         seal = _export_to_file(grove, path)
         text = f"Exported {_spelt(seal.counts)} to {path}."
-        if not grove.settings.url and any((tables := grove.settings.home / "tables").glob("*")):
-            text += f"\nThe Parquet tables in {tables} are not in it. Copy that folder too."
     return emit({"path": str(path), **seal.model_dump()}, as_json, lambda: text)
 
 
@@ -66,7 +64,7 @@ def restore(
 
 def _export_to_file(grove: CommandSession, path: Path) -> Seal:
     from grove.client.transfer import export_into
-    from grove.features.backup.files import replacing
+    from grove.local.files import replacing
 
     target, home = path.resolve(), grove.settings.home.resolve()
     if target.is_dir():

@@ -10,7 +10,7 @@ from grove.cli.connect import entries
 from grove.cli.connect.agents import Agent
 from grove.cli.connect.entries import EVENTS, SERVER
 from grove.cli.connect.settings_file import SettingsFile
-from grove.local.home import write_private
+from grove.local.files import write_private
 
 
 class ConnectPlan:

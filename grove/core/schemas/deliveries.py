@@ -44,6 +44,7 @@ class Shipment(Request):
 class Delivered(Value):
     received: int
     stored: int
+    refused: int = 0  # not in the store, because they are ignored or were forgotten
 
 
 class IngestRequest(Request):

@@ -1,106 +1,72 @@
-"""Adds the export's small documents. In a store in use, the store's own version stays."""
+"""Adds the export's small documents and their files, each by the rule that its kind declares."""
 
-from grove.core.projects import Project
-from grove.core.schemas.tokens import Token
+from base64 import b64decode
+from pathlib import Path
+from typing import Any
+
 from grove.features.backup.items import ExportContents, ExportEntry
-from grove.features.backup.tally import Tally, histories_differ
+from grove.features.backup.tally import Tally
 from grove.features.backup.tombstone_filter import TombstoneFilter
-from grove.features.tokens import TOKENS
-from grove.graph.write.promotion import UNCONFIRMED
-from grove.local.places import FOLDER_SCHEME
-from grove.phases.consolidate.progress import PROGRESS, Checkpoint, progress
-from grove.phases.extract.extraction import CURSOR
-from grove.store import Tx
-from grove.store.tombstones import TOMBSTONES
-from grove.store.transaction import FAILURES, PROJECTS, THREADS
+from grove.local.files import write_private
+from grove.store import Restoring, StoredKind, Tx
+from grove.store.kinds import STORED_KINDS
+from grove.store.policies import strings
+from grove.store.registry import file_of
 
 
 class EntryMerge:
-    """`graves` is None for an empty store."""
+    """One restore's pass over the small documents. `forgotten` is None for an empty store."""
 
-    def __init__(self, tx: Tx, forgotten: TombstoneFilter | None, tally: Tally) -> None:
-        self._tx = tx
-        self._forgotten = forgotten
+    def __init__(self, tx: Tx, home: Path, forgotten: TombstoneFilter | None, tally: Tally) -> None:
+        self._session = tx.session
+        self._home = home
         self._tally = tally
-        self._projects = tx.projects.items()
-        self._tokens = TOKENS.on(tx.session).items()
+        self._restoring = Restoring(
+            tx,
+            in_use=forgotten is not None,
+            added_revisions=bool(tally.times),
+            forgotten_projects=tally.projects_skipped - tally.living,
+            is_forgotten=forgotten.is_forgotten if forgotten else lambda _: False,
+        )
 
     def run(self, contents: ExportContents) -> None:
-        session, tally = self._tx.session, self._tally
+        tally = self._tally
         for shelf, entries in contents.shelves():
-            if self._forgotten and shelf in (TOMBSTONES.kind, THREADS.kind):
-                continue  # merged already
+            if shelf in tally.merged_kinds:
+                continue
             keys = [entry.key for entry in entries]
-            held = {row["key"] for row in session.run("entries_by_key", kind=shelf, keys=keys)}
-            taken = [e for entry in entries if (e := self._taken(entry, entry.key in held))]
-            session.run_each("put_entry", [entry.row() for entry in taken])
+            held = {
+                row["key"] for row in self._session.run("entries_by_key", kind=shelf, keys=keys)
+            }
+            if kind := STORED_KINDS.get(shelf):
+                taken = self._merged(kind, entries)
+            else:
+                taken = [entry for entry in entries if self._takes_unknown(entry, held)]
+            self._session.run_each("put_entry", [entry.row() for entry in taken])
             added = sum(entry.key not in held for entry in taken)
             tally.added.update(entries=added)
             tally.present.update(entries=len(held))
             tally.left_out.update(entries=len(entries) - len(held) - added)
 
-    def _taken(self, entry: ExportEntry, held: bool) -> ExportEntry | None:
-        """What is to be stored under the entry's key, if anything."""
-        if entry.shelf == TOKENS.kind:
-            return (
-                entry if self._takes_token(entry.key, Token.model_validate(entry.value)) else None
-            )
-        if entry.shelf == PROJECTS.kind:
-            project = self._project(Project.model_validate(entry.value))
-            if project is None:
-                return None
-            return entry.model_copy(update={"value": project.model_dump(mode="json")})
-        if self._forgotten is None:
-            return entry
-        if entry.shelf == PROGRESS.kind:
-            return self._earlier_progress(entry)
-        # A failure that this store lacks has been closed here, or was never its own.
-        # Extraction's cursor counts the other store's turns.
-        if (
-            held
-            or entry.shelf in (FAILURES.kind, CURSOR.kind)
-            or self._forgotten.has_phrase([*entry.value.values()])
-        ):
-            return None
-        return entry if entry.shelf != UNCONFIRMED.kind or self._still_waits(entry) else None
+    def _merged(self, kind: StoredKind[Any], entries: list[ExportEntry]) -> list[ExportEntry]:
+        held = kind.on(self._session).get_many([entry.key for entry in entries])
+        taken = []
+        for entry in entries:
+            ours, theirs = held.get(entry.key), kind.model.model_validate(entry.value)
+            merged = kind.merge(self._restoring, ours, theirs)
+            if merged is not None:
+                # One that is taken as it is keeps its bytes, so that it is exported the same.
+                value = entry.value if merged == theirs else merged.model_dump(mode="json")
+                taken.append(entry.model_copy(update={"value": value}))
+            if theirs in (ours, merged):
+                self._write_file(file_of(kind, theirs, self._home), entry.file)
+        return taken
 
-    def _earlier_progress(self, entry: ExportEntry) -> ExportEntry | None:
-        """Consolidation goes back to where either side had got to, so that it misses neither."""
-        if not self._tally.times:
-            return None
-        ours, theirs = dict(progress(self._tx)), dict(Checkpoint.model_validate(entry.value))
-        marks = {name: at and theirs[name] and min(at, theirs[name]) for name, at in ours.items()}
-        return entry.model_copy(update={"value": Checkpoint(**marks).model_dump(mode="json")})
+    def _takes_unknown(self, entry: ExportEntry, held: set[str]) -> bool:
+        texts = list(strings(list(entry.value.values())))
+        return entry.key not in held and not self._restoring.is_forgotten(texts)
 
-    def _takes_token(self, key: str, token: Token) -> bool:
-        """A restore never lets more people into a store in use. It does pass on a revocation."""
-        if ours := self._tokens.get(key):
-            return token.revoked_at is not None and ours.revoked_at is None
-        return self._forgotten is None and all(t.name != token.name for t in self._tokens.values())
-
-    def _project(self, theirs: Project) -> Project | None:
-        slug, tally = theirs.slug, self._tally
-        ours = self._projects.get(slug)
-        if ours is None and slug in tally.projects_skipped and slug not in tally.living:
-            return None
-        if ours and _are_two_repositories(ours, theirs):
-            fix = "If they are one, give it the export's remote first; see `grove projects add`."
-            raise histories_differ(f"the project {slug!r}, which names two repositories", fix)
-        claimed = {locator for known in self._projects.values() for locator in known.locators}
-        new = [locator for locator in theirs.locators if locator not in claimed]
-        return theirs.model_copy(update={"locators": [*(ours.locators if ours else []), *new]})
-
-    def _still_waits(self, entry: ExportEntry) -> bool:
-        """The claim may have been forgotten here, or have had its quote found."""
-        claim = UNCONFIRMED.model.model_validate(entry.value)
-        revisions = self._tx.revisions.of([claim.subject])[claim.subject]
-        confirmed = any(r.op == "confirm" and r.target == claim.revision for r in revisions)
-        return not confirmed and any(r.revision == claim.revision for r in revisions)
-
-
-def _are_two_repositories(ours: Project, theirs: Project) -> bool:
-    remotes = [
-        {locator for locator in project.locators if not locator.startswith(FOLDER_SCHEME)}
-        for project in (ours, theirs)
-    ]
-    return all(remotes) and remotes[0].isdisjoint(remotes[1])
+    def _write_file(self, path: Path | None, content: str | None) -> None:
+        if path and content and not path.exists():
+            write_private(path, b64decode(content))
+            self._tally.files.append(path)

@@ -1,26 +1,31 @@
 """Writes the store as it stood at one commit, while writers carry on."""
 
+from base64 import b64encode
 from collections.abc import Iterator
 from itertools import groupby, takewhile
+from pathlib import Path
 from typing import IO
 
 from pydantic_core import from_json
 
 from grove.core.errors import Unavailable
 from grove.core.times import from_micros
-from grove.features.backup.items import NOT_MEMORY, PAGE, ExportEntry, ExportHead
+from grove.features.backup.items import PAGE, ExportEntry, ExportHead, is_exported
 from grove.features.backup.stream import Writer
+from grove.phases.phase import Context
 from grove.store import Store, Tx
+from grove.store.kinds import STORED_KINDS
+from grove.store.registry import adopt_files, file_of
 
 _TRIES = 3
 
 
-def write_export(store: Store, file: IO[bytes]) -> None:
+def write_export(context: Context, file: IO[bytes]) -> None:
     """The file must be seekable: if history is rewritten meanwhile, the export starts again."""
     for _ in range(_TRIES):
         file.seek(0)
         file.truncate()
-        if _attempt(store, Writer(file)):
+        if _attempt(context.store, context.settings.home, Writer(file)):
             return
     raise Unavailable(
         f"A forget or a restore changed the store during each of {_TRIES} tries to export it. "
@@ -28,14 +33,15 @@ def write_export(store: Store, file: IO[bytes]) -> None:
     )
 
 
-def _attempt(store: Store, writer: Writer) -> bool:
+def _attempt(store: Store, home: Path, writer: Writer) -> bool:
     # Neo4j has no snapshots, so what can change in place is copied under the writers' lock.
     with store.write(long=True) as tx:
         epoch = tx.head.epoch
         head = ExportHead(recorded_at=from_micros(tx.head.recorded_at), seq=tx.head.seq)
         writer.write("head", head)
+        adopt_files(tx, home)
         for entry in _entries(tx):
-            writer.write("entry", entry)
+            writer.write("entry", _with_file(entry, home))
     with store.read() as tx:
         _write_ledger(tx, head, writer)
     with store.write() as tx:  # waits for a forget that has begun
@@ -46,7 +52,9 @@ def _attempt(store: Store, writer: Writer) -> bool:
 
 
 def _entries(tx: Tx) -> Iterator[ExportEntry]:
-    for shelf in sorted({row["kind"] for row in tx.session.run("entry_kinds")} - NOT_MEMORY):
+    for shelf in sorted(
+        filter(is_exported, (row["kind"] for row in tx.session.run("entry_kinds")))
+    ):
         rows = tx.session.run("entries_from", kind=shelf, low="", limit=PAGE)
         while rows:
             for row in rows:
@@ -54,6 +62,16 @@ def _entries(tx: Tx) -> Iterator[ExportEntry]:
                 yield ExportEntry(shelf=shelf, key=row["key"], weight=row["weight"], value=value)
             low = rows[-1]["key"]
             rows = tx.session.run("entries_from", kind=shelf, low=low, limit=PAGE)[1:]
+
+
+def _with_file(entry: ExportEntry, home: Path) -> ExportEntry:
+    kind = STORED_KINDS.get(entry.shelf)
+    if kind is None or kind.files is None:
+        return entry
+    path = file_of(kind, kind.model.model_validate(entry.value), home)
+    if path is None or not path.is_file():  # deleted by hand, or in another daemon's home
+        return entry
+    return entry.model_copy(update={"file": b64encode(path.read_bytes()).decode()})
 
 
 def _write_ledger(tx: Tx, head: ExportHead, writer: Writer) -> None:

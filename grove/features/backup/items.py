@@ -1,6 +1,7 @@
 """What the lines of an export hold, and the checks that a checksum cannot make."""
 
 import re
+from base64 import b64decode
 from collections.abc import Iterator
 from itertools import groupby, islice
 from operator import itemgetter
@@ -16,17 +17,13 @@ from grove.core.turns import Turn
 from grove.core.validation import describe
 from grove.core.values import Value
 from grove.features.backup.stream import bodies, refusal
-from grove.features.tokens import TOKENS
+from grove.store.kinds import STORED_KINDS
 from grove.store.ledger import StoredReceipt
 from grove.store.protocol import Row
-from grove.store.tombstones import TOMBSTONES
-from grove.store.transaction import FAILURES, PROJECTS, THREADS
 
 T = TypeVar("T", bound=BaseModel)
 Count = Annotated[int, Field(ge=0, lt=2**62)]
 PAGE = 1_000
-# These belong to one store or one process, and are made again where they are needed.
-NOT_MEMORY = frozenset({"lease", "projection", "restore"})
 _LABEL = re.compile(r"(?!grove)[a-z][a-z0-9_]{0,39}")  # types and verbs become Neo4j's labels
 
 
@@ -40,6 +37,8 @@ class ExportEntry(Value):
     key: str
     weight: Count
     value: dict[str, JsonValue]
+    # The file on disk that the document names, in base64.
+    file: Annotated[str | None, Field(exclude_if=lambda content: content is None)] = None
 
     def row(self) -> Row:
         doc = to_json(self.value).decode()
@@ -52,9 +51,6 @@ _SECTIONS: dict[str, type[BaseModel]] = {
     "turn": Turn,
     "revision": Revision,
     "receipt": StoredReceipt,
-}
-_SHELVED: dict[str, type[BaseModel]] = {
-    shelf.kind: shelf.model for shelf in (FAILURES, PROJECTS, THREADS, TOKENS, TOMBSTONES)
 }
 
 
@@ -73,7 +69,7 @@ class ExportContents:
     def shelves(self) -> Iterator[tuple[str, list[ExportEntry]]]:
         for page in self.pages(ExportEntry):
             for shelf, entries in groupby(page, lambda entry: entry.shelf):
-                if shelf not in NOT_MEMORY:
+                if is_exported(shelf):
                     yield shelf, list(entries)
 
     def _check(self) -> ExportHead:
@@ -93,12 +89,18 @@ class ExportContents:
         return head
 
 
+def is_exported(shelf: str) -> bool:
+    """A kind that only a later release declares is carried as it is."""
+    return shelf not in STORED_KINDS or STORED_KINDS[shelf].exported
+
+
 def _parsed(kind: str, body: bytes) -> BaseModel:
     if kind not in _SECTIONS:
         raise ValueError(f"{kind!r} is not a kind of line")
     item = _SECTIONS[kind].model_validate_json(body)
-    if isinstance(item, ExportEntry) and item.shelf in _SHELVED:
-        _SHELVED[item.shelf].model_validate(item.value)
+    if isinstance(item, ExportEntry) and item.shelf in STORED_KINDS:
+        STORED_KINDS[item.shelf].model.model_validate(item.value)
+        b64decode(item.file or "", validate=True)
     if isinstance(item, Revision):
         linking = is_link(item.subject)
         label = item.fields.get("verb") if linking else RecordId.split(item.subject).type

@@ -1,10 +1,11 @@
 """Adds revisions and receipts to a store in use, where they continue its history."""
 
+from grove.core.errors import HistoriesDiffer
 from grove.core.ids import is_link, project_of
 from grove.core.revisions import Revision
 from grove.core.times import micros
 from grove.features.backup.items import ExportContents
-from grove.features.backup.tally import Tally, histories_differ
+from grove.features.backup.tally import Tally
 from grove.features.backup.tombstone_filter import TombstoneFilter
 from grove.features.forget.plan import named_records
 from grove.store import Tx
@@ -81,7 +82,7 @@ class LedgerMerge:
             subject = revision.subject
             if is_link(subject):
                 subject = "the link {from} {verb} {to}".format_map(revision.fields)
-            raise histories_differ(f"{subject}, at revision {revision.revision}")
+            raise HistoriesDiffer.of(f"{subject}, at revision {revision.revision}")
 
     def _take_receipts(self, page: list[StoredReceipt]) -> None:
         ids = [stored.receipt.id for stored in page]
@@ -99,12 +100,12 @@ class LedgerMerge:
             if ours := by_id.get(receipt.id):
                 # Forgetting edits a receipt's text, but never what identifies its request.
                 if (ours.operation, ours.payload) != (stored.operation, stored.payload):
-                    raise histories_differ(f"the receipt {receipt.id}")
+                    raise HistoriesDiffer.of(f"the receipt {receipt.id}")
                 self._tally.present.update(receipts=1)
             elif receipt.id in tombstoned or self._speaks_of_the_forgotten(stored):
                 self._tally.left_out.update(receipts=1)
             elif stored.operation in taken:
-                raise histories_differ(f"the operation_id {receipt.operation_id!r}")
+                raise HistoriesDiffer.of(f"the operation_id {receipt.operation_id!r}")
             else:
                 added.append(stored)
         self._tx.receipts.add(added)

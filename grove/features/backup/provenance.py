@@ -6,15 +6,8 @@ from itertools import groupby
 
 from grove.core.revisions import Revision
 from grove.core.times import micros
-from grove.core.values import Value
-from grove.store import StoredKind, Tx
-
-
-class Spans(Value):
-    spans: list[tuple[int, int]]  # first and last recorded time, in order; both ends count
-
-
-RESTORES = StoredKind("restore", Spans)
+from grove.store import Tx
+from grove.store.basic_kinds import RESTORES, Spans
 
 
 def restored(tx: Tx) -> Callable[[Revision], bool]:

@@ -20,6 +20,7 @@ from grove.graph.projection import rebuild
 from grove.phases.phase import Context
 from grove.store import Tx
 from grove.store.ledger import StoredReceipt
+from grove.store.registry import adopt_files
 from grove.store.tombstones import TOMBSTONES
 
 
@@ -27,28 +28,39 @@ def restore(context: Context, file: IO[bytes]) -> Restored:
     """The file must be seekable, and nobody else may write to it meanwhile."""
     verify(file)
     contents, tally = ExportContents(file), Tally()
-    with context.store.write(long=True) as tx:
-        forgotten = TombstoneFilter(tx) if _is_in_use(tx) else None
-        own_times = {micros(revision.recorded_at) for revision in tx.revisions.scan()}
-        conversations = _conversations(tx)
-        if forgotten:
-            forgotten.bring(contents, context.ontology, tally)
-            turns = TurnMerge(tx, forgotten, tally)
-            turns.run(contents)
-            LedgerMerge(tx, forgotten, tally, turns.left_out).run(contents)
-        else:
-            _copy(tx, contents, tally)
-        EntryMerge(tx, forgotten, tally).run(contents)
-        latest = max(tx.head.recorded_at, micros(contents.head.recorded_at))
-        tx.head = replace(tx.head, recorded_at=latest)
-        erasing = bool(forgotten and forgotten.brought)
-        if erasing or tally.reordered or tally.added["turns"] or tally.added["revisions"]:
-            rebuild(tx, context.ontology)
-            note_restore(tx, tally.times, own_times)
-        erased = conversations - _conversations(tx)
-    if erasing:
-        remove_traces(context, erased)
+    try:
+        with context.store.write(long=True) as tx:
+            erased = _load(tx, context, contents, tally)
+    except BaseException:
+        for path in tally.files:
+            path.unlink(missing_ok=True)
+        raise
+    if erased:
+        remove_traces(context)
     return tally.result()
+
+
+def _load(tx: Tx, context: Context, contents: ExportContents, tally: Tally) -> bool:
+    """True if the export brought tombstones, which may have erased something here."""
+    home = context.settings.home
+    forgotten = TombstoneFilter(tx) if _is_in_use(tx) else None
+    own_times = {micros(revision.recorded_at) for revision in tx.revisions.scan()}
+    if forgotten:
+        adopt_files(tx, home)
+        forgotten.bring(contents, context.ontology, tally)
+        turns = TurnMerge(tx, forgotten, tally)
+        turns.run(contents)
+        LedgerMerge(tx, forgotten, tally, turns.left_out).run(contents)
+    else:
+        _copy(tx, contents, tally)
+    EntryMerge(tx, home, forgotten, tally).run(contents)
+    latest = max(tx.head.recorded_at, micros(contents.head.recorded_at))
+    tx.head = replace(tx.head, recorded_at=latest)
+    erased = bool(forgotten and forgotten.brought)
+    if erased or tally.reordered or tally.added["turns"] or tally.added["revisions"]:
+        rebuild(tx, context.ontology)
+        note_restore(tx, tally.times, own_times)
+    return erased
 
 
 def _is_in_use(tx: Tx) -> bool:
@@ -69,7 +81,3 @@ def _copy(tx: Tx, contents: ExportContents, tally: Tally) -> None:
     for receipts in contents.pages(StoredReceipt):
         tx.receipts.add(receipts)
         tally.added.update(receipts=len(receipts))
-
-
-def _conversations(tx: Tx) -> set[str]:
-    return {thread.conversation for thread in tx.threads.all()}

@@ -2,8 +2,8 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from pathlib import Path
 
-from grove.core.errors import Conflict
 from grove.core.schemas.backup import Counts, Restored
 
 
@@ -16,6 +16,8 @@ class Tally:
     # The projects of which something was added, and of which something was left out.
     living: set[str] = field(default_factory=set)
     projects_skipped: set[str] = field(default_factory=set)
+    merged_kinds: set[str] = field(default_factory=set)  # taken with the turns, and counted there
+    files: list[Path] = field(default_factory=list)  # written so far
     reordered: bool = False  # some of the store's own turns have a new seq
 
     def result(self) -> Restored:
@@ -24,10 +26,3 @@ class Tally:
             present=Counts(**self.present),
             left_out=Counts(**self.left_out),
         )
-
-
-def histories_differ(subject: str, fix: str = "Restore into an empty store.") -> Conflict:
-    return Conflict(
-        f"This store and the export have different histories of {subject}. "
-        f"Nothing was changed. {fix}"
-    )

@@ -8,9 +8,9 @@ from grove.core.revisions import Revision
 from grove.features.backup.items import ExportContents
 from grove.features.backup.tally import Tally
 from grove.features.forget import erase_tombstoned
-from grove.features.forget.plan import strings
 from grove.store import Tx, tombstones
 from grove.store.ledger import StoredReceipt
+from grove.store.policies import strings
 from grove.store.tombstones import TOMBSTONES, ForgottenPhrases, Kind, revision_name
 
 
@@ -32,9 +32,15 @@ class TombstoneFilter:
     def has_phrase(self, *values: Any) -> bool:
         return any(map(self._phrases.occur_in, strings(list(values))))
 
+    def is_forgotten(self, texts: list[str]) -> bool:
+        """Whether any text holds a forgotten phrase, or names a forgotten turn or conversation."""
+        named = self.tombstoned("turn", texts) or self.tombstoned("thread", texts)
+        return bool(named) or self.has_phrase(texts)
+
     def bring(self, contents: ExportContents, ontology: Ontology, tally: Tally) -> None:
         """Takes the export's tombstones, and erases what they bury here."""
         session = self._tx.session
+        tally.merged_kinds.add(TOMBSTONES.kind)
         for shelf, entries in contents.shelves():
             if shelf == TOMBSTONES.kind:
                 held = TOMBSTONES.on(session).get_many([entry.key for entry in entries])

@@ -2,14 +2,15 @@
 
 from collections import defaultdict
 
+from grove.core.errors import HistoriesDiffer
 from grove.core.turns import UNTRIED, ConversationState, Turn
 from grove.features.backup.items import ExportContents
-from grove.features.backup.tally import Tally, histories_differ
+from grove.features.backup.tally import Tally
 from grove.features.backup.tombstone_filter import TombstoneFilter
 from grove.store import Tx
+from grove.store.basic_kinds import THREADS
 from grove.store.failures import close_failure
 from grove.store.kinds import ALL
-from grove.store.transaction import THREADS
 
 
 class TurnMerge:
@@ -24,6 +25,7 @@ class TurnMerge:
         self._interpreted: defaultdict[str, set[int]] = defaultdict(set)
 
     def run(self, contents: ExportContents) -> None:
+        self._tally.merged_kinds.add(THREADS.kind)
         for shelf, entries in contents.shelves():
             if shelf == THREADS.kind:
                 self._theirs |= {
@@ -57,7 +59,7 @@ class TurnMerge:
                 self.left_out.add(turn.id)
                 tally.projects_skipped.add(turn.project)
             elif here.text != turn.text:
-                raise histories_differ(f"the turn {turn.id} in {turn.conversation!r}")
+                raise HistoriesDiffer.of(f"the turn {turn.id} in {turn.conversation!r}")
             elif thread and turn.seq <= thread.cursor:
                 self._interpreted[here.thread].add(here.seq)
 

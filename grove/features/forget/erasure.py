@@ -7,34 +7,47 @@ from grove.core.changes import ReceiptItem
 from grove.core.ids import SHARED, RecordId, is_link
 from grove.core.ontology import Ontology
 from grove.core.turns import UNTRIED, Turn
-from grove.features.forget.plan import FORGOTTEN, ForgetPlan, named_records
+from grove.features.forget.plan import ForgetPlan, named_records
 from grove.graph.projection import update_projections
 from grove.graph.timelines import Timelines
-from grove.graph.write.promotion import UNCONFIRMED
-from grove.phases.runner import RUNS, STATES
-from grove.store import Tx
+from grove.store import Forgetting, Tx
 from grove.store.failures import close_failure
 from grove.store.ledger import StoredReceipt
+from grove.store.registry import forget_entries
 from grove.store.tombstones import add_tombstones, finding_name, revision_name
 
 
 def erase(tx: Tx, ontology: Ontology, plan: ForgetPlan, receipts: list[StoredReceipt]) -> None:
-    erase_turns(tx, plan.turns.values())
+    emptied = _erase_turns(tx, plan.turns.values())
     _erase_revisions(tx, ontology, plan)
     tx.receipts.add(receipts)
     add_tombstones(tx, "receipt", [stored.receipt.id for stored in receipts])
-    _erase_mentions(tx, plan)
-    if plan.project:
-        tx.projects.delete(plan.project)
+    forgetting = Forgetting(
+        matches=plan.matches,
+        project=plan.project,
+        turns=set(plan.turns),
+        threads=emptied,
+        records=plan.gone(),
+        revisions={revision for revision, edited in plan.edits.items() if edited is None},
+    )
+    forget_entries(tx, forgetting)
     tx.rewrote_history()
 
 
-def erase_turns(tx: Tx, turns: Collection[Turn]) -> None:
+def expire_turns(tx: Tx, turns: Collection[Turn]) -> None:
+    """Erases turns that no record quotes, with whatever else was made from them."""
+    emptied = _erase_turns(tx, turns)
+    forget_entries(tx, Forgetting(turns={turn.id for turn in turns}, threads=emptied))
+    tx.rewrote_history()
+
+
+def _erase_turns(tx: Tx, turns: Collection[Turn]) -> set[str]:
+    """Returns the keys of the conversations that have no turn left."""
     seqs = [turn.seq for turn in turns]
     tx.search.drop_turns(seqs)
     tx.turns.delete(seqs)
     add_tombstones(tx, "turn", [turn.id for turn in turns])
-    by_thread = defaultdict(list)
+    by_thread, emptied = defaultdict(list), set()
     for turn in turns:
         by_thread[turn.thread].append(turn.seq)
     for key, thread in tx.threads.get_many(by_thread).items():
@@ -46,6 +59,8 @@ def erase_turns(tx: Tx, turns: Collection[Turn]) -> None:
             tx.threads.put(key, thread)
         else:
             tx.threads.delete(key)
+            emptied.add(key)
+    return emptied
 
 
 def scrubbed_receipts(tx: Tx, plan: ForgetPlan) -> list[StoredReceipt]:
@@ -105,33 +120,3 @@ def _erase_revisions(tx: Tx, ontology: Ontology, plan: ForgetPlan) -> None:
     kept = (touched | ends) - gone
     slots = tx.revisions.slots_touching([s for s in touched - gone if not is_link(s)])
     update_projections(tx, Timelines(tx, ontology), kept | slots)
-
-
-def _erase_mentions(tx: Tx, plan: ForgetPlan) -> None:
-    gone, matches = plan.gone(), plan.matches
-    waiting = UNCONFIRMED.on(tx.session)
-    waiting.delete(
-        *(
-            k
-            for k, c in waiting.items().items()
-            if plan.edits.get((c.subject, c.revision), c) is None
-        )
-    )
-
-    def clean(text: str | None) -> str | None:
-        return FORGOTTEN if text and (matches(text) or any(name in text for name in gone)) else text
-
-    for failure in tx.failures.all():
-        if plan.project and failure.project == plan.project:
-            tx.failures.delete(failure.id)
-        elif clean(failure.error) != failure.error:
-            tx.failures.put(failure.id, failure.model_copy(update={"error": FORGOTTEN}))
-    runs, states = RUNS.on(tx.session), STATES.on(tx.session)
-    for run in runs.all():
-        seen = [name for name in run.looked_at if name not in gone]
-        update = {"looked_at": seen, "error": clean(run.error), "note": clean(run.note)}
-        if (scrubbed := run.model_copy(update=update)) != run:
-            runs.put(run.id, scrubbed)
-    for name, state in states.items().items():
-        if clean(state.pause_reason) != state.pause_reason:
-            states.put(name, state.model_copy(update={"pause_reason": FORGOTTEN}))

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from itertools import islice
 
-from grove.capture.documents import table_files
 from grove.core.callers import Caller
 from grove.core.ids import is_link
 from grove.core.ontology import Ontology
@@ -16,6 +15,7 @@ from grove.features.forget.selection import ForgetSelection, erase_matches, spel
 from grove.graph import Graph
 from grove.phases.phase import Context
 from grove.store import Tx
+from grove.store.registry import adopt_files, remove_unowned_files
 from grove.store.tombstones import (
     ForgottenPhrases,
     add_phrase_tombstone,
@@ -43,20 +43,17 @@ def forget(context: Context, caller: Caller, request: ForgetRequest) -> Forgotte
         counts = _counts(plan, len(receipts))
         if not request.confirm:
             return _listing(plan, counts, caller, _staying(tx, context, reach, plan))
+        adopt_files(tx, context.settings.home)
         erase(tx, context.ontology, plan, receipts)
         _bury_for_the_future(tx, plan, request, reach)
-    remove_traces(
-        context, {turn.conversation for turn in plan.turns.values() if turn.source.locator}
-    )
+    remove_traces(context)
     notes = [_COPIES, *[_NEO4J] * (store.backend.kind == "neo4j")]
     return Forgotten(confirmed=True, counts=counts, notes=notes)
 
 
-def remove_traces(context: Context, conversations: set[str]) -> None:
-    """After the commit: erased documents' tables, and what deleted rows leave in files."""
-    for conversation in conversations:
-        for table in table_files(context.settings.home / "tables", conversation):
-            table.unlink(missing_ok=True)
+def remove_traces(context: Context) -> None:
+    """After the commit: the erased documents' files, and what deleted rows leave in the store's."""
+    remove_unowned_files(context.store, context.settings.home)
     context.store.backend.scrub()
 
 

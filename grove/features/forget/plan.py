@@ -10,25 +10,15 @@ from grove.core.revisions import Evidence, Revision, flatten, nest
 from grove.core.turns import Turn, normalise_quote
 from grove.core.values import Basis
 from grove.store import Tx
+from grove.store.policies import FORGOTTEN, strings
 
 Matcher = Callable[[str], bool]
-FORGOTTEN = "[forgotten]"
 _TELLING = 6  # characters; a shorter quote could come from anywhere
 _CLAIMS = ("put", "link", "unlink")
 
 
 def nothing(_: str) -> bool:
     return False
-
-
-def strings(value: Any) -> Iterator[str]:
-    if isinstance(value, dict):
-        yield from strings([*value, *value.values()])
-    elif isinstance(value, list):
-        for item in value:
-            yield from strings(item)
-    elif value is not None and not isinstance(value, bool):
-        yield str(value)
 
 
 def named_records(revision: Revision) -> list[str]:

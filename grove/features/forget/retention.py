@@ -1,4 +1,4 @@
-"""The retention setting: old turns that no record quotes are dropped, as part of cleanup."""
+"""Pruning, as part of cleanup: expired documents, and old turns that no record quotes."""
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
@@ -7,9 +7,10 @@ from grove.core.schemas.runs import PhaseState
 from grove.core.times import Instant, from_micros
 from grove.core.turns import Turn
 from grove.core.values import Value
-from grove.features.forget.erasure import erase_turns
+from grove.features.forget.erasure import expire_turns
 from grove.phases.phase import Context, Phase, PhaseRun
 from grove.store import StoredKind, Tx
+from grove.store.registry import adopt_files, prune_entries, remove_unowned_files
 
 _EVERY = timedelta(days=1)
 _AT_ONCE = 2_000
@@ -19,10 +20,12 @@ class Sweep(Value):
     at: Instant
 
 
-SWEEPS = StoredKind("retention", Sweep)
+SWEEPS = StoredKind("retention", Sweep, forget=None)
 
 
 class WithRetention:
+    """The cleanup phase, with pruning before it."""
+
     def __init__(self, cleanup: Phase, context: Context) -> None:
         self.name = cleanup.name
         self._cleanup = cleanup
@@ -35,27 +38,32 @@ class WithRetention:
     def run(self, phase_run: PhaseRun) -> None:
         with self._context.store.read() as tx:
             wanted = self._days and (phase_run.forced or self._sweep_due(tx))
+            may_prune = _is_a_day_since(tx, "pruned")
         if wanted:
             self._sweep(phase_run)
+        if may_prune:
+            with phase_run.write() as tx:
+                if pruned := prune_entries(tx):
+                    phase_run.counts.update(pruned=pruned)
+                SWEEPS.on(tx.session).put("pruned", Sweep(at=tx.now))
         self._cleanup.run(phase_run)
 
     def _sweep_due(self, tx: Tx) -> bool:
-        if not self._days:
-            return False
-        last = SWEEPS.on(tx.session).get("last")
-        return last is None or tx.now - last.at >= _EVERY
+        return bool(self._days) and _is_a_day_since(tx, "last")
 
     def _sweep(self, phase_run: PhaseRun) -> None:
         with self._context.store.read() as tx:
             since, quoted = from_micros(tx.head.recorded_at), _quoted(tx, None)
             old = [turn.seq for turn in self._expired(tx) if turn.id not in quoted]
+        home = self._context.settings.home
         for start in range(0, len(old), _AT_ONCE):
             with phase_run.write() as tx:
                 lately = _quoted(tx, since)
                 found = tx.turns.by_seq(old[start : start + _AT_ONCE]).values()
                 turns = [turn for turn in found if turn.id not in lately]
-                erase_turns(tx, turns)
-                tx.rewrote_history()
+                adopt_files(tx, home)
+                expire_turns(tx, turns)
+            remove_unowned_files(self._context.store, home)
             phase_run.counts.update(expired_turns=len(turns))
         with phase_run.write() as tx:
             SWEEPS.on(tx.session).put("last", Sweep(at=tx.now))
@@ -69,6 +77,11 @@ class WithRetention:
         for turn in tx.turns.scan():
             if turn.at < limit and turn.seq <= unread.get(turn.thread, turn.seq):
                 yield turn
+
+
+def _is_a_day_since(tx: Tx, sweep: str) -> bool:
+    last = SWEEPS.on(tx.session).get(sweep)
+    return last is None or abs(tx.now - last.at) >= _EVERY
 
 
 def _quoted(tx: Tx, after: datetime | None) -> set[str | None]:

@@ -7,9 +7,10 @@ from grove.core.ids import RecordId, is_link, project_of, slugify
 from grove.core.revisions import Revision
 from grove.core.schemas.forgetting import ForgetRequest
 from grove.core.turns import Turn
-from grove.features.forget.plan import FORGOTTEN, ForgetPlan, Matcher, named_records, nothing
+from grove.features.forget.plan import ForgetPlan, Matcher, named_records, nothing
 from grove.graph import Graph
 from grove.graph.names import locate
+from grove.store.policies import FORGOTTEN
 from grove.store.tombstones import plain
 
 

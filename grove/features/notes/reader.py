@@ -12,7 +12,6 @@ from grove.core.projects import DEFAULT_PROJECT
 from grove.core.redaction.text import redact
 from grove.core.schemas.notes import NoteRead, SavedNote
 from grove.core.values import Outcome, digest
-from grove.features.forget.plan import strings
 from grove.features.notes.fields import first_put, later_puts
 from grove.features.notes.file_names import SHARED_FOLDER, linked_name, note_name
 from grove.features.notes.front_matter import BadNote
@@ -26,6 +25,7 @@ from grove.graph.write import Origin, Submission
 from grove.phases.phase import Context
 from grove.store import Tx
 from grove.store.failures import close_failure, record_failure
+from grove.store.policies import strings
 from grove.store.tombstones import ForgottenPhrases
 
 PHASE = "notes"

@@ -20,7 +20,7 @@ class Reading(Value):
     copies: dict[str, Seen] = {}  # by the hash of a path
 
 
-READINGS = StoredKind("note", Reading)
+READINGS = StoredKind("note", Reading, forget=None)
 
 
 class Trail:

@@ -11,7 +11,7 @@ from grove.core.turns import EVERYONE, Turn
 from grove.core.values import Basis, Value, digest
 from grove.graph.write.commit import Commit
 from grove.graph.write.evidence import found_in, is_persons_word
-from grove.store import StoredKind, Tx
+from grove.store import Forgetting, Restoring, StoredKind, Tx
 
 
 class Unconfirmed(Value):
@@ -23,7 +23,23 @@ class Unconfirmed(Value):
     owner: str
 
 
-UNCONFIRMED = StoredKind("unconfirmed", Unconfirmed)
+def _forget_claim(forgetting: Forgetting, claim: Unconfirmed) -> Unconfirmed | None:
+    return None if (claim.subject, claim.revision) in forgetting.revisions else claim
+
+
+def _merge_claim(
+    restoring: Restoring, ours: Unconfirmed | None, theirs: Unconfirmed
+) -> Unconfirmed | None:
+    """The claim may have been forgotten in this store, or have had its quote found."""
+    if not restoring.in_use:
+        return theirs
+    revisions = restoring.tx.revisions.of([theirs.subject])[theirs.subject]
+    exists = any(r.revision == theirs.revision for r in revisions)
+    confirmed = any(r.op == "confirm" and r.target == theirs.revision for r in revisions)
+    return theirs if ours is None and exists and not confirmed else None
+
+
+UNCONFIRMED = StoredKind("unconfirmed", Unconfirmed, merge=_merge_claim, forget=_forget_claim)
 
 
 def await_quote(tx: Tx, revision: Revision, caller: Caller) -> None:

@@ -16,7 +16,7 @@ class Visit(Value):
 
 
 # Under a hash of the id, so that there is no text here for forgetting to erase.
-VISITS = StoredKind("cleanup_visit", Visit)
+VISITS = StoredKind("cleanup_visit", Visit, forget=None)
 
 
 class CleanupRegion:

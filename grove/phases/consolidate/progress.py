@@ -9,7 +9,7 @@ from grove.core.revisions import Revision
 from grove.core.times import Instant
 from grove.core.values import Value
 from grove.phases.shared.records import by_upkeep
-from grove.store import StoredKind, Tx
+from grove.store import Restoring, StoredKind, Tx
 
 
 class Checkpoint(Value):
@@ -20,7 +20,22 @@ class Checkpoint(Value):
     summaries: Instant | None = None  # the end of the last week that was summarised
 
 
-PROGRESS = StoredKind("consolidation", Checkpoint)
+def _earlier(
+    restoring: Restoring, ours: Checkpoint | None, theirs: Checkpoint
+) -> Checkpoint | None:
+    """Consolidation goes back to where either side had got to, so that it misses neither."""
+    if not restoring.in_use:
+        return theirs
+    if ours is None or not restoring.added_revisions:
+        return None
+    earlier = {}
+    for name, our_time in ours:
+        their_time = getattr(theirs, name)
+        earlier[name] = our_time and their_time and min(our_time, their_time)
+    return Checkpoint(**earlier)
+
+
+PROGRESS = StoredKind("consolidation", Checkpoint, merge=_earlier, forget=None)
 _KEY = "progress"
 
 

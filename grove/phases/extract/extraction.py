@@ -19,6 +19,7 @@ from grove.phases.extract.excerpt import Excerpt, Extractor, Finding, citing
 from grove.phases.phase import Context
 from grove.store import StoredKind, Tx
 from grove.store.failures import close_failure, record_failure
+from grove.store.policies import only_if_empty
 
 STEP = "extract"  # the author of its revisions, and its name in the failure ledger
 _PAGE = 2_000
@@ -29,7 +30,7 @@ class ExtractionCursor(Value):
     seq: int = 0  # of the last turn read, in any conversation
 
 
-CURSOR = StoredKind("extraction", ExtractionCursor)
+CURSOR = StoredKind("extraction", ExtractionCursor, merge=only_if_empty, forget=None)
 _KEY = "cursor"
 
 

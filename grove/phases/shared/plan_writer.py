@@ -28,7 +28,7 @@ class Attempt(Value):
         return not self.done and self.attempts < MOST_ATTEMPTS
 
 
-ATTEMPTS = StoredKind("upkeep_mark", Attempt)
+ATTEMPTS = StoredKind("upkeep_mark", Attempt, forget=None)
 
 
 def open_attempts(tx: Tx, keys: Collection[str]) -> dict[str, Attempt]:

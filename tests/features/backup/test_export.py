@@ -12,8 +12,6 @@ from grove.features.backup import export as exporting
 from grove.features.backup import restore as restoring
 from grove.features.backup.provenance import restored
 from grove.features.backup.stream import verify
-from grove.store import StoredKind
-from grove.store.tombstones import Tombstone
 from tests.features.backup.story import (
     FIRST_DIRECTIVE,
     FIXTURES,
@@ -61,8 +59,8 @@ def test_any_shelf_is_carried_across_pages_but_no_lease(grove, elsewhere, monkey
     source, keys = elsewhere(), ["", "a", "b", "é", "\uffee", "🌳", "z"]
     with source.memory.store.write() as tx:
         for kind in ("novel", "lease"):
-            entries = StoredKind(kind, Tombstone, weight=lambda _: 2).on(tx.session)
-            entries.put_many({key: Tombstone(kind="turn") for key in keys})
+            rows = [{"kind": kind, "key": key, "weight": 2, "doc": "{}"} for key in keys]
+            tx.session.run_each("put_entry", rows)
 
     restore(grove, exported(source))
 

@@ -140,7 +140,7 @@ def test_a_restore_doubles_nothing_and_brings_back_nothing_forgotten(grove, else
     forgotten, other = extracted(grove)
     grove.call("POST", "/v1/forget", ids=[forgotten["id"]], confirm=True)
     file, in_use = io.BytesIO(), noting(elsewhere())
-    write_export(grove.memory.store, file)
+    write_export(grove.memory.context, file)
     in_use.say("Always sign your commits", conversation="c9")
 
     restore(in_use.memory.context, file)

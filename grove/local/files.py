@@ -1,0 +1,37 @@
+"""Replaces a file in one step. Light: the hook imports it."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BufferedRandom
+from pathlib import Path
+
+PRIVATE = 0o600
+
+
+@contextmanager
+def replacing(path: Path, mode: int = PRIVATE) -> Iterator[BufferedRandom]:
+    """The old file stays until the block has ended well and the new one is on the disk.
+
+    `mode` is narrowed by the umask, as it is for any new file.
+    """
+    draft = path.with_name(f".grove-{os.urandom(6).hex()}.part")
+    try:
+        with open(draft, "x+b", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        if error.filename == str(draft):
+            error.filename = str(path)  # the draft's name means nothing to the user
+        raise
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_private(path: Path, content: str | bytes) -> None:
+    """Writes a file that its owner alone can read, and makes its folder if need be."""
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with replacing(path) as file:
+        file.write(content.encode() if isinstance(content, str) else content)
