@@ -9,6 +9,7 @@ from grove.capture.reading import Message
 from grove.core.callers import Caller
 from grove.core.times import TICK
 from grove.core.turns import ConversationState, Source, Turn, thread_key
+from grove.graph.conversation_projection import add_to_conversations
 from grove.graph.projects import Projects, slug_for
 from grove.graph.volunteering import note_privacy_requests
 from grove.local.places import Place
@@ -87,6 +88,7 @@ class TurnWriter:
         tx.turns.add(turns)
         tx.search.index_turns(turns)
         queue_for_update(tx, turns, now)
+        add_to_conversations(tx, turns)
         self._on_stored(tx, turns)
         return len(turns)
 

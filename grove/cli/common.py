@@ -17,6 +17,7 @@ from grove.client.here import project_here, read_here
 from grove.core.ids import is_link, project_of
 from grove.core.rendering import one_line, printable
 from grove.core.settings import load_settings
+from grove.core.short_ids import is_short_id
 
 T = TypeVar("T")
 PANELS = RUNNING, READING, WRITING, OPERATING = "Running", "Reading", "Writing", "Operating"
@@ -54,8 +55,8 @@ class CommandSession:
         return read(None) if everywhere else read_here(self.settings, project, read)
 
     def read_record(self, id: str, project: str | None, read: Callable[[str | None], T]) -> T:
-        """A full id names its own project."""
-        named = is_link(id) or bool(project_of(id))
+        """A full id, or a short one, names its own project."""
+        named = is_link(id) or is_short_id(id) or bool(project_of(id))
         return self.read(project, named and not project, read)
 
     def time(self, moment: datetime | None) -> str:

@@ -13,6 +13,7 @@ from grove.core.errors import (
     Unavailable,
 )
 from grove.core.records import Link, Record
+from grove.core.schemas.conversations import Conversation, OpenedConversation
 from grove.core.schemas.history import History
 from grove.core.schemas.reads import Answer
 from grove.core.schemas.recollection import Recollection
@@ -23,12 +24,14 @@ __all__ = [
     "Answer",
     "Client",
     "Conflict",
+    "Conversation",
     "Forbidden",
     "GroveError",
     "History",
     "InvalidInput",
     "Link",
     "NotFound",
+    "OpenedConversation",
     "Pending",
     "Receipt",
     "ReceiptItem",

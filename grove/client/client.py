@@ -10,6 +10,7 @@ from grove.client.connection import MODEL_SECONDS, Connection
 from grove.client.spool import Pending
 from grove.core.changes import Receipt
 from grove.core.records import Record
+from grove.core.schemas.conversations import Conversation, ConversationList, OpenedConversation
 from grove.core.schemas.history import History
 from grove.core.schemas.reads import Answer, RecordList, TurnPage
 from grove.core.schemas.recollection import Recollection
@@ -116,6 +117,21 @@ class Client:
             if page.next is None:
                 return
             request["after"] = page.next
+
+    def conversations(self, *, project: str | None = None) -> Iterator[Conversation]:
+        """Newest first."""
+        request = {"project": project, "limit": 200}
+        while True:
+            page = self._connection.call("GET", "/v1/conversations", ConversationList, request)
+            yield from page.conversations
+            if page.next is None:
+                return
+            request["after"] = page.next
+
+    def conversation(self, id: str, *, project: str | None = None) -> OpenedConversation:
+        """With its requests in order, and the records that rest on it."""
+        path = "/v1/conversations/{id}"
+        return self._connection.call("GET", path, OpenedConversation, {"project": project}, id=id)
 
     def direct(self, directive: Mapping[str, Any]) -> Receipt | Pending:
         """Pending if the daemon at `url` is away; a later call that reaches it sends this once."""

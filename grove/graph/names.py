@@ -6,8 +6,10 @@ from collections.abc import Iterable
 
 from grove.core.callers import Caller
 from grove.core.errors import InvalidInput, NotFound
+from grove.core.extracted import short_key
 from grove.core.ids import SHARED, RecordId, canonical, is_link
 from grove.core.ontology import Ontology
+from grove.core.short_ids import is_short_id
 from grove.graph.view import Graph
 from grove.store import Tx
 from grove.store.projections import Name, NameKind
@@ -59,6 +61,12 @@ class Names:
                     return sorted(exact or found)
         return []
 
+    def by_short_id(self, text: str) -> list[str]:
+        """The extracted records that these few characters stand for."""
+        self.load([text])
+        named = {name.record for name in self._known[text] if short_key(name.record) == text}
+        return sorted(filter(self._caller.sees_record, named))
+
     def _scopes(self, wanted: RecordId, project: str | None) -> list[str | None]:
         if self._ontology.type(wanted.type).shared:
             return [SHARED]
@@ -74,14 +82,20 @@ def locate(graph: Graph, text: str) -> str:
         if ends and all(map(graph.caller.sees_record, ends)):
             return text
         raise NotFound(f"There is no link {text[:80]!r}.")
-    wanted = RecordId.parse(text)
-    found = Names(graph.tx, graph.ontology, graph.caller).matches(wanted, graph.project)
+    names = Names(graph.tx, graph.ontology, graph.caller)
+    if is_short_id(text):
+        found = names.by_short_id(text)
+        if not found:
+            raise NotFound(f"There is no record {text!r}. `grove list` shows what there is.")
+    else:
+        found = names.matches(RecordId.parse(text), graph.project)
     if len(found) > 1:
         found = sorted({graph.survivor(record) for record in found})
     if len(found) > 1:
         raise InvalidInput(f"{text!r} could mean {' or '.join(found[:5])}. Use the full id.")
     if found:
         return found[0]
+    wanted = RecordId.parse(text)
     graph.ontology.require_type(wanted.type)
     keys = {RecordId.split(record).key: record for record in graph.ids(wanted.type, limit=5_000)}
     near = [keys[key] for key in difflib.get_close_matches(wanted.key, keys, 3)]

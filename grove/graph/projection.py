@@ -14,6 +14,7 @@ from grove.core.ontology import Ontology
 from grove.core.records import InboxItem, Record
 from grove.core.revisions import flatten, nest
 from grove.core.values import Flag, Outcome, Value, digest
+from grove.graph.conversation_projection import add_to_conversations
 from grove.graph.timelines import Timelines
 from grove.graph.volunteering import note_privacy_requests
 from grove.store import Store, StoredKind, Tx
@@ -21,7 +22,7 @@ from grove.store.projections import Name, Present
 from grove.store.search import Searchable
 
 # Raise it when the fold or the search terms change: every store then rebuilds on opening.
-PROJECTION_VERSION = 2
+PROJECTION_VERSION = 3
 _REBUILD_STEP = 2_000
 
 
@@ -87,6 +88,7 @@ def rebuild(tx: Tx, ontology: Ontology) -> None:
     turns = tx.turns.scan()
     while page := list(islice(turns, _REBUILD_STEP)):
         tx.search.index_turns(page)
+        add_to_conversations(tx, page)
         note_privacy_requests(tx, page)
     tx.rewrote_history()
 

@@ -1,6 +1,7 @@
 """Turns, as one caller may read them."""
 
-from grove.core.errors import NotFound
+from grove.core.errors import InvalidInput, NotFound
+from grove.core.extracted import SHORT_ID
 from grove.core.schemas.reads import TurnPage, TurnsRequest
 from grove.core.turns import Turn
 from grove.graph.view import Graph
@@ -18,7 +19,16 @@ def turn_page(graph: Graph, request: TurnsRequest) -> TurnPage:
     return TurnPage(turns=page, next=str(page[-1].seq) if len(turns) > request.limit else None)
 
 
-def turns_around(graph: Graph, turn_id: str, around: int) -> list[Turn]:
+def full_turn_id(graph: Graph, text: str) -> str:
+    """The id that a short form stands for. Any other text comes back as it is."""
+    found = graph.tx.turns.beginning(graph.caller, text, 3) if len(text) >= SHORT_ID else []
+    if len(found) > 1 and text not in found:
+        raise InvalidInput(f"{text!r} could mean {' or '.join(found)}. Use the full id.")
+    return found[0] if len(found) == 1 else text
+
+
+def turns_around(graph: Graph, text: str, around: int) -> list[Turn]:
+    turn_id = full_turn_id(graph, text)
     turn = graph.tx.turns.by_id([turn_id]).get(turn_id)
     if turn is None or not sees_turn(graph, turn):
         raise NotFound(f"There is no turn {turn_id[:80]!r} that this token may read.")

@@ -6,14 +6,13 @@ Its turns stay stored, and are found only by a search that someone asks for.
 
 from collections.abc import Collection, Iterable
 
+from grove.core.conversation_summary import SUBAGENT
 from grove.core.logging import log
 from grove.core.off_the_record import asks_for_privacy
 from grove.core.records import Record
 from grove.core.turns import UNTRIED, ConversationState, Turn, thread_key
 from grove.store import Tx
 from grove.store.failures import close_failure
-
-_SUBAGENT = ":agent-"  # between a conversation's name and that of its subagent
 
 
 def on_the_record(tx: Tx, turns: Iterable[Turn]) -> list[Turn]:
@@ -39,7 +38,7 @@ def note_privacy_requests(tx: Tx, turns: Collection[Turn]) -> None:
     """Sets `off_the_record` on each conversation that these stored turns take off the record."""
     asking = {t.thread for t in turns if t.role == "human" and asks_for_privacy(t.text)}
     asking -= _private_threads(tx, asking)
-    subagents = tx.threads.get_many({t.thread for t in turns if _SUBAGENT in t.conversation})
+    subagents = tx.threads.get_many({t.thread for t in turns if SUBAGENT in t.conversation})
     threads = list(subagents.values())
     if asking:  # so rare that looking through every conversation for its subagents does no harm
         threads = tx.threads.all()
@@ -61,6 +60,6 @@ def _private_threads(tx: Tx, keys: Collection[str]) -> set[str]:
 
 
 def _own_and_parent(of: Turn | ConversationState) -> tuple[str, str]:
-    parent = of.conversation.partition(_SUBAGENT)[0]
+    parent = of.conversation.partition(SUBAGENT)[0]
     own_key = thread_key(of.project, of.owner, of.conversation)
     return own_key, thread_key(of.project, of.owner, parent)

@@ -9,6 +9,7 @@ from functools import cached_property
 from grove.core.settings import Settings
 from grove.core.times import Clock, from_micros, micros
 from grove.store.basic_kinds import FAILURES, PROJECTS, THREADS
+from grove.store.conversations import Conversations
 from grove.store.ledger import Receipts, Revisions
 from grove.store.projections import Projections
 from grove.store.protocol import Backend, Session
@@ -30,6 +31,7 @@ class Tx:
         self.revisions = Revisions(session)
         self.receipts = Receipts(session)
         self.projections = Projections(session)
+        self.conversations = Conversations(session)
         self.search = Search(session)
         self.failures = FAILURES.on(session)
         self.projects = PROJECTS.on(session)

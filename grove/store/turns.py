@@ -28,6 +28,17 @@ class Turns:
     def by_id(self, ids: Collection[str]) -> dict[str, Turn]:
         return {turn.id: turn for turn in self._load("turns_by_id", ids=list(ids))} if ids else {}
 
+    def beginning(self, caller: Caller, prefix: str, limit: int) -> list[str]:
+        """The ids with this start, among the turns that the caller may see."""
+        rows = self._session.run(
+            "turn_ids_beginning",
+            prefix=prefix,
+            projects=caller.project_list,
+            audiences=caller.audiences,
+            limit=limit,
+        )
+        return [row["id"] for row in rows]
+
     def by_seq(self, seqs: Collection[int]) -> dict[int, Turn]:
         found = self._load("turns_by_seq", seqs=list(seqs)) if seqs else []
         return {turn.seq: turn for turn in found}

@@ -20,11 +20,14 @@ from grove.cli.common import (
     session,
     table,
 )
+from grove.client.lookup import look_up
+from grove.core.conversation_text import conversation_text
 from grove.core.ontology import Ontology
 from grove.core.records import Record
 from grove.core.rendering import answer_text, change_text, evidence_text, one_line, ontology_text
 from grove.core.schemas.history import History
-from grove.core.schemas.reads import RecordList
+from grove.core.schemas.reads import RecordList, TurnPage
+from grove.core.turns import Turn
 
 NOTHING = "Memory holds nothing on that."
 
@@ -84,23 +87,36 @@ def ask(
 
 @app.command(rich_help_panel=READING)
 def show(
-    id: RecordId,
+    id: Annotated[
+        str, typer.Argument(metavar="ID", help="Such as decision:retry-policy, or a short id.")
+    ],
     project: Project = None,
     valid_at: ValidAt = None,
     known_at: KnownAt = None,
     revision: Annotated[int | None, typer.Option(help="As it stood after this revision.")] = None,
     as_json: Json = False,
 ) -> None:
-    """Show a record, with its evidence and its links."""
+    """Show a record with its evidence and its links, or a turn, or a conversation."""
+    id = id.strip("[]")
     with session() as grove:
-        record = grove.read_record(
-            id,
-            project,
-            lambda scope: grove.client.get(
+
+        def read(scope: str | None) -> Record:
+            return grove.client.get(
                 id, project=scope, valid_at=valid_at, known_at=known_at, revision=revision
-            ),
+            )
+
+        found = look_up(
+            grove.connection,
+            id,
+            lambda: grove.read_record(id, project, read),
+            project=project and grove.here(project),
         )
-        emit(record, as_json, lambda: _record_text(grove, record))
+        if isinstance(found, Record):
+            emit(found, as_json, lambda: _record_text(grove, found))
+        elif isinstance(found, TurnPage):
+            emit(found.turns[0], as_json, lambda: _turn_text(grove, found.turns[0]))
+        else:
+            emit(found, as_json, lambda: conversation_text(found, grove.settings.zone))
 
 
 @app.command(rich_help_panel=READING)
@@ -185,6 +201,17 @@ def _record_text(grove: CommandSession, record: Record) -> str:
         table([f for f in facts if f[1]]),
     ]
     return "\n\n".join(filter(None, parts))
+
+
+def _turn_text(grove: CommandSession, turn: Turn) -> str:
+    facts = [
+        ("said by", turn.role if turn.speaker == turn.role else f"{turn.speaker}, {turn.role}"),
+        ("at", grove.time(turn.at)),
+        ("about", turn.detail.question),
+        ("conversation", f"{turn.conversation}, in {turn.project}"),
+        ("source", f"{turn.source.path}:{turn.source.line}"),
+    ]
+    return "\n\n".join([turn.id, turn.text, table([fact for fact in facts if fact[1]])])
 
 
 def _history_text(grove: CommandSession, found: History) -> str:

@@ -8,6 +8,7 @@ from grove.core.ids import SHARED, RecordId, is_link
 from grove.core.ontology import Ontology
 from grove.core.turns import UNTRIED, Turn
 from grove.features.forget.plan import ForgetPlan, named_records
+from grove.graph.conversation_projection import summarise_again
 from grove.graph.projection import update_projections
 from grove.graph.timelines import Timelines
 from grove.store import Forgetting, Tx
@@ -46,6 +47,7 @@ def _erase_turns(tx: Tx, turns: Collection[Turn]) -> set[str]:
     seqs = [turn.seq for turn in turns]
     tx.search.drop_turns(seqs)
     tx.turns.delete(seqs)
+    summarise_again(tx, turns)
     add_tombstones(tx, "turn", [turn.id for turn in turns])
     by_thread, emptied = defaultdict(list), set()
     for turn in turns:

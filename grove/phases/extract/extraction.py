@@ -6,6 +6,7 @@ from itertools import groupby
 
 from grove.core.callers import GROVE, audience_reader
 from grove.core.changes import Receipt, Retract
+from grove.core.conversation_summary import SUBAGENT
 from grove.core.errors import StoreUnavailable
 from grove.core.failures import Failure, NewFailure
 from grove.core.logging import log
@@ -95,7 +96,7 @@ class Extraction:
             turns, conversation = list(group), page.conversations.get(key)
             if not self._context.throttle.carry_on():
                 return
-            if conversation is None or self._context.projects.is_ignored(conversation.project):
+            if conversation is None or not self._is_read(conversation):
                 continue
             try:
                 findings, cited = self._find(conversation, turns)
@@ -120,6 +121,11 @@ class Extraction:
             with store.write() as tx:
                 page.check(tx)
                 page.advance(tx, page.end)
+
+    def _is_read(self, conversation: ConversationState) -> bool:
+        """A subagent's errand holds no word of a person's."""
+        ignored = self._context.projects.is_ignored(conversation.project)
+        return not ignored and SUBAGENT not in conversation.conversation
 
     def _find(
         self, conversation: ConversationState, turns: list[Turn]

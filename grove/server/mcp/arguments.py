@@ -34,7 +34,7 @@ class Ask(AtTimes):
 
 
 class Get(AtTimes):
-    id: str | None = Field(default=None, description="A record's id (type:key), or a turn's.")
+    id: str | None = Field(default=None, description="type:key, or any id shown in [].")
     ids: list[str] = Field(default=[], max_length=50, description="Several, instead of id.")
     neighbours: bool = Field(default=False, description="Add the linked records.")
     history: bool = Field(default=False, description="Add every revision.")

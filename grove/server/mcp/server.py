@@ -43,11 +43,12 @@ TOOLS = {
         given.Ask,
         "Get an answer with citations to a question that spans records. Slower than recall.",
     ),
-    "get": Tool(Toolbox.get, given.Get, "Read records or turns in full, by id."),
+    "get": Tool(Toolbox.get, given.Get, "Read records, turns or conversations in full."),
     "list": Tool(
         Toolbox.list,
         given.List,
-        "List records by type, status or link verb. With from, walk the links of that record.",
+        "List records by type, status or link verb. With from, walk the links of that record. "
+        "Type conversation lists past conversations, newest first.",
     ),
     "resume": Tool(
         Toolbox.resume,

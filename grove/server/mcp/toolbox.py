@@ -7,7 +7,9 @@ from pydantic import BaseModel
 
 from grove.client.connection import MODEL_SECONDS, USUAL_SECONDS, Connection
 from grove.client.here import project_here, read_here
+from grove.client.lookup import look_up
 from grove.client.mirrors import checked_brief, with_hashes
+from grove.core.conversation_text import conversation_line, conversation_text
 from grove.core.errors import InvalidInput, NotFound
 from grove.core.ids import is_link, project_of
 from grove.core.ontology import Ontology
@@ -22,9 +24,11 @@ from grove.core.rendering import (
     turn_text,
 )
 from grove.core.schemas.briefs import Brief
+from grove.core.schemas.conversations import ConversationList
 from grove.core.schemas.history import History
 from grove.core.schemas.reads import Answer, Neighbours, PendingBatch, RecordList, TurnPage
 from grove.core.schemas.recollection import Recollection
+from grove.core.short_ids import is_short_id
 from grove.server.mcp import answers
 from grove.server.mcp import arguments as given
 
@@ -82,6 +86,8 @@ class Toolbox:
             return self._walk(ask.from_, ask)
         if ask.direction or ask.depth:
             raise InvalidInput("direction and depth belong to a walk. Give its start as from.")
+        if ask.type in ("conversation", "conversations"):
+            return self._conversations(ask)
         page = self._read("GET", "/v1/records", RecordList, ask.model_dump())
         lines = [answers.heading(record, self._zone) for record in page.records]
         links = [link for r in page.records for link in r.links if link.verb == ask.verb]
@@ -117,14 +123,21 @@ class Toolbox:
         return self.remember({"project": note.project, "changes": [note.change()]})
 
     def _one(self, id: str, ask: given.Get) -> str:
-        if ":" not in id:
-            return self._turn(id, ask)
         scope = ask.model_dump(include=set(given.AtTimes.model_fields))
         parts = []
         if not is_link(id):
             request = scope | {"revision": ask.revision}
-            record = self._read("GET", "/v1/records/{id}", Record, request, id)
-            parts.append(answers.whole_record(record, self._zone))
+            found = look_up(
+                self._connection,
+                id,
+                lambda: self._read("GET", "/v1/records/{id}", Record, request, id),
+                around=2 if ask.neighbours else 0,
+            )
+            if isinstance(found, TurnPage):
+                return "\n".join(turn_text(turn, self._zone) for turn in found.turns)
+            if not isinstance(found, Record):
+                return conversation_text(found, self._zone)
+            parts.append(answers.whole_record(found, self._zone))
         if ask.neighbours and not is_link(id):
             near = self._read("GET", "/v1/neighbours/{id}", Neighbours, scope, id)
             parts.append(f"Linked to [{near.id}]:" + ("" if near.records else " nothing."))
@@ -135,13 +148,12 @@ class Toolbox:
             parts.append(history_text(history, self._zone))
         return "\n".join(parts)
 
-    def _turn(self, id: str, ask: given.Get) -> str:
-        around = {"around": 2 if ask.neighbours else 0}
-        try:
-            page = self._connection.call("GET", "/v1/turns/{id}", TurnPage, around, id=id)
-        except NotFound as error:
-            raise NotFound(f"{error} A record's id is type:key, such as task:ship.") from None
-        return "\n".join(turn_text(turn, self._zone) for turn in page.turns)
+    def _conversations(self, ask: given.List) -> str:
+        request = ask.model_dump(include={"project", "limit", "after"})
+        page = self._read("GET", "/v1/conversations", ConversationList, request)
+        lines = [conversation_line(found, self._zone) for found in page.conversations]
+        lines += [f'There are more: pass "after": "{page.next}".'] if page.next else []
+        return "\n".join(lines) or "No conversation is stored."
 
     def _walk(self, start: str, ask: given.List) -> str:
         request = ask.model_dump(exclude={"from_", "type", "status", "after"})
@@ -176,7 +188,7 @@ class Toolbox:
             return self._connection.call(method, path, result, data, id=id, seconds=seconds)
 
         named = request["project"] or (id and project_of(id))
-        if named == given.ALL_PROJECTS or (id and is_link(id)):
+        if named == given.ALL_PROJECTS or (id and (is_link(id) or is_short_id(id))):
             return read(None)
         return self._read_here(named, read) if self._in_folder else read(named or self._project)
 

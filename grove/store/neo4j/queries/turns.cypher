@@ -16,6 +16,12 @@ RETURN t.seq AS seq, t.id AS id, t.project AS project, t.conversation AS convers
     t.at AS at, t.recorded_at AS recorded_at, t.path AS path, t.line AS line, t.locator AS locator,
     t.detail AS detail;
 
+// name: turn_ids_beginning
+MATCH (t:GroveTurn) WHERE t.id STARTS WITH $prefix
+    AND ($projects IS NULL OR t.project IN $projects)
+    AND ($audiences IS NULL OR t.audience IN $audiences)
+RETURN t.id AS id ORDER BY id LIMIT $limit;
+
 // name: turns_by_seq
 MATCH (t:GroveTurn) WHERE t.seq IN $seqs
 RETURN t.seq AS seq, t.id AS id, t.project AS project, t.conversation AS conversation,

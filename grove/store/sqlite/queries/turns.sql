@@ -16,6 +16,13 @@ SELECT id FROM turns WHERE id IN (SELECT value FROM json_each(:ids));
 -- name: turns_by_id
 SELECT * FROM turns WHERE id IN (SELECT value FROM json_each(:ids));
 
+-- name: turn_ids_beginning
+SELECT id FROM turns
+WHERE id >= :prefix AND id < :prefix || char(1114111)
+    AND (:projects IS NULL OR project IN (SELECT value FROM json_each(:projects)))
+    AND (:audiences IS NULL OR audience IN (SELECT value FROM json_each(:audiences)))
+ORDER BY id LIMIT :limit;
+
 -- name: turns_by_seq
 SELECT * FROM turns WHERE seq IN (SELECT value FROM json_each(:seqs));
 

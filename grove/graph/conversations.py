@@ -1,0 +1,98 @@
+"""Conversations, as one caller may read them."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from grove.core.conversation_summary import SUBAGENT, ConversationSummary, main_thread, place_at
+from grove.core.errors import InvalidInput, NotFound
+from grove.core.extracted import SHORT_ID
+from grove.core.schemas.conversations import (
+    Conversation,
+    ConversationList,
+    ConversationRequest,
+    ConversationsRequest,
+    OpenedConversation,
+)
+from grove.core.turns import Turn
+from grove.core.values import Standing
+from grove.core.work import PieceOfWork, opening, pieces_of_work, request_text
+from grove.graph.conversation_projection import pages_of
+from grove.graph.view import Graph
+
+_REQUEST_CHARACTERS = 2_000
+_OUTCOME_CHARACTERS = 1_200
+
+
+def conversation_page(graph: Graph, request: ConversationsRequest) -> ConversationList:
+    high = request.after or place_at(None)
+    found = graph.tx.conversations.latest(graph.caller, "", high, request.limit + 1)
+    page = found[: request.limit]
+    return ConversationList(
+        conversations=[summary.shown() for summary in page],
+        next=page[-1].place if len(found) > request.limit else None,
+    )
+
+
+def latest_conversations(
+    graph: Graph,
+    limit: int,
+    *,
+    branch: str | None = None,
+    since: datetime | None = None,
+    until: datetime | None = None,
+) -> list[Conversation]:
+    """Newest first, by their last turn, which is at or after `since` and before `until`."""
+    low = place_at(since) if since else ""
+    found = graph.tx.conversations.latest(graph.caller, low, place_at(until), limit, branch)
+    return [summary.shown() for summary in found]
+
+
+def conversations_of(graph: Graph, turns: Iterable[Turn]) -> dict[str, Conversation]:
+    """The conversation of each turn that has one, by the turn's id."""
+    keys = {turn.id: main_thread(turn) for turn in turns}
+    shown = {
+        key: summary.shown()
+        for key, summary in graph.tx.conversations.by_thread(set(keys.values())).items()
+        if graph.caller.sees_turn(summary.project, summary.audience)
+    }
+    return {turn: shown[key] for turn, key in keys.items() if key in shown}
+
+
+def open_conversation(graph: Graph, id: str) -> OpenedConversation:
+    summary = _find(graph, id)
+    turns = [turn for page in pages_of(graph.tx, summary.thread) for turn in page]
+    turns.sort(key=lambda turn: turn.at)
+    resting = [r for thread in summary.threads for r in graph.tx.projections.resting_on(thread)]
+    records = sorted(graph.detailed(dict.fromkeys(resting)).values(), key=lambda r: r.valid_from)
+    return OpenedConversation(
+        **dict(summary.shown()),
+        requests=[_request(piece) for piece in pieces_of_work(turns)],
+        records=[record for record in records if record.standing is not Standing.RETRACTED],
+    )
+
+
+def _find(graph: Graph, id: str) -> ConversationSummary:
+    conversations, name = graph.tx.conversations, id.partition(SUBAGENT)[0]
+    found = conversations.named(graph.caller, name, prefix=False)
+    if not found and len(name) >= SHORT_ID:
+        found = conversations.named(graph.caller, name, prefix=True)
+    if not found:
+        raise NotFound(
+            f"There is no conversation {id[:80]!r} that this token may read. "
+            "`grove conversations` lists them."
+        )
+    if len(ids := sorted({summary.id for summary in found})) > 1:
+        raise InvalidInput(f"{id!r} could mean {' or '.join(ids[:5])}. Use the full id.")
+    # One that moved between projects has a part in each, and each part has its own short id.
+    return max(found, key=lambda summary: (summary.turns, summary.place))
+
+
+def _request(piece: PieceOfWork) -> ConversationRequest:
+    return ConversationRequest(
+        turn=piece.request.id,
+        at=piece.request.at,
+        text=opening(request_text(piece.request), _REQUEST_CHARACTERS),
+        outcome=opening(piece.reply.text, _OUTCOME_CHARACTERS) if piece.reply else "",
+        files=list(piece.files),
+        commits=list(piece.commits),
+    )
