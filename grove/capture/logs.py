@@ -23,14 +23,15 @@ CHUNK_MESSAGES = 500
 CHUNK_BYTES = 4 * 2**20
 
 _SMALL_CHUNK = 0.05  # of a full one
+_OVERFULL_CHUNK = 4
 _HEAD_BYTES = 2**16
 _RECORDS_TO_RECOGNISE = 1000
 _LOG_NAME = re.compile(r"\.(?:(?:jsonl|ndjson|json)(?:\.zst)?|zip)$")
 _SIDE_FOLDERS = frozenset({"tool-results", "tool-outputs", "node_modules", ".git", "__MACOSX"})
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19]")
 _EXPECTED = (
-    "Grove reads logs of Claude Code, Codex, Pi and Gemini CLI, exports of ChatGPT and Claude.ai, "
-    'and JSON Lines such as {"role": "user", "content": "..."}.'
+    "Grove reads logs of Claude Code, Codex, Pi, Gemini CLI and Copilot CLI, exports of OpenCode, "
+    'ChatGPT and Claude.ai, and JSON Lines such as {"role": "user", "content": "..."}.'
 )
 
 
@@ -131,7 +132,8 @@ class _Log:
                 reader.take(record)
                 end, line, size = record.end, record.line, size + record.size
                 fullness = max(reader.held / CHUNK_MESSAGES, size / CHUNK_BYTES)
-                if fullness >= 1 or (fullness >= _SMALL_CHUNK and in_demand()):
+                is_full = fullness >= 1 or (fullness >= _SMALL_CHUNK and in_demand())
+                if is_full and (fullness >= _OVERFULL_CHUNK or not reader.may_take_back()):
                     yield self._chunk(reader, end, line)
                     start, size = end, 0
             self.finished = True

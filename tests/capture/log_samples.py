@@ -143,7 +143,7 @@ LINE_LOGS = {
         pi(1, "user", [text(ASKED)]),
         pi(2, "assistant", [{"type": "toolCall", **GEMINI_CALL, "arguments": {"command": "ls"}}]),
         pi(3, "toolResult", [text("glaze.py")], toolCallId="t1"),
-        {"type": "compaction", "summary": "They looked."},
+        {"type": "model_change", "modelId": "small"},
         pi(4, "assistant", [text(REPLIED)]),
     ],
     "gemini": [

@@ -26,7 +26,8 @@ def messages_of(name):
 @pytest.mark.parametrize("expected", FILES, ids=lambda expected: expected["name"])
 def test_a_real_log_gives_its_counts_and_phrases(expected):
     chunks, messages = chunks_of(expected["name"]), messages_of(expected["name"])
-    said = {role: [m.text for m in messages if m.role == role] for role in ("human", "agent")}
+    speech = [m for m in messages if m.detail.kind not in ("title", "summary", "plan")]
+    said = {role: [m.text for m in speech if m.role == role] for role in ("human", "agent")}
 
     assert chunks[-1].position.format == expected["format"]
     assert chunks[-1].position.offset == (LOGS / expected["name"]).stat().st_size

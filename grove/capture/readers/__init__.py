@@ -7,7 +7,9 @@ from grove.capture.readers.chatgpt import ChatGptReader
 from grove.capture.readers.claude_ai import ClaudeAiReader
 from grove.capture.readers.claude_code import ClaudeCodeReader
 from grove.capture.readers.codex import CodexReader
+from grove.capture.readers.copilot import CopilotReader
 from grove.capture.readers.gemini import GeminiReader
+from grove.capture.readers.opencode import OpenCodeReader
 from grove.capture.readers.pi import PiReader
 from grove.capture.readers.plain import PlainReader
 
@@ -15,6 +17,8 @@ __all__ = ["READERS", "Reader", "is_prompt_index", "is_speechless", "reader_for"
 
 # Plain comes last, since it asks the least of a line.
 _IN_ORDER: tuple[type[Reader], ...] = (
+    OpenCodeReader,
+    CopilotReader,
     ClaudeCodeReader,
     CodexReader,
     PiReader,
@@ -25,6 +29,7 @@ _IN_ORDER: tuple[type[Reader], ...] = (
 )
 READERS = {reader.format: reader for reader in _IN_ORDER}
 
+_SPEECH_FIELDS = ("content", "text", "message", "messages", "data", "part", "parts", "item")
 _INDEX_FIELDS = (
     {"display", "pastedContents"},
     {"session_id", "ts", "text"},
@@ -42,7 +47,7 @@ def reader_for(value: Any) -> type[Reader] | None:
 def is_speechless(value: Any) -> bool:
     """Whether a line of no known format may just be a new kind of line that opens a log."""
     typed = isinstance(value, dict) and isinstance(value.get("type"), str)
-    return typed and value.keys().isdisjoint(("content", "text", "message", "data"))
+    return typed and value.keys().isdisjoint(_SPEECH_FIELDS)
 
 
 def is_prompt_index(value: Any) -> bool:

@@ -1,18 +1,41 @@
 """What every reader shares: its state, its output, and calls that wait for a result."""
 
-import re
 from collections.abc import Iterable
 from datetime import MAXYEAR, datetime, timedelta, tzinfo
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, ClassVar, Literal
 
+from pydantic import BaseModel
+
+from grove.capture.readers.changed_files import paths_changed, within_repository
 from grove.capture.readers.identity import Occurrences, digest
-from grove.capture.readers.tools import UNKNOWN_CALL, Call, calls_grove, tool_text
+from grove.capture.readers.prompts import split_prompt
+from grove.capture.readers.questions import Answer
+from grove.capture.readers.shell import (
+    commits_made,
+    pull_request_urls,
+    pull_requests_opened,
+    remotes_named,
+    without_login,
+)
+from grove.capture.readers.todos import todos_written
+from grove.capture.readers.tools import (
+    UNKNOWN_CALL,
+    Call,
+    Result,
+    call_key,
+    calls_grove,
+    command_of,
+    excerpt,
+    rendered,
+    tool_text,
+)
 from grove.capture.readers.values import Json, as_name, as_object, as_text, as_time
 from grove.capture.reading import BrokenLine, LogPlace, Message
 from grove.capture.records import LogRecord, LogSource
 from grove.core.redaction.text import redact, valid_unicode, without_echo
+from grove.core.turn_details import NO_DETAIL, TurnDetail, TurnKind
 
 Role = Literal["human", "agent", "tool"]
 
@@ -20,7 +43,10 @@ _SPEAKERS = {"human": "user", "agent": "assistant"}
 _MOST_WAITING_CALLS = 256
 _LONGEST_NAME = 200
 _LONGEST_PATH = 4096
-_USER_IN_URL = re.compile(r"^(https?://)[^/]*@")
+_SHELL_TOOLS = frozenset(
+    {"bash", "shell", "powershell", "shell_command", "exec_command", "run_shell_command"}
+    | {"execute_command", "run_terminal_cmd"}
+)
 
 
 class Reader:
@@ -30,6 +56,8 @@ class Reader:
     """
 
     format: ClassVar[str] = ""
+    # Whether the format is the log of an agent program, which then has the format's name.
+    names_agent: ClassVar[bool] = False
     # Whether a cut-off document of this format is likely to be finished in a moment.
     written_live: ClassVar[bool] = True
 
@@ -71,6 +99,18 @@ class Reader:
     def held(self) -> int:
         return len(self.messages) + len(self._broken)
 
+    def may_take_back(self) -> bool:
+        """Whether the next lines may replace a held message, so that a chunk should not end."""
+        return False
+
+    @property
+    def place(self) -> list[int]:
+        """Where the present record is. The state may keep this, to read it again later."""
+        return [self._record.start, self._record.end]
+
+    def record_at(self, place: list[int]) -> Json:
+        return as_object(self._source.value_at(*place))
+
     def drain(self) -> tuple[list[Message], list[BrokenLine]]:
         drained = self.messages, self._broken
         self.messages, self._broken = [], []
@@ -94,6 +134,10 @@ class Reader:
         if as_text(remote):
             self.state["remote"] = valid_unicode(without_login(remote)[:_LONGEST_PATH])
 
+    def set_branch(self, branch: Any) -> None:
+        name = as_text(branch)[:_LONGEST_NAME]
+        self.state["branch"] = "" if name == "HEAD" else label(name)
+
     def set_time(self, written: Any) -> None:
         """A message with no time gets the header's, plus a microsecond a line to keep the order."""
         self.at = as_time(written, self.zone)
@@ -107,33 +151,123 @@ class Reader:
             self.state["conversation"] = f"{self.format}:{digest(*first_message)[:16]}"
         return as_text(self.state["conversation"])
 
-    def say(self, id: str, role: Role, text: str, speaker: str = "") -> None:
-        self._add(id, role, speaker or _SPEAKERS[role], redact(without_echo(text)).strip())
+    def say(self, id: str, role: Role, text: str, speaker: str = "", **shown: Any) -> None:
+        """`shown` holds fields of TurnDetail."""
+        text = redact(without_echo(text)).strip()
+        self._add(id, role, speaker or _SPEAKERS[role], text, self._detail(shown))
 
-    def report_tool(self, id: str, call: Call, result: str) -> None:
-        if not calls_grove(call):
-            self._add(id, "tool", call.name or "tool", tool_text(call, result))
+    def hear(self, id: str, text: str, speaker: str = "", **shown: Any) -> None:
+        """A message in the person's name. Its first part gets the id, and typed words are first."""
+        prompt = split_prompt(without_echo(text), by_layout=self.names_agent)
+        self.say(id, "human", prompt.typed, speaker, **shown)
+        others = [(TurnKind.PASTED, part) for part in prompt.pasted]
+        others += [(TurnKind.RELAYED, part) for part in prompt.relayed]
+        for number, (kind, part) in enumerate(others, 1 if prompt.typed else 0):
+            self.say(part_id(id, number), "tool", part, kind.value, kind=kind)
+
+    def relay(self, id: str, text: str) -> None:
+        """A message in the person's name that a program wrote."""
+        self.say(id, "tool", text, TurnKind.RELAYED.value, kind=TurnKind.RELAYED)
+
+    def hear_answers(self, id: str, answers: Iterable[Answer]) -> None:
+        for number, answer in enumerate(answers):
+            self.hear(
+                part_id(id, number, "answer"),
+                answer.text,
+                kind=TurnKind.ANSWER,
+                question=answer.question.text,
+                options=answer.question.options,
+                picked=answer.picked,
+            )
+
+    def hear_refusal(self, id: str, call: Call, reason: str) -> None:
+        fields = as_object(call.arguments)
+        plan_title = as_text(fields.get("plan")).strip().partition("\n")[0].lstrip("# ")
+        subject = plan_title or command_of(fields) or ", ".join(self._files_changed(call))
+        refused = excerpt(f"{call.name} {subject or rendered(call.arguments)}")
+        self.hear(id, reason, kind=TurnKind.REFUSAL, question=refused)
+
+    def report_title(self, title: Any) -> None:
+        """Logs repeat their title, so only a new one is a turn."""
+        text = as_text(title).strip()
+        id = digest(self.format, self.state.get("conversation"), "title", text)
+        if text and self.state.get("title") != id:
+            self.state["title"] = id
+            self.say(id, "agent", text, kind=TurnKind.TITLE)
+
+    def report_tool(
+        self, id: str, call: Call, result: Result | str, work: Call | None = None, **shown: Any
+    ) -> None:
+        """`work` is the call that the result is about, where `call` only wraps or polls it."""
+        work = work or call
+        if calls_grove(call) or (work is not call and calls_grove(work)):
+            return
+        result = Result(result) if isinstance(result, str) else result
+        detail = self._detail(self._work_shown(work, result) | shown)
+        if work.name.lower() in _SHELL_TOOLS:
+            detail = detail.model_copy(update={"command": excerpt(command_of(work.arguments))})
+        self._add(id, "tool", call.name or "tool", tool_text(call, result.text), detail)
 
     def await_results(self, calls: Iterable[Call]) -> None:
         """The state keeps where each call is, and not what it says."""
+        place = tuple(self.place)
         for call in calls:
-            key = digest(call.id)[:12]
-            self._calls[key] = call
-            self._places[key] = [self._record.start, self._record.end]
+            key = call.key
+            self._calls[key] = Call(call.id, call.name, call.arguments, place)
+            self._places[key] = list(place)
             if len(self._places) > _MOST_WAITING_CALLS:
                 oldest = min(self._places, key=lambda key: (self._places[key], key))
                 del self._places[oldest]
                 self._calls.pop(oldest, None)
 
     def answered_call(self, call_id: str) -> Call:
-        key = digest(call_id)[:12]
+        key = call_key(call_id)
         place, call = self._places.pop(key, None), self._calls.pop(key, None)
-        if place and not call:
-            calls = self.calls_in(as_object(self._source.value_at(*place)))
-            call = {call.id: call for call in calls}.get(call_id)
-        return call or UNKNOWN_CALL
+        return call or (self.call_at(place, key) if place else UNKNOWN_CALL)
 
-    def _add(self, id: str, role: Role, speaker: str, text: str) -> None:
+    def call_at(self, place: list[int], key: str) -> Call:
+        """Reads a call again from an earlier record."""
+        calls = self.calls_in(self.record_at(place))
+        found = {call.key: call._replace(place=tuple(place)) for call in calls}
+        return found.get(key, UNKNOWN_CALL)
+
+    def _work_shown(self, call: Call, result: Result) -> Json:
+        """The fields of TurnDetail that a call and its result prove."""
+        if result.refused:
+            return {}
+        shown: Json = {}
+        name = call.name.lower()
+        if name in _SHELL_TOOLS:
+            command = command_of(call.arguments)
+            shown["failed"] = result.failed
+            shown["commits"] = commits_made(command, result.text)
+            shown["pull_requests"] = pull_requests_opened(command, result.text)
+            shown["remotes"] = remotes_named(command, result.text)
+        if result.failed:
+            return shown | {"failed": True}
+        if name.endswith("create_pull_request"):
+            shown["pull_requests"] = pull_request_urls(result.text)[:1]
+        if (todos := todos_written(call)) is not None:
+            shown.update(kind=TurnKind.TODOS, todos=todos)
+        return shown | {"files": self._files_changed(call)}
+
+    def _files_changed(self, call: Call) -> tuple[str, ...]:
+        if not (paths := paths_changed(call)):
+            return ()
+        first_folder = self.state.get("first_folder", "")
+        folder = as_text(as_object(call.arguments).get("workdir")) or self.state.get("folder", "")
+        files = (within_repository(path[:_LONGEST_PATH], first_folder, folder) for path in paths)
+        return tuple(dict.fromkeys(filter(None, files)))
+
+    def _detail(self, shown: Json) -> TurnDetail:
+        agent = self.format if self.names_agent else ""
+        detail = _context(agent, self.state.get("branch", ""), self.state.get("headless", False))
+        update = {name: _redacted(value) for name, value in shown.items() if value}
+        if shown.get("failed") is False:
+            update["failed"] = False
+        return detail.model_copy(update=update) if update else detail
+
+    def _add(self, id: str, role: Role, speaker: str, text: str, detail: TurnDetail) -> None:
         if not text:
             return
         state = self.state
@@ -141,22 +275,49 @@ class Reader:
         origin = _origin(state.get("project"), state.get("first_folder"), state.get("remote"))
         line, folder = self._record.line, state.get("folder")
         self.messages.append(
-            Message(id, conversation, role, label(speaker), text, self.at, line, origin, folder)
+            Message(
+                id,
+                conversation,
+                role,
+                label(speaker),
+                text,
+                self.at,
+                line,
+                origin,
+                folder,
+                detail=detail,
+            )
         )
 
 
 _origin = lru_cache(maxsize=64)(LogPlace)
 
 
+@lru_cache(maxsize=64)
+def _context(agent: str, branch: str, headless: bool) -> TurnDetail:
+    """Most turns have no other details, and share this one value."""
+    return TurnDetail(agent=agent, branch=branch, headless=headless) or NO_DETAIL
+
+
+def _redacted(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return tuple(map(_redacted, value))
+    if isinstance(value, BaseModel):
+        return value.model_copy(update={name: _redacted(item) for name, item in value})
+    if type(value) is not str:
+        return value
+    return label(value) if len(value) <= _LONGEST_NAME else redact(without_echo(value))
+
+
+def part_id(id: str, number: int, of: str = "part") -> str:
+    """Where one message gives several turns, the first has the message's own id."""
+    return digest(id, of, number) if number else id
+
+
 def identifier(value: Any) -> str:
     """An id as written, if it can be stored so. One that is too long ends in a hash."""
     name = valid_unicode(as_name(value))
     return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 32] + digest(name)
-
-
-def without_login(remote: str) -> str:
-    """A git remote can carry a token. Without it, it still names the repository."""
-    return _USER_IN_URL.sub(r"\1", remote)
 
 
 def label(name: str) -> str:

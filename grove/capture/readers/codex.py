@@ -1,11 +1,15 @@
 """Codex CLI's rollouts: unwrapped, wrapped and paginated."""
 
+import json
 import re
 from collections.abc import Iterable
 from datetime import timedelta
 
-from grove.capture.readers.base import Reader, Role, identifier
-from grove.capture.readers.tools import Call, parsed, rendered
+from grove.capture.readers.base import Reader, identifier
+from grove.capture.readers.codex_tools import result_of, scripted_call, still_running
+from grove.capture.readers.identity import digest
+from grove.capture.readers.questions import answers_to, asks_a_person, questions_in
+from grove.capture.readers.tools import Call, Result, call_key, parsed, rendered
 from grove.capture.readers.values import (
     Json,
     as_name,
@@ -17,10 +21,12 @@ from grove.capture.readers.values import (
     texts_of,
 )
 from grove.core.redaction.text import without_echo
+from grove.core.turn_details import TurnKind
 
 _WRAPPERS = ("session_meta", "response_item", "event_msg", "turn_context", "compacted")
 _CALLS = ("function_call", "custom_tool_call", "local_shell_call")
 _RESULTS = ("function_call_output", "custom_tool_call_output", "local_shell_call_output")
+_SUMMARY_OPENING = "Another language model started to solve this problem"
 _INJECTED_OPENINGS = (
     "<environment_context>",
     "<user_instructions>",
@@ -31,7 +37,7 @@ _INJECTED_OPENINGS = (
     "<hook_prompt",
     "<user_action>",
     "<user_shell_command>",
-    "Another language model started to solve this problem",
+    _SUMMARY_OPENING,
     "Warning: apply_patch was requested via",
     "Warning: The maximum number of unified exec processes",
 )
@@ -39,11 +45,19 @@ _IMAGE_MARKER = re.compile(r"</?image(?: name=[^>]*)?>")
 _OPENING_TAG = re.compile(r"<([A-Za-z][\w -]{0,60}?)(?: \w+=[^>]{0,500})?>")
 _EDITOR_CONTEXT = ("# Context from my IDE setup", "# Files mentioned by the user")
 _EDITOR_REQUEST = "## My request for Codex:"
+_QUESTION_REPLY = "send_user_message_question_reply"
+_PLAN = "proposed_plan"
+_PLAN_ACCEPTED = "Implement the plan."
+_PLAN_HANDED_OVER = re.compile(
+    r"PLEASE IMPLEMENT THIS PLAN:|A previous agent produced the plan below[^\n]*"
+)
 _SHORTEST_UNIQUE_ID = 16
+_MOST_RUNNING = 16
 
 
 class CodexReader(Reader):
     format = "codex"
+    names_agent = True
 
     @staticmethod
     def claims(record: Json) -> bool:
@@ -61,6 +75,8 @@ class CodexReader(Reader):
             self.work_in(payload.get("cwd"))
         elif kind == "event_msg":
             self._read_event(record, payload)
+        elif kind == "compacted":
+            self._read_summary(record, as_text(payload.get("message")))
         elif kind == "response_item" or "payload" not in record:
             self._read_item(record, _item(record))
 
@@ -85,6 +101,13 @@ class CodexReader(Reader):
         self.begin(name, header.get("timestamp") or written)
         self.work_in(header.get("cwd"))
         self.set_remote(as_object(header.get("git")).get("repository_url"))
+        self.set_branch(as_object(header.get("git")).get("branch"))
+        self.state["headless"] = header.get("source") == "exec"
+
+    def _read_summary(self, record: Json, text: str) -> None:
+        self._set_time(record)
+        summary = text.partition("\n")[2] if text.startswith(_SUMMARY_OPENING) else text
+        self.say(digest(self.format, "summary", text), "agent", summary, kind=TurnKind.SUMMARY)
 
     def _enter_turn(self, payload: Json) -> None:
         if turn := as_name(payload.get("turn_id")):
@@ -100,14 +123,21 @@ class CodexReader(Reader):
         elif kind == "user_message" or item.get("type") == "UserMessage":
             # Codex wraps what it injects in a tag, so only an event shows that a person typed one.
             text = _typed(text_of(event.get("message") or item.get("content")))
-            if _is_one_element(text):
-                self._set_time(record)
-                self._say("human", text)
+            self._set_time(record)
+            if _is_question_reply(text):
+                self._read_question_reply(text, "event")
+            elif _is_one_element(text):
+                self._read_prompt(text)
+        elif kind == "thread_name_updated":
+            self._set_time(record)
+            self.report_title(event.get("thread_name"))
 
     def _read_item(self, record: Json, item: Json) -> None:
         kind = item.get("type")
         if kind in _CALLS:
             self.await_results(self.calls_in(record))
+            if as_text(item.get("name")).startswith("request_user_input"):
+                self.state["asked"] = [self.place, call_key(as_name(item.get("call_id")))]
         elif kind in _RESULTS:
             self._set_time(record)
             self._read_result(as_name(item.get("call_id")), item.get("output"))
@@ -116,7 +146,7 @@ class CodexReader(Reader):
             if not isinstance(item.get("content"), str | list):
                 self.complain("The message has no content.")
             elif item["role"] == "assistant":
-                self._say("agent", text_of(item["content"]))
+                self._read_reply(text_of(item["content"]))
             else:
                 self._read_user(texts_of(item["content"]), has_events="payload" in record)
 
@@ -127,22 +157,76 @@ class CodexReader(Reader):
             elif block.startswith("<user_shell_command>"):
                 call = Call("", "shell", inside(block, "command"))
                 self.report_tool(self._id("shell", block), call, inside(block, "result") or block)
-        typed = [t for t in map(_typed, blocks) if t and not (has_events and _is_one_element(t))]
-        self._say("human", "\n\n".join(typed))
+        typed = []
+        for text in filter(None, map(_typed, blocks)):
+            if _is_question_reply(text):
+                self._read_question_reply(text, "item")
+            elif not (has_events and _is_one_element(text)):
+                typed.append(text)
+        self._read_prompt("\n\n".join(typed))
+
+    def _read_prompt(self, text: str) -> None:
+        if not text or self.state.get("subagent"):
+            return
+        id, plan_place = self._id("human", text), self.state.pop("plan", None)
+        if opening := _PLAN_HANDED_OVER.match(text):
+            self.say(id, "agent", text[opening.end() :], kind=TurnKind.PLAN, approved=True)
+            return
+        self.hear(id, text)
+        if plan_place and text == _PLAN_ACCEPTED:
+            plan = inside(text_of(_item(self.record_at(plan_place)).get("content")), _PLAN)
+            self.say(digest(id, "plan"), "agent", plan, kind=TurnKind.PLAN, approved=True)
+
+    def _read_question_reply(self, text: str, written_as: str) -> None:
+        """Most versions write it twice, as an item and as an event."""
+        earlier = self.state.pop("reply", None)
+        is_a_copy = earlier and earlier[0] == digest(text) and earlier[1] != written_as
+        if is_a_copy or self.state.get("subagent"):
+            return
+        self.state["reply"] = [digest(text), written_as]
+        asked = self.state.get("asked")
+        questions = questions_in(self.call_at(*asked).arguments if asked else None)
+        id, body = self._id("human", text), inside(text, _QUESTION_REPLY)
+        if body.startswith("<"):
+            body = json.dumps({name: inside(body, name) for name in ("question", "answer")})
+        if answers := answers_to(questions, body):
+            self.hear_answers(id, answers)
+        else:
+            self.relay(id, text)
+
+    def _read_reply(self, text: str) -> None:
+        if not text:
+            return
+        proposes = f"<{_PLAN}>" in text and f"</{_PLAN}>" in text
+        if proposes:
+            self.state["plan"] = self.place
+        speaker = "subagent" if self.state.get("subagent") else ""
+        self.say(self._id("agent", text), "agent", text, speaker, kind=proposes and TurnKind.PLAN)
 
     def _read_result(self, call_id: str, output: object) -> None:
-        call, fields = self.answered_call(call_id), as_object(parsed(output))
-        wrapped = fields.get("output") if "metadata" in fields else fields.get("content")
-        text = text_of(wrapped) or text_of(output) or rendered(fields)
-        self.report_tool(self._id("tool", call_id, text), call, text)
-        if call.name == "request_user_input":
-            answers = as_object(fields.get("answers")).values()
-            self._say("human", "\n".join(rendered(as_object(a).get("answers")) for a in answers))
+        call, result = self.answered_call(call_id), result_of(output)
+        id = self._id("tool", call_id, result.text)
+        self.report_tool(id, call, result, scripted_call(call) or self._polled(call, result))
+        if not asks_a_person(call) or self.state.get("subagent"):
+            return
+        given = as_object(as_object(parsed(output)).get("answers"))
+        if words := "\n".join(rendered(as_object(a).get("answers")) for a in given.values()):
+            answers = answers_to(questions_in(call.arguments), given)
+            self.hear_answers(self._id("human", words), answers)
 
-    def _say(self, role: Role, text: str) -> None:
-        subagent = self.state.get("subagent")
-        if text and not (subagent and role == "human"):
-            self.say(self._id(role, text), role, text, "subagent" if subagent else "")
+    def _polled(self, call: Call, result: Result) -> Call | None:
+        """A slow command ends in the result of a later call, which only gives its number."""
+        running = self.state.setdefault("running", {})
+        number = still_running(result)
+        if call.name != "write_stdin":
+            if number and call.place:
+                running[number] = [list(call.place), call.key]
+            if len(running) > _MOST_RUNNING:
+                del running[min(running, key=running.get)]
+            return None
+        polled = as_name(as_object(call.arguments).get("session_id"))
+        started = running.get(polled) if number else running.pop(polled, None)
+        return self.call_at(*started) if started else None
 
     def _id(self, *content: object) -> str:
         """A fork keeps the turn ids of the history that it copies, so those turns keep theirs."""
@@ -181,3 +265,7 @@ def _typed(block: str) -> str:
 def _is_one_element(text: str) -> bool:
     tag = _OPENING_TAG.match(text)
     return bool(tag and text.endswith(f"</{tag[1]}>"))
+
+
+def _is_question_reply(text: str) -> bool:
+    return text.startswith(f"<{_QUESTION_REPLY}>") and text.endswith(f"</{_QUESTION_REPLY}>")

@@ -5,7 +5,8 @@ from contextlib import suppress
 
 from grove.capture.readers.base import Reader, Role
 from grove.capture.readers.identity import digest
-from grove.capture.readers.tools import Call, rendered
+from grove.capture.readers.questions import answers_to, asks_a_person, questions_in
+from grove.capture.readers.tools import Call, Result, rendered
 from grove.capture.readers.values import Json, as_name, as_object, as_objects, as_text, texts_of
 from grove.core.redaction.text import without_element
 
@@ -21,11 +22,13 @@ _ATTACHED_FILES = "--- Content from referenced files ---"
 _WORKSPACE = re.compile(
     r"(?:Workspace Directories:\*\*\s{1,20}- |currently working in the directory: )([^\n]+)"
 )
+_FAILED_COMMAND = re.compile(r"^Exit Code: -?[1-9]", re.MULTILINE)
 _REMEMBERED_IDS = 100
 
 
 class GeminiReader(Reader):
     format = "gemini"
+    names_agent = True
     _last_said = ("", "")
 
     @staticmethod
@@ -39,10 +42,12 @@ class GeminiReader(Reader):
             # A restated history holds copies under new ids, so it gives the folder and no speech.
             for message in as_objects(as_object(record["$set"]).get("messages"))[:1]:
                 self._find_folder(texts_of(message.get("content")))
+            self._read_title(as_object(record["$set"]))
         elif "sessionId" in record and "type" not in record:
             self._read_header(record)
             for message in as_objects(record.get("messages")):
                 self._read_message(message)
+            self._read_title(record)
         else:
             self._read_message(record)
 
@@ -55,6 +60,11 @@ class GeminiReader(Reader):
         with suppress(OSError):
             marker = folder.parent / ".project_root"
             self.work_in(marker.read_text(encoding="utf-8", errors="replace").strip())
+
+    def _read_title(self, header: Json) -> None:
+        if "summary" in header:
+            self.set_time(header.get("lastUpdated"))
+            self.report_title(header["summary"])
 
     def _find_folder(self, parts: list[str]) -> None:
         for part in parts:
@@ -80,14 +90,23 @@ class GeminiReader(Reader):
             if own and self.messages and self._last_said == (own, self.messages[-1].id):
                 self.messages.pop()
             self._last_said = own, id
-            self.say(id, role, text, "subagent" if self.state.get("subagent") else "")
+            if role == "human":
+                self.hear(id, text)
+            else:
+                self.say(id, role, text, "subagent" if self.state.get("subagent") else "")
 
     def _read_call(self, message: Json, call: Json) -> None:
         if call.get("result") is None:
             return
         name, call_id = as_text(call.get("name")), as_name(call.get("id"))
-        if id := self._new_id(message, call_id or rendered(call.get("args")), name):
-            self.report_tool(id, Call(call_id, name, call.get("args")), _result(call["result"]))
+        if not (id := self._new_id(message, call_id or rendered(call.get("args")), name)):
+            return
+        made, text = Call(call_id, name, call.get("args")), _result(call["result"])
+        failed = call.get("status") == "error" or bool(_FAILED_COMMAND.search(text[-300:]))
+        refused = call.get("status") == "cancelled"
+        self.report_tool(id, made, Result(text, failed, refused))
+        if asks_a_person(made) and not (failed or refused):
+            self.hear_answers(digest(id, "answer"), answers_to(questions_in(made.arguments), text))
 
     def _new_id(self, message: Json, *content: str) -> str | None:
         """None if this was read a moment ago: a message is written again as its calls finish."""

@@ -4,14 +4,18 @@ import re
 from collections.abc import Iterable
 
 from grove.capture.readers.base import Reader, identifier
-from grove.capture.readers.tools import Call
+from grove.capture.readers.identity import digest
+from grove.capture.readers.questions import answers_to, asks_a_person, questions_in
+from grove.capture.readers.tools import Call, Result
 from grove.capture.readers.values import Json, as_name, as_object, as_objects, as_text, text_of
+from grove.core.turn_details import TurnKind
 
 _SESSION_IN_PATH = re.compile(r"_([^_/\\]+)\.jsonl$")
 
 
 class PiReader(Reader):
     format = "pi"
+    names_agent = True
 
     @staticmethod
     def claims(record: Json) -> bool:
@@ -28,6 +32,14 @@ class PiReader(Reader):
             self.set_time(written)
             self.occurrences.reach(self.at if written else None, written)
             self._read_message(record, message, written)
+        elif record.get("type") == "compaction":
+            self.set_time(record.get("timestamp"))
+            summary = as_text(record.get("summary"))
+            id = digest(self.format, record.get("timestamp"), summary)
+            self.say(id, "agent", summary, kind=TurnKind.SUMMARY)
+        elif record.get("type") == "session_info":
+            self.set_time(record.get("timestamp"))
+            self.report_title(record.get("name"))
 
     def calls_in(self, record: Json) -> Iterable[Call]:
         return [
@@ -47,17 +59,22 @@ class PiReader(Reader):
     def _read_message(self, record: Json, message: Json, written: object) -> None:
         role, text = message.get("role"), text_of(message.get("content"))
         if role == "user":
-            self.say(self._id(written, role, text), "human", _after_skill(text))
+            self.hear(self._id(written, role, text), _after_skill(text))
         elif role == "assistant":
             self.say(self._id(written, role, text), "agent", text)
             self.await_results(self.calls_in(record))
         elif role == "toolResult":
             call_id = as_name(message.get("toolCallId"))
-            self.report_tool(self._id(written, call_id, text), self.answered_call(call_id), text)
+            id, call = self._id(written, call_id, text), self.answered_call(call_id)
+            self.report_tool(id, call, Result(text, bool(message.get("isError"))))
+            if asks_a_person(call) and not message.get("isError"):
+                answers = answers_to(questions_in(call.arguments), text)
+                self.hear_answers(digest(id, "answer"), answers)
         elif role == "bashExecution":
             call = Call("", "shell", as_text(message.get("command")))
             output = as_text(message.get("output"))
-            self.report_tool(self._id(written, call.arguments, output), call, output)
+            result = Result(output, bool(message["exitCode"]) if "exitCode" in message else None)
+            self.report_tool(self._id(written, call.arguments, output), call, result)
         elif role is None:
             self.complain("The message has no role.")
 

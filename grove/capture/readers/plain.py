@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
-from grove.capture.readers.base import Reader, Role, identifier, label, without_login
+from grove.capture.readers.base import Reader, Role, identifier, label
 from grove.capture.readers.identity import digest
+from grove.capture.readers.shell import without_login
 from grove.capture.readers.tools import UNKNOWN_CALL, Call, parsed, rendered
 from grove.capture.readers.values import (
     Json,
@@ -69,7 +70,11 @@ class PlainReader(Reader):
         elif text:
             speaker = as_name(message.get("name")).strip() or _role(message)
             spoken = without_element(text, "system-reminder")
-            self.say(self._id(message, role, text), role, spoken, speaker)
+            id = self._id(message, role, text)
+            if role == "human":
+                self.hear(id, spoken, speaker)
+            else:
+                self.say(id, role, spoken, speaker)
 
     def _locate(self, message: Json, role: Role, text: str) -> None:
         written, state = message.get("timestamp"), self.state

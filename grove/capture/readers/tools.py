@@ -4,6 +4,7 @@ import json
 import re
 from typing import Any, NamedTuple
 
+from grove.capture.readers.identity import digest
 from grove.capture.readers.values import as_object, as_text
 from grove.core.redaction.text import ECHO_TAG, without_echo, without_long_spans, without_secrets
 
@@ -33,25 +34,43 @@ class Call(NamedTuple):
     id: str
     name: str
     arguments: Any
+    place: tuple[int, ...] = ()  # of its record in the log, while it waits for a result
+
+    @property
+    def key(self) -> str:
+        return call_key(self.id)
+
+
+class Result(NamedTuple):
+    text: str
+    failed: bool | None = None  # None if the log does not say
+    refused: bool = False  # the call was never run
 
 
 UNKNOWN_CALL = Call("", "tool", None)
 
 
+def call_key(call_id: str) -> str:
+    return digest(call_id)[:12]
+
+
 def calls_grove(call: Call) -> bool:
     if _GROVE_TOOL.match(call.name.lower()):
         return True
-    command = _command(call.arguments) if call.name != "apply_patch" else ""
+    command = command_of(call.arguments) if call.name != "apply_patch" else ""
     if "grove" not in command:
         return False
     steps = _COMMAND_BREAK.split(command)
     return "tools.mcp__grove__" in command or any(_GROVE_COMMAND.match(s[:1000]) for s in steps)
 
 
-def _command(arguments: Any) -> str:
+def command_of(arguments: Any) -> str:
     fields = as_object(arguments)
     command = fields.get("command") or fields.get("cmd") or as_text(arguments)
-    return " ".join(map(as_text, command)) if isinstance(command, list) else as_text(command)
+    if not isinstance(command, list):
+        return as_text(command)
+    through_a_shell = command[1:2] in (["-c"], ["-lc"])
+    return " ".join(map(as_text, command[2:] if through_a_shell else command))
 
 
 def tool_text(call: Call, result: str) -> str:
@@ -62,6 +81,11 @@ def tool_text(call: Call, result: str) -> str:
     asked = _without_spans(f"{call.name} {rendered(call.arguments)}")
     asked = _clipped(asked, max(_CALL_CHARACTERS, TURN_CHARACTERS - len(result) - 3))
     return f"{asked}\n→ {_clipped(result, TURN_CHARACTERS - len(asked) - 3)}".rstrip()
+
+
+def excerpt(text: str) -> str:
+    """A command or a call, redacted and short enough to stand beside a turn."""
+    return _clipped(_without_spans(text), _CALL_CHARACTERS)
 
 
 def parsed(arguments: Any) -> Any:

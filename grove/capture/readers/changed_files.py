@@ -1,0 +1,96 @@
+"""Which files a tool call changed, named from the root of the repository."""
+
+import os
+import posixpath
+import re
+from functools import lru_cache
+
+from grove.capture.readers.tools import Call, command_of
+from grove.capture.readers.values import as_object, as_text
+
+_EDITING_TOOLS = frozenset(
+    {"edit", "multiedit", "write", "notebookedit", "create", "replace", "strreplace", "delete"}
+    | {"writefile", "editfile", "deletefile", "writetofile", "replaceinfile", "searchreplace"}
+)
+_EDITOR_TOOLS = frozenset({"strreplaceeditor", "editor"})  # these can also just view
+_PATH_FIELDS = ("file_path", "filePath", "path", "notebook_path", "target_file")
+_PATCH_OPENING = "*** Begin Patch"
+_PATCHED_FILE = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)", re.MULTILINE)
+_DRIVE = re.compile(r"^(?:([A-Za-z]):|/([a-z]))(?=/)")
+_WORKTREE = re.compile(r".*?/(?:\.claude/worktrees|\.worktrees|[^/]+[._-]worktrees)/[^/]+")
+_MOST_FILES = 200
+
+
+def paths_changed(call: Call) -> list[str]:
+    """As the call wrote them."""
+    name = call.name.rpartition("__")[2].lower().replace("_", "")
+    fields = as_object(call.arguments)
+    if name in _EDITING_TOOLS or (name in _EDITOR_TOOLS and fields.get("command") != "view"):
+        return [path for field in _PATH_FIELDS if (path := as_text(fields.get(field)))][:1]
+    patch = as_text(fields.get("patchText") or fields.get("input")) or command_of(call.arguments)
+    if _PATCH_OPENING not in patch:
+        return []
+    return [path.strip() for path in _PATCHED_FILE.findall(patch)[:_MOST_FILES]]
+
+
+def within_repository(path: str, first_folder: str, folder: str) -> str | None:
+    """None for a file elsewhere, such as a scratch file or the agent's own notes.
+
+    The folders may be gone or on another machine. The first one then stands for the root.
+    """
+    path, first_folder, folder = _posix(path), _posix(first_folder), _posix(folder)
+    if path.startswith("~/") or "/.git/" in f"/{path}":
+        return None
+    if not (path.startswith("/") or _DRIVE.match(path)):
+        path = posixpath.normpath(posixpath.join(folder, path))
+    if not first_folder:
+        return None if path.startswith(("/", "..")) or _DRIVE.match(path) else path
+    root = _checkout_of(first_folder) or first_folder
+    relative = _below(root, path)
+    if relative is not None and not _WORKTREE.match(f"/{relative}"):
+        return relative
+    if worktree := _worktree_of(path, root, folder):
+        return _below(worktree, path)
+    return None
+
+
+def _worktree_of(path: str, root: str, folder: str) -> str | None:
+    """The root of the other checkout of this repository that holds `path`."""
+    own = _WORKTREE.match(root)
+    main = re.sub(r"(?:/\.claude/|/\.|[._-]+)worktrees/.*", "", own[0]) if own else root
+    if not path.startswith((f"{main}/", f"{main}.", f"{main}-", f"{main}_")):
+        return None
+    if on_disk := _checkout_of(posixpath.dirname(path)):
+        is_linked = os.path.isfile(f"{on_disk}/.git")  # noqa: PTH113
+        if is_linked:
+            return on_disk
+    if worktree := _WORKTREE.match(path):
+        return worktree[0]
+    if path.startswith(f"{main}/"):
+        return main
+    sibling = main + path[len(main) :].partition("/")[0]
+    return sibling if f"{folder}/".startswith(f"{sibling}/") else None
+
+
+def _below(root: str, path: str) -> str | None:
+    prefix = f"{root.rstrip('/')}/"
+    if _DRIVE.match(prefix) and ":" in prefix[:2]:
+        # Windows ignores case, and Git Bash writes C:\ as /c/.
+        path = _DRIVE.sub(lambda drive: f"{drive[1] or drive[2]}:", path)
+        return path[len(prefix) :] if path.lower().startswith(prefix.lower()) else None
+    return path[len(prefix) :] if path.startswith(prefix) else None
+
+
+def _posix(path: str) -> str:
+    return posixpath.normpath(path.replace("\\", "/")) if path else ""
+
+
+@lru_cache(maxsize=256)
+def _checkout_of(folder: str) -> str | None:
+    """A home folder kept in git is no project's repository."""
+    home = os.path.expanduser("~")  # noqa: PTH111
+    while folder.startswith("/") and folder not in ("/", "//", home):
+        if os.path.lexists(f"{folder}/.git"):
+            return folder
+        folder = posixpath.dirname(folder)
+    return None
