@@ -6,30 +6,10 @@ from typing import Any
 
 import orjson
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
 _WINDOWS_BYTES = "grove-windows-bytes"
 
 # Not strict: a tab typed inside a string is no reason to lose the message.
 LENIENT_JSON = json.JSONDecoder(strict=False)
-
-
-def encoding_of(head: bytes) -> str:
-    """The Unicode encoding that a file's first bytes show. UTF-8 if they show none."""
-    for mark, encoding in _MARKS:
-        if head.startswith(mark):
-            return encoding
-    even, odd = head[0:8:2], head[1:8:2]
-    if odd and all(even) and not any(odd):
-        return "utf-16-le"
-    if odd and all(odd) and not any(even):
-        return "utf-16-be"
-    return "utf-8"
 
 
 def decoder_for(encoding: str) -> codecs.IncrementalDecoder:

@@ -7,8 +7,9 @@ from itertools import islice
 from typing import Any
 
 from grove.capture import records
-from grove.capture.decoding import LENIENT_JSON, decoder_for, encoding_of
+from grove.capture.decoding import LENIENT_JSON, decoder_for
 from grove.capture.records import LogRecord, Read
+from grove.local.encodings import encoding_of
 
 _BLOCK = 2**20
 _BETWEEN_ITEMS = re.compile(r"[\s,\ufeff]*+")

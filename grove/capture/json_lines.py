@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from grove.capture import records
-from grove.capture.decoding import encoding_of, parse_line
+from grove.capture.decoding import parse_line
 from grove.capture.records import LogRecord, Read
+from grove.local.encodings import encoding_of
 
 _BLOCK = 2**18
 

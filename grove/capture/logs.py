@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from grove.capture import packed
-from grove.capture.decoding import decoder_for, encoding_of
+from grove.capture.decoding import decoder_for
 from grove.capture.fingerprint import Fingerprint
 from grove.capture.json_document import BadDocument, CutShort, JsonDocument, is_json_document
 from grove.capture.json_lines import JsonLines
@@ -18,6 +18,7 @@ from grove.capture.readers import READERS, Reader, is_prompt_index, is_speechles
 from grove.capture.reading import Chunk, Position
 from grove.capture.records import LogRecord, LogSource
 from grove.core.errors import UnreadableFile
+from grove.local.encodings import encoding_of
 
 CHUNK_MESSAGES = 500
 CHUNK_BYTES = 4 * 2**20

@@ -18,6 +18,7 @@ from grove.core.ids import is_link, project_of
 from grove.core.rendering import one_line, printable
 from grove.core.settings import load_settings
 from grove.core.short_ids import is_short_id
+from grove.local.encodings import decode
 
 T = TypeVar("T")
 PANELS = RUNNING, READING, WRITING, OPERATING = "Running", "Reading", "Writing", "Operating"
@@ -105,9 +106,7 @@ def moment_or_age(text: str) -> str | datetime:
 
 
 def standard_input() -> str:
-    raw = sys.stdin.buffer.read()
-    utf16 = raw[:2] in (b"\xff\xfe", b"\xfe\xff")
-    return raw.decode("utf-16" if utf16 else "utf-8-sig", errors="replace").strip()
+    return decode(sys.stdin.buffer.read(), errors="replace").strip()
 
 
 def at_a_terminal() -> bool:

@@ -30,8 +30,9 @@ class Client:
     def __init__(
         self, url: str | None = None, token: str | None = None, *, home: str | Path | None = None
     ) -> None:
-        settings = load_settings(url=url, token=token, home=home)
-        self._connection = Connection(settings, logging.getLogger("grove_client").warning)
+        warn = logging.getLogger("grove_client").warning
+        settings = load_settings(on_misspelling=warn, url=url, token=token, home=home)
+        self._connection = Connection(settings, warn)
 
     @classmethod
     def _over(cls, connection: Connection) -> Self:

@@ -22,6 +22,9 @@ if TYPE_CHECKING:
 Result = TypeVar("Result", bound=BaseModel)
 USUAL_SECONDS = 30.0
 MODEL_SECONDS = 900.0
+# The daemon finishes a slower write by itself, and the next attempt gets its receipt.
+_SPOOLED_SECONDS = 10.0
+_WRITES = ("/v1/directives", "/v1/statements")
 
 
 class Connection:
@@ -54,7 +57,7 @@ class Connection:
         given = {k: _plain(v) for k, v in (data or {}).items() if v is not None}
         if daemon := self.daemon():
             try:
-                self._send_spool(daemon)
+                self._send_spool(daemon, before_a_write=path in _WRITES)
                 return result.model_validate(daemon.call(method, path, given, id, seconds))
             except NotListening:
                 if self.settings.url:
@@ -105,12 +108,15 @@ class Connection:
             self._local.close()
             self._local = None
 
-    def _send_spool(self, daemon: HttpTransport) -> None:
-        spool = Spool(self.settings.home, daemon.url)
-        for notice in spool.send(
-            lambda path, body: daemon.call("POST", path, body, None, _patience(body))
-        ):
+    def _send_spool(self, daemon: HttpTransport, *, before_a_write: bool) -> None:
+        def post(path: str, body: dict[str, Any]) -> object:
+            return daemon.call("POST", path, body, None, _SPOOLED_SECONDS)
+
+        sent = Spool(self.settings.home, daemon.url).send(post)
+        for notice in sent.notices:
             self._notify(notice)
+        if sent.outage and before_a_write:
+            raise sent.outage
 
 
 def _patience(directive: Mapping[str, Any]) -> float:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from grove.core.errors import NotFound
+from grove.core.errors import NotFound, UnknownProject
 from grove.core.settings import Settings
 from grove.local.places import is_repository, place_of
 
@@ -34,6 +34,6 @@ def read_here(settings: Settings, project: str | None, read: Callable[[str | Non
     try:
         return read(project_here(settings))
     except NotFound as error:
-        if not str(error).startswith("Unknown project") or is_repository(Path.cwd()):
+        if error.code != UnknownProject.code or is_repository(Path.cwd()):
             raise
     return read(None)

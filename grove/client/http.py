@@ -1,26 +1,18 @@
-"""Reaches a daemon over HTTP. The standard library's client keeps commands quick to start."""
+"""Reaches a daemon over HTTP."""
 
-import http.client
 import json
 from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from typing import Any, BinaryIO
-from urllib.parse import quote, urlencode, urlsplit
+from urllib.parse import quote, urlencode
+
+import urllib3
+from urllib3.exceptions import ConnectTimeoutError, HTTPError, LocationValueError
 
 from grove.core import errors
 from grove.core.validation import MAX_BODY_BYTES, too_large
 
 _CONNECT_SECONDS = 5
-_ERRORS: dict[int, type[errors.GroveError]] = {
-    401: errors.Unauthorized,
-    403: errors.Forbidden,
-    404: errors.NotFound,
-    409: errors.Conflict,
-    413: errors.TooLarge,
-    422: errors.InvalidInput,
-    502: errors.BadReply,
-    503: errors.Unavailable,
-}
 
 
 class NotListening(errors.DaemonUnreachable):
@@ -28,13 +20,14 @@ class NotListening(errors.DaemonUnreachable):
 
 
 class HttpTransport:
+    """One daemon's address and token. It follows no redirect, uses no proxy, and never retries."""
+
     def __init__(self, url: str, token: str | None) -> None:
         self.url = url.rstrip("/")
         self._token = token
         try:
-            self._parts = urlsplit(self.url)
-            self._port = self._parts.port
-        except ValueError as error:
+            self._prefix = urllib3.util.parse_url(self.url).path or ""
+        except LocationValueError as error:
             raise errors.SettingsError(f"Bad address {url!r}: {error}. Check GROVE_URL.") from None
         if token and not (token.isascii() and token.isprintable()):
             raise errors.SettingsError(
@@ -53,45 +46,50 @@ class HttpTransport:
             target += "?" + urlencode(data, errors="replace")
         with self.open(method, target, body, seconds) as response:
             try:
-                return json.load(response)
+                return response.json()
             except ValueError:
                 raise self._unreachable("the answer is not Grove's") from None
 
     @contextmanager
     def open(
         self, method: str, target: str, body: bytes | BinaryIO | None, seconds: float | None
-    ) -> Iterator[http.client.HTTPResponse]:
+    ) -> Iterator[urllib3.BaseHTTPResponse]:
         """A successful response, still to be read. Any other raises its problem."""
-        with closing(self._connect()) as connection:
-            try:
-                connection.sock.settimeout(seconds)
-                headers = {"Authorization": f"Bearer {self._token or ''}"}
-                connection.request(method, self._parts.path + target, body, headers)
-                response = connection.getresponse()
-                if response.status != 200:
-                    raise self._problem(response)
-                yield response
-            except (ConnectionError, TimeoutError, http.client.HTTPException) as error:
-                raise self._unreachable(str(error) or type(error).__name__) from None
-
-    def _connect(self) -> http.client.HTTPConnection:
-        secure = self._parts.scheme == "https"
-        kind = http.client.HTTPSConnection if secure else http.client.HTTPConnection
         try:
-            connection = kind(self._parts.hostname or "", self._port, timeout=_CONNECT_SECONDS)
-            connection.connect()
-        except (OSError, ValueError, http.client.InvalidURL) as error:
-            raise NotListening(str(self._unreachable(str(error)))) from None
-        return connection
+            # No connection is kept, since one that has gone stale looks like a lost request.
+            with urllib3.connection_from_url(self.url) as pool:
+                response = pool.urlopen(
+                    method,
+                    self._prefix + target,
+                    body,
+                    {"Authorization": f"Bearer {self._token or ''}"},
+                    retries=False,
+                    redirect=False,
+                    timeout=urllib3.Timeout(connect=_CONNECT_SECONDS, read=seconds),
+                    preload_content=False,
+                )
+                with response:
+                    if response.status != 200:
+                        raise self._problem(response)
+                    yield response
+        except (ConnectTimeoutError, LocationValueError) as error:  # refusals are among the first
+            raise NotListening(str(self._unreachable(_cause(error)))) from None
+        except HTTPError as error:
+            raise self._unreachable(_cause(error)) from None
 
-    def _problem(self, response: http.client.HTTPResponse) -> errors.GroveError:
+    def _problem(self, response: urllib3.BaseHTTPResponse) -> errors.GroveError:
         try:
-            detail = json.load(response)["detail"]
-        except (ValueError, LookupError, TypeError):  # a proxy's page, or another program
+            problem = response.json()
+            return errors.from_problem(response.status, problem.get("code"), str(problem["detail"]))
+        except (ValueError, LookupError, AttributeError):  # a proxy's page, or another program
             return self._unreachable(f"it answered {response.status} {response.reason}")
-        return _ERRORS.get(response.status, errors.GroveError)(str(detail))
 
     def _unreachable(self, cause: str) -> errors.DaemonUnreachable:
         return errors.DaemonUnreachable(
             f"The daemon at {self.url} cannot be reached: {cause}. Start it, or check GROVE_URL."
         )
+
+
+def _cause(error: Exception) -> str:
+    root = error.__cause__ or error.__context__ or error
+    return str(root) or type(root).__name__

@@ -3,12 +3,13 @@
 import json
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
+from grove.client.http import NotListening
 from grove.core.changes import Directive
-from grove.core.errors import BadReply, Conflict, Forbidden, InvalidInput, NotFound, TooLarge
+from grove.core.errors import GroveError, Unauthorized, Unavailable
 from grove.core.values import Value, digest
 from grove.local.files import write_private
 
@@ -24,8 +25,16 @@ class Pending(Value):
     reason: str
 
 
+@dataclass(slots=True)
+class Sent:
+    """How one attempt to empty the spool went."""
+
+    notices: list[str] = field(default_factory=list)  # for the sender
+    outage: Unavailable | None = None  # it stopped a change, which no later one may overtake
+
+
 class Spool:
-    """Each directive has an operation id, so sending it twice stores it once."""
+    """The writes for one address. Each has an operation id, so sending it twice stores it once."""
 
     def __init__(self, home: Path, url: str) -> None:
         self.folder = home / "spool" / digest(url)
@@ -44,32 +53,46 @@ class Spool:
         )
         return Pending(operation_id=str(directive.operation_id), url=self._url, reason=reason)
 
-    def send(self, post: Callable[[str, dict[str, Any]], object]) -> list[str]:
-        """In order, stopping at an outage. Returns what the sender should be told."""
-        notices = []
+    def send(self, post: Callable[[str, dict[str, Any]], object]) -> Sent:
+        """Sends in order. What waits for the model, or is refused, holds up nothing else."""
+        sent, model_is_down = Sent(), False
         for file in self.waiting():
+            is_prose = False
             try:
                 entry = json.loads(file.read_bytes())
-                notices += _declined(post(entry["path"], entry["body"]))
-                file.unlink()
+                is_prose = bool(entry["body"].get("text"))
+                if not (is_prose and model_is_down):
+                    sent.notices += _declined(post(entry["path"], entry["body"]))
+                    file.unlink()
             except FileNotFoundError:
                 continue  # another process sent it
+            except (NotListening, Unauthorized):
+                raise  # the call itself would meet the same
+            except Unavailable as error:
+                sent.notices.append(f"A spooled write still waits in {file}: {error}")
+                if not is_prose:
+                    sent.outage = error
+                    break
+                model_is_down = True
             except (
-                BadReply,
-                Conflict,
-                Forbidden,
-                InvalidInput,
-                NotFound,
-                TooLarge,
+                GroveError,
+                OSError,
                 ValueError,
-                KeyError,
+                LookupError,
+                TypeError,
+                AttributeError,
             ) as error:
-                kept = self.folder / REFUSED / file.name
-                kept.parent.mkdir(exist_ok=True)
-                with suppress(FileNotFoundError):
-                    file.replace(kept)
-                notices.append(f"A spooled write was refused: {error} It is kept in {kept}.")
-        return notices
+                sent.notices.append(self._set_aside(file, error))
+        return sent
+
+    def _set_aside(self, file: Path, error: Exception) -> str:
+        kept = self.folder / REFUSED / file.name
+        try:
+            kept.parent.mkdir(exist_ok=True)
+            file.replace(kept)
+        except OSError:
+            kept = file
+        return f"A spooled write was refused: {error} It is kept in {kept}."
 
 
 def _declined(receipt: Any) -> list[str]:

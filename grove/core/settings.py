@@ -3,9 +3,10 @@
 import difflib
 import json
 import os
+import re
 import socket
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import UTC, tzinfo
 from functools import cached_property
 from pathlib import Path
@@ -31,9 +32,13 @@ from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource
 
 from grove.core.errors import SettingsError
 from grove.core.ontology import Ontology, RecordType, Verb, built_in
+from grove.local.encodings import decode
 from grove.local.home import absolute, default_home
 
 _NEO4J_SCHEMES = [f"{base}{tls}://" for base in ("bolt", "neo4j") for tls in ("", "+s", "+ssc")]
+# The tests' own, and those that Kubernetes sets for a service named `grove` or `grove-something`.
+_FOREIGN_VARIABLE = re.compile(r"GROVE_(?:TEST_|(?:\w+_)?(?:SERVICE_(?:HOST|PORT)|PORT_\d+_))")
+_LIKENESS_OF_A_MISSPELLING = 0.65
 
 
 def _as_list(value: object) -> object:
@@ -193,12 +198,19 @@ class Settings(BaseSettings):
         # No .env source: a project's own .env must never configure Grove.
         home = Path(init_settings().get("home") or default_home())
         saved = pydantic_settings.InitSettingsSource(settings_cls, _read_file(home / "grove.toml"))
+        assert isinstance(env_settings, pydantic_settings.EnvSettingsSource)
+        strangers = {variable.lower() for variable in _unknown_variables()}
+        given = env_settings.env_vars.items()
+        env_settings.env_vars = {name: value for name, value in given if name not in strangers}
         return init_settings, env_settings, saved
 
 
-def load_settings(**flags: Any) -> Settings:
-    """Flags that are None were not given."""
-    _refuse_unknown_variables()
+def load_settings(*, on_misspelling: Callable[[str], None] | None = None, **flags: Any) -> Settings:
+    """Flags that are None were not given. Without `on_misspelling`, one is an error."""
+    for error in _misspelt_variables():
+        if on_misspelling is None:
+            raise error
+        on_misspelling(str(error))
     try:
         settings = Settings(**{name: value for name, value in flags.items() if value is not None})
     except ValidationError as error:
@@ -232,20 +244,36 @@ def _unknown(name: str, where: str, known: list[str]) -> SettingsError:
     return SettingsError(f"Unknown setting {name!r} in {where}. {advice}")
 
 
-def _refuse_unknown_variables() -> None:
+def _unknown_variables() -> Iterator[str]:
     known = [_variable(name) for name in setting_names()]
-    for variable in os.environ:
-        ours = variable.startswith("GROVE_") and not variable.startswith("GROVE_TEST_")
-        if ours and not any(f"{variable}__".startswith(f"{name}__") for name in known):
-            raise _unknown(variable, "the environment", known)
+    for variable, value in os.environ.items():
+        is_setting = any(f"{variable.upper()}__".startswith(f"{name}__") for name in known)
+        if variable.upper().startswith("GROVE_") and (_is_service_link(value) or not is_setting):
+            yield variable
+
+
+def _is_service_link(value: str) -> bool:
+    """For a service named `grove`, Kubernetes sets GROVE_PORT to such an address."""
+    return value.startswith(("tcp://", "udp://", "sctp://"))
+
+
+def _misspelt_variables() -> Iterator[SettingsError]:
+    """Other programs set `GROVE_` variables too, so only what looks like a setting is a mistake."""
+    known = [_variable(name) for name in setting_names()]
+    endings = [name.removeprefix("GROVE_") for name in known]
+    sections = tuple(name.partition("__")[0] for name in known if "__" in name)
+    for variable in _unknown_variables():
+        if _FOREIGN_VARIABLE.match(variable) or _is_service_link(os.environ[variable]):
+            continue
+        ending = variable.removeprefix("GROVE_")
+        is_near = difflib.get_close_matches(ending, endings, 1, _LIKENESS_OF_A_MISSPELLING)
+        if is_near or "__" in variable or variable.startswith(sections):
+            yield _unknown(variable, "the environment", known)
 
 
 def _read_file(path: Path) -> dict[str, Any]:
     try:
-        raw = path.read_bytes()
-        saved = tomllib.loads(
-            raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-        )
+        saved = tomllib.loads(decode(path.read_bytes()))
     except (FileNotFoundError, NotADirectoryError):
         return {}
     except (OSError, ValueError) as error:

@@ -10,6 +10,7 @@ from pydantic import PlainSerializer, PlainValidator, WithJsonSchema
 Clock = Callable[[], datetime]
 
 TICK = timedelta(microseconds=1)
+CLOCK_SLACK = timedelta(seconds=5)  # a time further ahead than this came from a wrong clock
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 # Wide enough for any memory, and clear of the limits where a change of zone overflows.
 YEARS = range(1000, 9000)

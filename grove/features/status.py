@@ -31,8 +31,11 @@ _WITHHELD = "a token for all projects can read the cause."
 
 
 class Health:
+    """Says how the store and the background work are doing, and what to do about it."""
+
     def __init__(self, context: Context, runner: Runner, scanner: Scanner) -> None:
         self.serving_since: datetime | None = None  # set by a daemon, which owes the phases runs
+        self.stopped_threads: list[str] = []  # of that daemon
         self._context = context
         self._runner = runner
         self._scanner = scanner
@@ -80,6 +83,10 @@ class Health:
         troubles += [f"{len(failures)} open failure(s); see `grove failures`."] * bool(failures)
         troubles += [f"The {name} job keeps failing: {why}" for name, why in job_errors.items()]
         stuck = self._full_disk() + self._stuck(tx, states, waiting, unread) + self._hung(tx)
+        stuck += [
+            f"The {name} thread has stopped. Read the daemon's log, and restart it."
+            for name in self.stopped_threads
+        ]
         records, links = _graph_size(tx, context, caller)
         usage = context.model.budget.today(tx)
         search, why_lexical = context.recaller.search_mode()

@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 
 from grove.core.callers import Caller
-from grove.core.errors import Forbidden, InvalidInput, NotFound
+from grove.core.errors import Forbidden, InvalidInput, UnknownProject
 from grove.core.ids import SLUG, slugify
 from grove.core.projects import Project
 from grove.core.settings import CaptureSettings
@@ -55,7 +55,7 @@ class Projects:
         slugs = [project.slug for project in self.visible(tx, caller)]
         near = difflib.get_close_matches(slug_for(place.name), slugs, 3, 0.5)
         advice = f"Near matches: {', '.join(near)}." if near else "`grove projects` lists them."
-        raise NotFound(f"Unknown project {name[:200]!r}. {advice}")
+        raise UnknownProject(f"Unknown project {name[:200]!r}. {advice}")
 
     def for_writing(self, tx: Tx, caller: Caller, name: str) -> str:
         return self.claim(tx, caller, self.place(name))

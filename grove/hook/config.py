@@ -5,6 +5,8 @@ import socket
 from pathlib import Path
 from typing import Any
 
+from grove.local.encodings import decode
+
 _OFF = ("0", "false", "f", "no", "n", "off")
 
 
@@ -31,6 +33,4 @@ def _read_file(path: Path) -> dict[str, Any]:
         return {}
     import tomllib
 
-    raw = path.read_bytes()
-    wide = raw[:2] in (b"\xff\xfe", b"\xfe\xff")
-    return tomllib.loads(raw.decode("utf-16" if wide else "utf-8-sig"))
+    return tomllib.loads(decode(path.read_bytes()))

@@ -2,11 +2,12 @@
 
 import hashlib
 import json
-import os
 import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+
+from grove.local.files import replacing
 
 KEPT_SECONDS = 30 * 86_400  # as long as Claude Code keeps a log that can be resumed
 _MOST_SHOWN = 10_000  # what recall's `exclude` takes
@@ -36,9 +37,8 @@ class HookState:
         state = {name: value for name, value in vars(self).items() if name not in ("id", "_path")}
         for folder in (self._path.parent.parent, self._path.parent):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        draft = self._path.with_suffix(f".{os.getpid()}")
-        draft.write_text(json.dumps(state), encoding="ascii")
-        draft.replace(self._path)
+        with replacing(self._path, durable=False) as file:
+            file.write(json.dumps(state).encode())
 
     def prune_others(self) -> None:
         oldest = time.time() - KEPT_SECONDS

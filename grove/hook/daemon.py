@@ -28,7 +28,7 @@ class Daemon:
     def call(self, method: str, path: str, data: dict[str, Any]) -> dict[str, Any]:
         """The answer, whose `text` is empty or is one whole block of Grove's."""
         status, body = self._request(method, path, data)
-        if status == 404 and b"Unknown project" in body:
+        if status == 404 and _code_of(body) == "unknown_project":
             status, body = 200, b'{"text": "", "shown": []}'
         if status != 200:
             raise HookError(f"the daemon answered {status} to {path}. Check `grove status`.")
@@ -55,6 +55,13 @@ class Daemon:
             raise HookError(
                 f"the daemon was out of reach ({cause}). Check `grove status`."
             ) from None
+
+
+def _code_of(problem: bytes) -> object:
+    try:
+        return json.loads(problem)["code"]
+    except (ValueError, LookupError, TypeError):  # a proxy's page
+        return None
 
 
 def _is_one_block(text: str) -> bool:

@@ -6,21 +6,20 @@ from contextlib import contextmanager
 from io import BufferedRandom
 from pathlib import Path
 
-PRIVATE = 0o600
-
 
 @contextmanager
-def replacing(path: Path, mode: int = PRIVATE) -> Iterator[BufferedRandom]:
+def replacing(path: Path, *, durable: bool = True) -> Iterator[BufferedRandom]:
     """The old file stays until the block has ended well and the new one is on the disk.
 
-    `mode` is narrowed by the umask, as it is for any new file.
+    Only its owner can read the new file. Unless `durable`, nothing waits for the disk.
     """
     draft = path.with_name(f".grove-{os.urandom(6).hex()}.part")
     try:
-        with open(draft, "x+b", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+        with open(draft, "x+b", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
             yield file
-            file.flush()
-            os.fsync(file.fileno())
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
         draft.replace(path)
     except OSError as error:
         if error.filename == str(draft):

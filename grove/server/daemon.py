@@ -7,9 +7,11 @@ import os
 import signal
 import socket
 import sys
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
 
+import filelock
 import uvicorn
 
 from grove.core.errors import SettingsError
@@ -32,7 +34,7 @@ def serve(settings: Settings, on_ready: Callable[[str], None]) -> None:
     configure_logging(settings.log_level, redact)
     logging.captureWarnings(True)  # so that every line of the log is an event
     sys.setswitchinterval(0.001)  # so that a question need not queue behind a backfill
-    with closing(_listen(settings.host, settings.port)) as listener:
+    with closing(_listen(settings.host, settings.port)) as listener, _sole_daemon(settings.home):
         memory = Memory(settings)
         load_catalog()  # it stops every thread while it loads, so do it before serving
         server = _Server(memory, _address(listener), on_ready)
@@ -89,8 +91,11 @@ class _Server(uvicorn.Server):
 
     async def on_tick(self, counter: int) -> bool:
         # Sent from the event loop, so a hung server or a dead worker both stop the heartbeat.
-        if counter % _TICKS_A_SECOND == 0 and self.background.is_alive():
-            systemd.notify("WATCHDOG=1")
+        if counter % _TICKS_A_SECOND == 0:
+            self.background.follow_the_clock()
+            self._memory.health.stopped_threads = stopped = self.background.stopped_threads()
+            if not stopped:
+                systemd.notify("WATCHDOG=1")
         return await super().on_tick(counter)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
@@ -98,6 +103,26 @@ class _Server(uvicorn.Server):
         self._memory.throttle.stopping.set()
         self.abandoned_requests = bool(self.server_state.tasks)
         await super().shutdown(sockets)
+
+
+@contextmanager
+def _sole_daemon(folder: Path) -> Iterator[None]:
+    """Hooks and commands find one daemon for a home. The system frees the lock after a crash."""
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    lock = filelock.FileLock(folder / "daemon.lock", mode=0o600)
+    try:
+        lock.acquire(timeout=_GRACE_SECONDS)  # the last one may be just stopping
+    except filelock.Timeout:
+        running = home.running_daemon(folder)
+        where = f" at {running[0]}" if running else ""
+        raise SettingsError(
+            f"A daemon is already running for {folder}{where}. "
+            "Use that one, stop it first, or give this one another GROVE_HOME."
+        ) from None
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -40,7 +40,7 @@ class AuthMiddleware:
                     _refuse_a_strangers_large_body(Headers(scope=scope))
                 receive = _replaying(await _clean_body(scope, receive), receive)
         except GroveError as error:
-            return await problem(error.status, str(error))(scope, receive, send)
+            return await problem(error)(scope, receive, send)
         # `?project=&role=` means that neither was given.
         scope["query_string"] = urlencode(
             parse_qsl(scope["query_string"].decode(errors="replace"))

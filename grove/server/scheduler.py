@@ -6,12 +6,14 @@ from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
+from apscheduler.events import EVENT_SCHEDULER_STARTED
 from apscheduler.executors.pool import ThreadPoolExecutor
-from apscheduler.schedulers.background import BackgroundScheduler
+from apscheduler.schedulers.blocking import BlockingScheduler
 
 from grove.capture.watcher import watch
 from grove.core.errors import GroveError
 from grove.core.logging import log
+from grove.core.times import CLOCK_SLACK
 from grove.features.memory import Memory
 from grove.graph.projection import refresh_due
 
@@ -22,20 +24,27 @@ _RETRY_SCAN_SECONDS = 2
 
 
 class Background:
+    """The daemon's threads: one each for the timed jobs, for file events and for rescans."""
+
     def __init__(self, memory: Memory) -> None:
         self._memory = memory
         self._stopping = memory.throttle.stopping
         self._scan_wanted = threading.Event()
         self._last_errors: dict[str, str] = {}
-        self._scheduler = BackgroundScheduler(
+        self._scheduler = BlockingScheduler(
             executors={"default": ThreadPoolExecutor(len(self._jobs()))},
             # Without these, a job that is late is skipped.
             job_defaults={"coalesce": True, "max_instances": 1, "misfire_grace_time": None},
             timezone=UTC,
         )
+        targets = {
+            "scheduler": self._scheduler.start,
+            "watcher": self._watch,
+            "scanner": self._scan,
+        }
         self._threads = [
-            threading.Thread(target=target, name=target.__name__, daemon=True)
-            for target in (self._watch, self._scan)
+            threading.Thread(target=target, name=name, daemon=True)
+            for name, target in targets.items()
         ]
 
     def start(self) -> None:
@@ -47,12 +56,21 @@ class Background:
                 seconds=seconds,
                 next_run_time=datetime.now(UTC),
             )
-        self._scheduler.start()
+        started = threading.Event()
+        self._scheduler.add_listener(lambda _: started.set(), EVENT_SCHEDULER_STARTED)
         for thread in self._threads:
             thread.start()
+        started.wait()
 
-    def is_alive(self) -> bool:
-        return self._scheduler.running and all(thread.is_alive() for thread in self._threads)
+    def stopped_threads(self) -> list[str]:
+        return [thread.name for thread in self._threads if not thread.is_alive()]
+
+    def follow_the_clock(self) -> None:
+        """APScheduler plans by the wall clock, so a step back would put every job off as long."""
+        now = datetime.now(UTC)
+        for job in self._scheduler.get_jobs():
+            if job.next_run_time > now + job.trigger.interval + CLOCK_SLACK:
+                job.modify(next_run_time=now)
 
     def stop(self, patience: float) -> bool:
         """False if some work is still in hand. Abandoning it is safe: nothing is half stored."""

@@ -72,7 +72,8 @@ def _spool(memory: Memory) -> Iterator[BinaryIO]:
             yield file
     except OSError as error:
         raise Unavailable(
-            f"A scratch file in {home} failed: {error.strerror}. It needs room for a whole export."
+            f"A scratch file failed: {error.strerror}. Make room for a whole export in {home}, "
+            "or in the daemon's TMPDIR."
         ) from error
 
 

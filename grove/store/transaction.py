@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 
+from grove.core.errors import StoreUnavailable
 from grove.core.settings import Settings
 from grove.core.times import Clock, from_micros, micros
 from grove.store.basic_kinds import FAILURES, PROJECTS, THREADS
@@ -41,7 +42,13 @@ class Tx:
 
     @cached_property
     def head(self) -> Head:
-        [row] = self.session.run("lock_head" if self._writing else "head")
+        rows = self.session.run("lock_head" if self._writing else "head")
+        if not rows:
+            raise StoreUnavailable(
+                "The store was emptied while Grove had it open, so nothing more is stored. "
+                "Restart Grove, and `grove restore` the latest export."
+            )
+        row = rows[0]
         return Head(row["recorded_at"], row["seq"], row["epoch"])
 
     @property

@@ -37,7 +37,7 @@ def served(open_sqlite, monkeypatch):
             try:
                 status, body = 200, grove.call(self.command, urlsplit(self.path).path, **data)
             except GroveError as error:
-                status, body = error.status, {"detail": str(error)}
+                status, body = error.status, {"detail": str(error), "code": error.code}
             self.send_response(status)
             self.end_headers()
             self.wfile.write(json.dumps(body).encode())

@@ -3,8 +3,8 @@
 import re
 import unicodedata
 
-from grove.capture.decoding import encoding_of
 from grove.capture.documents.passages import Refusal
+from grove.local.encodings import encoding_of
 
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19]")
 _NOT_ASCII = re.compile(rb"[\x80-\xff]")

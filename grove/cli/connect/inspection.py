@@ -6,6 +6,7 @@ from pathlib import Path
 from grove.cli.connect import entries
 from grove.cli.connect.agents import AGENTS, Agent
 from grove.cli.connect.plan import ConnectPlan, ledger_path
+from grove.cli.connect.settings_file import BrokenSettingsFile
 from grove.core.errors import SettingsError
 from grove.hook.trouble import last_trouble
 from grove.local.home import default_home
@@ -26,7 +27,8 @@ def _problems(agent: Agent, home: Path) -> list[str] | None:
         hooks = {event: plan.hooks_for(event) for event in entries.EVENTS}
         server, unwatched = plan.server(), plan.unwatched()
     except SettingsError as error:
-        return [str(error).removeprefix("Nothing was changed. ")] if was_connected else None
+        fault = error.remedy if isinstance(error, BrokenSettingsFile) else str(error)
+        return [fault] if was_connected else None
     if not (was_connected or server or any(hooks.values())):
         return None
     faults = [f"{logs} is not watched" for logs in unwatched if not os.environ.get("GROVE_WATCH")]

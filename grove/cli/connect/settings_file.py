@@ -1,6 +1,5 @@
 """Another program's settings file, edited so that the rest of it stays as it was."""
 
-import codecs
 import json
 import os
 import re
@@ -13,14 +12,16 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
 from grove.core.errors import SettingsError
+from grove.local.encodings import BYTE_ORDER_MARK, encoding_of
+from grove.local.files import replacing
 
-_MARKS = {
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-    b"": "utf-8",
-}
 _INDENT = re.compile(r'^[ \t]+(?=")', re.MULTILINE)
+
+
+class BrokenSettingsFile(SettingsError):
+    def __init__(self, remedy: str) -> None:
+        super().__init__(f"Nothing was changed. {remedy}")
+        self.remedy = remedy
 
 
 class SettingsFile:
@@ -37,8 +38,10 @@ class SettingsFile:
         self._is_toml = path.suffix == ".toml"
         try:
             raw = self._target.read_bytes() if self._target.exists() else b""
-            self._mark = next(mark for mark in _MARKS if raw.startswith(mark))
-            self._text = raw.removeprefix(self._mark).decode(_MARKS[self._mark])
+            self._encoding = encoding_of(raw)
+            text = raw.decode(self._encoding)
+            self._mark = BYTE_ORDER_MARK if text.startswith(BYTE_ORDER_MARK) else ""
+            self._text = text.removeprefix(self._mark)
             self.data = self._parse(self._text.replace("\r\n", "\n"))
         except (OSError, ValueError, RecursionError, TOMLKitError) as error:
             raise self.refusal(f"it cannot be read as {self._format} ({error})") from None
@@ -91,10 +94,10 @@ class SettingsFile:
         if "\r\n" in self._text:
             text = text.replace("\n", "\r\n")
         # A lone surrogate can only have come from a JSON escape, and goes back as one.
-        self._replace(self._mark + text.encode(_MARKS[self._mark], "backslashreplace"))
+        self._replace((self._mark + text).encode(self._encoding, "backslashreplace"))
 
     def refusal(self, cause: str) -> SettingsError:
-        return SettingsError(f"Nothing was changed. Mend {self.path} first: {cause}.")
+        return BrokenSettingsFile(f"Mend {self.path} first: {cause}.")
 
     @property
     def _format(self) -> str:
@@ -121,18 +124,10 @@ class SettingsFile:
 
     def _replace(self, content: bytes) -> None:
         self._target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        draft = self._target.with_name(f".{self._target.name}.{os.urandom(6).hex()}")
-        try:
-            draft.touch(mode=0o600, exist_ok=False)
-            with draft.open("wb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
+        with replacing(self._target) as file:
+            file.write(content)
             if self._target.exists():
-                shutil.copymode(self._target, draft)
-            draft.replace(self._target)
-        finally:
-            draft.unlink(missing_ok=True)
+                shutil.copymode(self._target, file.name)
 
     def _name(self, *keys: str) -> str:
         return "#".join([str(self.path), *keys])

@@ -18,7 +18,6 @@ _HEADER_BYTES = 1_000
 _END = b'{"end":'
 _COUNTED = {"entry": "entries", "turn": "turns", "revision": "revisions", "receipt": "receipts"}
 _PACKED = (b"\x1f\x8b", b"\x28\xb5\x2f\xfd", b"PK\x03\x04", b"\xfd7zXZ", b"BZh")
-_MARKS = (b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")
 
 
 class _Tally:
@@ -93,7 +92,7 @@ def _check_header(line: bytes) -> None:
         raise refusal("is empty")
     if line.startswith(_PACKED):
         raise refusal("is compressed", "Unpack it into a pipe, as in `zcat F | grove restore -`.")
-    if line.startswith(_MARKS) or line.endswith(b"\r\n"):
+    if json.detect_encoding(line) != "utf-8" or line.endswith(b"\r\n"):
         raise refusal("was saved again with another encoding or other line endings")
     try:
         header = json.loads(line)

@@ -10,7 +10,7 @@ from grove.client.here import project_here, read_here
 from grove.client.lookup import look_up
 from grove.client.mirrors import checked_brief, with_hashes
 from grove.core.conversation_text import conversation_line, conversation_text
-from grove.core.errors import InvalidInput, NotFound
+from grove.core.errors import InvalidInput, NotFound, UnknownProject
 from grove.core.ids import is_link, project_of
 from grove.core.ontology import Ontology
 from grove.core.records import Record
@@ -196,9 +196,9 @@ class Toolbox:
         try:
             return read_here(self._settings, named, read)
         except NotFound as error:
-            if named or not str(error).startswith("Unknown project"):
+            if named or error.code != UnknownProject.code:
                 raise
-            raise NotFound(
+            raise UnknownProject(
                 f"{error} Nothing is stored for this repository yet, and the first write makes it "
                 f'a project. "project": "{given.ALL_PROJECTS}" reads all projects.'
             ) from None

@@ -37,6 +37,8 @@ class SqliteSession:
 
 
 class SqliteBackend:
+    """One SQLite file, with a pool of connections to it."""
+
     kind = "sqlite"
 
     def __init__(self, path: Path, settings: StoreSettings) -> None:
@@ -45,8 +47,10 @@ class SqliteBackend:
         self._idle: list[sqlite3.Connection] = []
         # Threads queue here, which is fairer and quicker than SQLite's polling.
         self._writer = threading.Lock()
+        self._opened: dict[Path, int | None] = {}
         with self._connection() as connection:
             migrate(connection, path)
+            self._opened = {file: _inode(file) for file in (path, Path(f"{path}-wal"))}
 
     @contextmanager
     def read(self) -> Iterator[Session]:
@@ -60,6 +64,7 @@ class SqliteBackend:
             connection.execute("BEGIN IMMEDIATE")
             yield SqliteSession(connection)
             connection.execute("COMMIT")
+            self._check_files()
 
     def raw_query(
         self, text: str, max_rows: int, seconds: float
@@ -81,11 +86,23 @@ class SqliteBackend:
             backup.unlink()
 
     def close(self) -> None:
+        self._opened = {}
         while self._idle:
             self._idle.pop().close()
 
+    def _check_files(self) -> None:
+        """SQLite goes on writing to a deleted file, and all of that is lost when it is closed."""
+        for file, inode in self._opened.items():
+            if _inode(file) != inode:
+                raise StoreUnavailable(
+                    f"The store's file {file} was deleted, moved or replaced while Grove had it "
+                    "open, so nothing more is stored. Move it back; or restart Grove, and "
+                    "`grove restore` the latest export."
+                )
+
     @contextmanager
     def _connection(self) -> Iterator[sqlite3.Connection]:
+        self._check_files()
         try:
             connection = self._take()
             try:
@@ -141,3 +158,10 @@ class SqliteBackend:
             f"The store {self.path} failed: {error}. "
             "Check its disk for space, and the file's owner and permissions."
         )
+
+
+def _inode(path: Path) -> int | None:
+    try:
+        return path.stat().st_ino
+    except OSError:
+        return None

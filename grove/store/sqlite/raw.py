@@ -43,9 +43,10 @@ def _only_reads(action: int, first: str | None, *_: str | None) -> int:
 
 
 def _explain(error: Exception, seconds: float) -> str:
-    if "interrupted" in str(error):
+    code = getattr(error, "sqlite_errorcode", None)
+    if code == sqlite3.SQLITE_INTERRUPT:
         return f"The query ran past its time limit of {seconds:g} s. Narrow it."
-    if "authoriz" in str(error):
+    if code == sqlite3.SQLITE_AUTH:
         return "Queries are read-only. Write with a directive."
     return f"SQLite refused the query: {error}."
 

@@ -23,4 +23,4 @@ MERGE (e:GroveEntry {kind: row.kind, key: row.key}) SET e.weight = row.weight, e
 
 // name: delete_entry
 UNWIND $rows AS row
-MATCH (e:GroveEntry {kind: row.kind, key: row.key}) DELETE e;
+MATCH (e:GroveEntry {kind: row.kind, key: row.key}) DETACH DELETE e;

@@ -6,7 +6,7 @@ CREATE (r:GroveRevision) SET r = row;
 // name: delete_revision
 // Only forgetting runs this.
 UNWIND $rows AS row
-MATCH (r:GroveRevision {subject: row.subject, revision: row.revision}) DELETE r;
+MATCH (r:GroveRevision {subject: row.subject, revision: row.revision}) DETACH DELETE r;
 
 // name: revisions_of
 MATCH (r:GroveRevision) WHERE r.subject IN $subjects RETURN r.doc AS doc ORDER BY r.revision;

@@ -13,7 +13,7 @@ SET r += row {.project, .type, .refresh_at, .status, .basis, .standing, .active,
 
 // name: delete_record
 UNWIND $rows AS row
-MATCH (c:GroveCitation {record: row.id}) DELETE c;
+MATCH (c:GroveCitation {record: row.id}) DETACH DELETE c;
 UNWIND $rows AS row
 MATCH (r:GroveRecord {id: row.id}) DETACH DELETE r;
 
@@ -50,19 +50,21 @@ SET l = row {.slot, .basis, .standing, .doc},
         THEN datetime('1970-01-01T00:00Z') + duration({microseconds: row.valid_to}) END;
 
 // name: links_touching
+// Here and below, a relationship without Grove's own properties is a user's, and is passed over.
 MATCH (r:GroveRecord) WHERE r.id IN $records
-MATCH (r)-[l]-(:GroveRecord) WHERE l.slot IS NOT NULL
+MATCH (r)-[l]-(:GroveRecord) WHERE l.slot STARTS WITH 'link:' AND l.doc IS NOT NULL
 WITH DISTINCT l RETURN l.doc AS doc;
 
 // name: count_links
 WITH datetime('1970-01-01T00:00Z') + duration({microseconds: $now}) AS now
 MATCH (:GroveRecord)-[l]->(:GroveRecord)
-WHERE l.standing <> 'proposed' AND l.valid_from <= now AND (l.valid_to IS NULL OR now < l.valid_to)
+WHERE l.slot STARTS WITH 'link:' AND l.doc IS NOT NULL
+    AND l.standing <> 'proposed' AND l.valid_from <= now AND (l.valid_to IS NULL OR now < l.valid_to)
 RETURN count(l) AS count;
 
 // name: delete_names
 UNWIND $rows AS row
-MATCH (n:GroveName {record: row.record}) DELETE n;
+MATCH (n:GroveName {record: row.record}) DETACH DELETE n;
 
 // name: add_name
 UNWIND $rows AS row
@@ -73,7 +75,7 @@ MATCH (n:GroveName) WHERE n.name IN $names RETURN n.name AS name, n.kind AS kind
 
 // name: delete_inbox_items
 UNWIND $rows AS row
-MATCH (i:GroveInboxItem {subject: row.subject}) DELETE i;
+MATCH (i:GroveInboxItem {subject: row.subject}) DETACH DELETE i;
 
 // name: add_inbox_item
 UNWIND $rows AS row
@@ -90,10 +92,12 @@ MATCH (n:GroveRecord|GroveName|GroveInboxItem|GroveCitation|GroveConversation)
 DETACH DELETE n;
 
 // name: links_by_direction
-MATCH (r:GroveRecord)-[l]->() WHERE r.id IN $records AND toLower(type(l)) IN $outgoing
+MATCH (r:GroveRecord)-[l]->(:GroveRecord) WHERE r.id IN $records AND toLower(type(l)) IN $outgoing
+    AND l.slot STARTS WITH 'link:' AND l.doc IS NOT NULL
 RETURN l.doc AS doc
 UNION
-MATCH (r:GroveRecord)<-[l]-() WHERE r.id IN $records AND toLower(type(l)) IN $incoming
+MATCH (r:GroveRecord)<-[l]-(:GroveRecord) WHERE r.id IN $records AND toLower(type(l)) IN $incoming
+    AND l.slot STARTS WITH 'link:' AND l.doc IS NOT NULL
 RETURN l.doc AS doc;
 
 // name: kept_records
@@ -101,7 +105,7 @@ MATCH (r:GroveRecord {kept: true}) RETURN r.id AS id;
 
 // name: delete_citations
 UNWIND $rows AS row
-MATCH (c:GroveCitation {record: row.record}) DELETE c;
+MATCH (c:GroveCitation {record: row.record}) DETACH DELETE c;
 
 // name: add_citation
 UNWIND $rows AS row
