@@ -70,8 +70,21 @@ def record_text(record: Record, zone: tzinfo = UTC, *, quotes: int = 1) -> str:
         "links: ": _links_text(record),
     }
     lines += [f"  {label}{one_line(str(value))}" for label, value in details.items() if value]
-    lines += [f"  source: {evidence_text(item)}" for item in record.evidence[::-1][:quotes]]
+    lines += [f"  source: {source}" for source in sources_text(record.evidence)[::-1][:quotes]]
     return "\n".join(lines)
+
+
+def sources_text(evidence: list[Evidence]) -> list[str]:
+    """A line for each source. A reply such as "yes" is shown with the question that it answers."""
+    questions = {item.answered_in: item for item in evidence if item.answered_in}
+    lines = []
+    for item in evidence:
+        if item.answered_in:
+            continue
+        question = questions.get(item.locator or "")
+        asked = f' in reply to "{one_line(question.quote or "")}"' if question else ""
+        lines.append(evidence_text(item) + asked)
+    return lines
 
 
 def evidence_text(evidence: Evidence) -> str:

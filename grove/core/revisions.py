@@ -26,6 +26,8 @@ class Evidence(Value):
     quote: str | None = None
     checked: bool = False  # Grove found the quote in the turn that `locator` names
     project: str = ""  # where it was given, which decides who may see it
+    # Set on a question: the person's turn that agreed to it, which is evidence too.
+    answered_in: Annotated[str | None, IF_SET] = None
 
 
 class Revision(Value):
@@ -39,15 +41,14 @@ class Revision(Value):
     recorded_at: Instant
     basis: Basis
     evidence: list[Evidence] = Field(default_factory=list)
+    # When the person said the quoted words that make it `stated`.
+    quoted_at: Annotated[Instant | None, IF_SET] = None
     reason: str | None = None
     corrects: int | None = None
     target: int | None = None  # the one revision that is withdrawn, restored or confirmed
-    settles: list[int] = Field(
-        default_factory=list
-    )  # the proposals or disputes that this review answers
-    settled_fields: list[str] = Field(
-        default_factory=list
-    )  # the part of them that it answers; empty for all
+    # The proposals or disputes that this review answers, and which part of them; empty for all.
+    settles: list[int] = Field(default_factory=list)
+    settled_fields: list[str] = Field(default_factory=list)
     held: bool = False  # waits for review, whatever it says
     extracted: Annotated[bool, IF_SET] = False  # extraction wrote it
     noted: Annotated[bool, IF_SET] = False  # and only guessed that the words are lasting

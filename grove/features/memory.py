@@ -22,7 +22,6 @@ from grove.graph.graphs import Graphs
 from grove.graph.projection import ensure_built
 from grove.graph.projects import Projects
 from grove.graph.write import Reconciler
-from grove.graph.write.promotion import promote
 from grove.llm.budget import Budget
 from grove.llm.model import Model
 from grove.phases.cleanup import Cleanup
@@ -59,7 +58,7 @@ class Memory:
             settings, ontology, store, projects, self.reconciler, recaller, model, throttle
         )
 
-        turn_writer = TurnWriter(projects, lambda tx, turns: promote(tx, ontology, turns))
+        turn_writer = TurnWriter(projects, self.reconciler.promote)
         tailer = Tailer(store, settings, projects, turn_writer, throttle)
         self.scanner = Scanner(store, settings, projects, tailer, throttle)
         self.notes = NoteFolders(context)

@@ -35,6 +35,9 @@ class Timelines:
             self.load([subject])
         return self._revisions[subject]
 
+    def revision(self, subject: str, number: int) -> Revision | None:
+        return next((r for r in self.revisions(subject) if r.revision == number), None)
+
     def append(self, revision: Revision) -> None:
         """Makes a revision count before it is stored."""
         self._revisions[revision.subject] = [*self.revisions(revision.subject), revision]
@@ -78,8 +81,9 @@ class Timelines:
         lineage = self.ontology.verb(revisions[0].fields["verb"]).rests is not None
         void = [end for end in self.ends(slot) if not lineage and self.is_retracted(end)]
         replaced = self.replaced(slot)
-        guarded = replaced is not None and self.timeline(replaced).persons_word is not None
-        return SlotTimeline(revisions, void, guarded)
+        if replaced is None or self.timeline(replaced).persons_word is None:
+            return SlotTimeline(revisions, void)
+        return SlotTimeline(revisions, void, guarded=True, words=self.timeline(replaced).words)
 
     def subject(self, subject: str) -> RecordTimeline | SlotTimeline:
         return self.slot(subject) if is_link(subject) else self.timeline(subject)

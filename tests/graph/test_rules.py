@@ -35,8 +35,8 @@ def test_stated_counts_once_its_quote_is_in_a_persons_turn(decided):
     ("said", "quote", "basis"),
     [
         ({"text": "Call it  “the ledger”,\nplease"}, 'it "the ledger", please', "stated"),
-        ({"text": "yes"}, "yes", "stated"),
-        ({"text": "ok then do it now"}, "then do it", "stated"),
+        ({"text": "yes"}, "yes", "inferred"),
+        ({"text": "ok then do it now"}, "then do it", "inferred"),
         ({"text": "请把数据库迁移到新集群"}, "数据库迁移到新", "stated"),
         ({"text": WORDS}, "use Postgres", "inferred"),
         ({"text": WORDS}, "will use MySQL", "inferred"),

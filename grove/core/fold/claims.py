@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from grove.core.revisions import Evidence, Revision, flatten
 from grove.core.values import Basis, Outcome, digest
 
 PERSONS_WORD = "a person stated this, and only a person's word can change it"
+OUTDATED = "counts as inferred: the words quoted are older than the person's last on this"
 SAME_TIME = "another value is claimed for the same time; to replace it, name it in 'corrects'"
 
 
@@ -24,6 +25,7 @@ class Claim:
     valid: datetime
     dated: bool
     depth: int = 0  # a correction is replayed after what it corrects
+    quoted_at: datetime | None = None  # when the person said the words that make it stated
 
     @classmethod
     def of(cls, revision: Revision) -> "Claim":
@@ -35,6 +37,7 @@ class Claim:
             said=revision.said_at,
             valid=revision.valid_from or revision.said_at,
             dated=revision.valid_from is not None,
+            quoted_at=revision.quoted_at,
         )
 
     @property
@@ -72,6 +75,13 @@ class Issue:
         return self.claims[0]
 
 
+class Word(NamedTuple):
+    """One time that a person spoke on a subject."""
+
+    said: datetime  # of the claim that carries it
+    spoken: datetime  # earlier, if the claim quotes a turn
+
+
 @dataclass(slots=True)
 class Timeline:
     """Replays one subject's revisions. Subclasses say what a claim does."""
@@ -79,7 +89,9 @@ class Timeline:
     revisions: Sequence[Revision]
     outcomes: dict[int, tuple[Outcome, str | None]] = field(default_factory=dict, init=False)
     withdrawn: set[int] = field(default_factory=set, init=False)
-    rejected: list[Revision] = field(default_factory=list, init=False)
+    rejected: set[int] = field(default_factory=set, init=False)  # and not since restored
+    words: list[Word] = field(default_factory=list, init=False)  # those that rule 3 protects
+    outdated: set[int] = field(default_factory=set, init=False)  # they quote an overtaken word
     _issues: dict[str, Issue] = field(default_factory=dict, init=False)
 
     @property
@@ -96,7 +108,10 @@ class Timeline:
             rival = issue.rival
             if rival and rival.number == number and number > issue.claim.number:
                 return issue.outcome, issue.reason
-        return self.outcomes.get(number, (Outcome.WRITTEN, None))
+        outcome, reason = self.outcomes.get(number, (Outcome.WRITTEN, None))
+        if number in self.outdated:
+            return outcome, "; ".join(filter(None, [reason, OUTDATED]))
+        return outcome, reason
 
     def _is_persons(self, claim: Claim) -> bool:
         """Whether rule 3 keeps others from withdrawing this claim."""
@@ -105,8 +120,9 @@ class Timeline:
     def _live_claims(self) -> list[Claim]:
         """The claims that are not withdrawn, in the order in which they were said."""
         claims = _claims(self.revisions)
-        self.rejected = [revision for revision in self.revisions if revision.op == "reject"]
         ordered = sorted(claims.values(), key=spoken_order)
+        for claim in ordered:
+            self._date_word(claim)
         last_word: dict[int, Claim] = {}
         reviewed = self._wholly_settled()
         for claim in ordered:
@@ -118,6 +134,9 @@ class Timeline:
                 _settle(claim.source, claims)
         settled = self._wholly_settled()
         self.outcomes.update(dict.fromkeys(settled, (Outcome.PROPOSED, "settled in review")))
+        for review in self.revisions:
+            if review.op == "reject" and review.revision not in self.withdrawn:
+                self.rejected.update(settled.intersection(review.settles))
         gone = self.withdrawn | settled
         return [
             claim
@@ -126,6 +145,18 @@ class Timeline:
             and claim.source.target is None
             and claim.source.op not in ("reject", "supersede")
         ]
+
+    def _date_word(self, claim: Claim) -> None:
+        """Rule 3. A directive is said now, so last week's quote would beat yesterday's decision."""
+        if not self._is_persons(claim) or claim.source.op in ("verify", "confirm", "supersede"):
+            return
+        spoken = claim.quoted_at or claim.said
+        earlier = (word for word in self.words if word.said <= claim.said)
+        if claim.quoted_at and any(word.spoken > spoken for word in earlier):
+            claim.basis = Basis.INFERRED
+            self.outdated.add(claim.number)
+        elif not claim.source.held:
+            self.words.append(Word(claim.said, min(spoken, claim.said)))
 
     def _wholly_settled(self) -> set[int]:
         return {
@@ -186,6 +217,7 @@ def _claims(revisions: Sequence[Revision]) -> dict[int, Claim]:
             found = {evidence.quote for evidence in revision.evidence}
             others = [evidence for evidence in confirmed.evidence if evidence.quote not in found]
             confirmed.basis, confirmed.evidence = Basis.STATED, [*revision.evidence, *others]
+            confirmed.quoted_at = revision.quoted_at
     return claims
 
 

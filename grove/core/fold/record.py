@@ -51,6 +51,7 @@ class RecordTimeline(Timeline):
         if not plain or (self._last and spoken_order(claim) <= spoken_order(self._last)):
             return False
         self.revisions, self._last = [*self.revisions, revision], claim
+        self._date_word(claim)
         self._put(claim)
         return True
 

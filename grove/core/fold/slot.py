@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from grove.core.fold.claims import PERSONS_WORD, Claim, Issue, Timeline
+from grove.core.fold.claims import PERSONS_WORD, Claim, Issue, Timeline, Word
 from grove.core.records import Link
 from grove.core.revisions import Revision
 from grove.core.values import Basis, Outcome, Standing, stronger
@@ -43,13 +43,19 @@ class SlotTimeline(Timeline):
     """Endings are computed, so a successor that is withdrawn gives the slot back.
 
     `void` holds records that cannot fill an exclusive slot, because they are retracted.
-    `guarded` means that the slot would replace a record which rule 3 protects.
+    `guarded` means that the slot would replace a record which rule 3 protects, and `words` are
+    the times that a person spoke on that record.
     """
 
     def __init__(
-        self, revisions: Sequence[Revision], void: Collection[str] = (), guarded: bool = False
+        self,
+        revisions: Sequence[Revision],
+        void: Collection[str] = (),
+        guarded: bool = False,
+        words: Sequence[Word] = (),
     ) -> None:
         super().__init__(revisions)
+        self.words += words
         self._guarded = guarded
         self._steps: list[_Step] = []
         for claim in self._live_claims():

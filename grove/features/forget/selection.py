@@ -106,7 +106,7 @@ class ForgetSelection:
 
     def _rests_on(self, revision: Revision, plan: ForgetPlan) -> bool:
         """Named outright, or learned from nothing but turns that are going."""
-        sources = [item.locator for item in revision.evidence if item.checked]
+        sources = [e.locator for e in revision.evidence if e.checked and not e.answered_in]
         return revision.subject in self._subjects or all(turn in plan.turns for turn in sources)
 
     def _drop_untouched(self, plan: ForgetPlan, revisions: list[Revision]) -> None:

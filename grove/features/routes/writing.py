@@ -73,11 +73,11 @@ def get_inbox(memory: Memory, caller: Caller, request: InProject) -> Inbox:
 def review_item(memory: Memory, caller: Caller, request: Verdict, id: str) -> Receipt:
     """A person accepts, edits or rejects one item."""
     with memory.store.write() as tx:
-        return review.review(memory.reconciler, tx, caller, [id], request)
+        return memory.reconciler.review(tx, caller, [id], request)
 
 
 @operation("POST", "/v1/inbox", "write")
 def review_items(memory: Memory, caller: Caller, request: Verdicts) -> Receipt:
     """The same verdict on several items, all or nothing."""
     with memory.store.write() as tx:
-        return review.review(memory.reconciler, tx, caller, request.ids, request)
+        return memory.reconciler.review(tx, caller, request.ids, request)

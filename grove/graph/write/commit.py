@@ -1,6 +1,6 @@
 """The revisions of one transaction, gathered and then stored with their receipt."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from grove.core.callers import Caller
 from grove.core.changes import Receipt, ReceiptItem
@@ -8,7 +8,7 @@ from grove.core.ids import is_link
 from grove.core.ontology import Ontology
 from grove.core.revisions import Revision
 from grove.core.times import micros
-from grove.core.values import Outcome, digest
+from grove.core.values import Basis, Outcome, digest
 from grove.graph.projection import update_projections
 from grove.graph.timelines import Timelines
 from grove.store import Tx
@@ -20,7 +20,19 @@ def operation_key(caller: Caller, operation_id: str) -> str:
     return digest(caller.owner, operation_id)
 
 
+class DraftRevision(NamedTuple):
+    """What a change, a verdict or a found quote asks to have stored."""
+
+    subject: str
+    parts: dict[str, Any]  # of the revision
+
+
 class Commit:
+    """One write: it numbers the revisions, says what came of each, and stores them together.
+
+    Only the reconciler opens one.
+    """
+
     def __init__(
         self, tx: Tx, ontology: Ontology, caller: Caller, author: str, run: str | None = None
     ) -> None:
@@ -33,7 +45,7 @@ class Commit:
         self.id = f"r{micros(self.recorded_at):x}"
         self._revisions: list[Revision] = []
 
-    def draft(self, subject: str, **parts: Any) -> Revision:
+    def next_revision(self, subject: str, **parts: Any) -> Revision:
         """The subject's next revision. It counts for nothing until it is appended."""
         return Revision(
             subject=subject,
@@ -46,19 +58,25 @@ class Commit:
             **{"said_at": self.recorded_at, "position": len(self._revisions), **parts},
         )
 
+    def write(self, draft: DraftRevision, op: str | None = None) -> ReceiptItem:
+        return self.append(self.next_revision(draft.subject, **draft.parts), op)
+
     def append(self, revision: Revision, op: str | None = None) -> ReceiptItem:
+        """Adds the revision and any that follow from it. `op` is its name in the receipt."""
+        timelines = self.timelines
         self._add(revision)
-        outcome, reason = self.timelines.subject(revision.subject).outcome(revision.revision)
+        claim = self._confirmed(revision) or revision
+        outcome, reason = timelines.subject(claim.subject).outcome(claim.revision)
         record, link = revision.subject, None
         if is_link(record):
-            link, replaced = record, self.timelines.replaced(record)
+            link, replaced = record, timelines.replaced(record)
             record = replaced or revision.fields["from"]
-            if replaced and revision.op == "link" and outcome is Outcome.WRITTEN:
-                note = self._note_replacement(replaced, revision)
+            if replaced and claim.op == "link" and outcome is Outcome.WRITTEN:
+                note = self._note_replacement(replaced, claim, revision.basis)
                 if op == "supersede":
                     revision, link = note, None
-        state = self.timelines.record(record, self.recorded_at)
-        if self.timelines.is_retracted(record) and revision.op == "put":
+        state = timelines.record(record, self.recorded_at)
+        if timelines.is_retracted(record) and revision.op == "put":
             reason = "stored, but the record is retracted; reinstate it to use it"
         return ReceiptItem(
             op=op or revision.op,
@@ -100,14 +118,20 @@ class Commit:
         self._revisions.append(revision)
         self.timelines.append(revision)
 
-    def _note_replacement(self, record: str, link: Revision) -> Revision:
+    def _confirmed(self, revision: Revision) -> Revision | None:
+        if revision.op != "confirm":
+            return None
+        return self.timelines.revision(revision.subject, revision.target or 0)
+
+    def _note_replacement(self, record: str, link: Revision, basis: Basis) -> Revision:
         """So that the record's own history tells of it, and an older guard goes stale."""
-        ends = (link.fields["from"], link.fields["to"])
-        note = self.draft(
+        [successor] = {link.fields["from"], link.fields["to"]} - {record}
+        note = self.next_revision(
             record,
             op="supersede",
-            fields={"by": next(end for end in ends if end != record), "verb": link.fields["verb"]},
-            **link.model_dump(include={"said_at", "valid_from", "basis", "reason", "project"}),
+            fields={"by": successor, "verb": link.fields["verb"]},
+            basis=basis,
+            **link.model_dump(include={"said_at", "valid_from", "reason", "project"}),
         )
         self._add(note)
         return note

@@ -14,7 +14,9 @@ from grove.graph.write.submission import Declined
 from grove.graph.write.targets import Targets
 
 
-class DraftRevision(NamedTuple):
+class DraftChange(NamedTuple):
+    """The revision that a change asks for, before its evidence is weighed."""
+
     subject: str
     parts: dict[str, Any]  # of the revision
     guarded: str  # the subject that `expected_revision` speaks of
@@ -22,13 +24,15 @@ class DraftRevision(NamedTuple):
 
 
 class Drafter:
+    """Resolves a change's names, and checks it against the ontology."""
+
     def __init__(self, timelines: Timelines, targets: Targets, zone: tzinfo) -> None:
         self._timelines = timelines
         self._ontology = timelines.ontology
         self._targets = targets
         self._zone = zone
 
-    def draft(self, change: Change, valid_from: datetime | None) -> DraftRevision:
+    def draft(self, change: Change, valid_from: datetime | None) -> DraftChange:
         match change:
             case Put():
                 return self._put(change, valid_from)
@@ -42,9 +46,9 @@ class Drafter:
             case Verify():
                 record = self._targets.existing(change.id, follow_merges=False)
                 fields = {"finding": change.finding} if change.finding else {}
-                return DraftRevision(record, {"op": "verify", "fields": fields}, record, None)
+                return DraftChange(record, {"op": "verify", "fields": fields}, record, None)
 
-    def _put(self, put: Put, valid_from: datetime | None) -> DraftRevision:
+    def _put(self, put: Put, valid_from: datetime | None) -> DraftChange:
         record = self._targets.for_put(put, valid_from)
         fields = self.fields_of(put, record, valid_from)
         if put.corrects is not None and self._revision_op(record, put.corrects) != "put":
@@ -53,7 +57,7 @@ class Drafter:
             fields = dict(self._revision(record, put.corrects).fields)  # only the date was wrong
         if not fields and not self._timelines.revisions(record):
             raise Declined(f"there is no record {record}; give it a title to create it")
-        return DraftRevision(
+        return DraftChange(
             record, {"op": "put", "fields": fields, "corrects": put.corrects}, record, record
         )
 
@@ -84,7 +88,7 @@ class Drafter:
             raise Declined(unknown(f"{name} status", status, statuses))
         return status
 
-    def _link(self, op: str, source: str, verb: str, target: str) -> DraftRevision:
+    def _link(self, op: str, source: str, verb: str, target: str) -> DraftChange:
         try:
             rule = self._ontology.require_verb(verb)
         except InvalidInput as error:
@@ -105,7 +109,7 @@ class Drafter:
         if replaced and op == "link":
             self._refuse_circle(replaced, *(set(ends.values()) - {replaced}))
         slot = self._ontology.slot(ends["from"], verb, ends["to"])
-        return DraftRevision(slot, {"op": op, "fields": {**ends, "verb": verb}}, slot, replaced)
+        return DraftChange(slot, {"op": op, "fields": {**ends, "verb": verb}}, slot, replaced)
 
     def _refuse_circle(self, replaced: str, successor: str) -> None:
         """Records that replace each other would leave none of them current."""
@@ -117,7 +121,7 @@ class Drafter:
         if replaced in chain:
             raise Declined(f"{replaced} already replaces {successor}; unlink that first")
 
-    def _retract(self, change: Retract) -> DraftRevision:
+    def _retract(self, change: Retract) -> DraftChange:
         fields: dict[str, Any] = {}
         if is_link(change.id):
             subject = self._targets.slot(change.id)
@@ -132,7 +136,7 @@ class Drafter:
                 f"revision {number} is not a claim; undo it with reinstate, retract or unlink"
             )
         parts = {"op": change.op, "fields": fields, "target": number or None}
-        return DraftRevision(subject, parts, subject, alters)
+        return DraftChange(subject, parts, subject, alters)
 
     def _latest_link(self, slot: str, op: str) -> int:
         timeline = self._timelines.slot(slot)
@@ -148,7 +152,7 @@ class Drafter:
         return revision.op if revision.op in ("put", "link", "unlink", "verify") else "other"
 
     def _revision(self, subject: str, number: int) -> Revision:
-        for revision in self._timelines.revisions(subject):
-            if revision.revision == number:
-                return revision
-        raise Declined(f"{subject} has no revision {number}")
+        revision = self._timelines.revision(subject, number)
+        if revision is None:
+            raise Declined(f"{subject} has no revision {number}")
+        return revision

@@ -1,16 +1,14 @@
 """Rule 1: a directive's `stated` takes effect when the person's turn arrives."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from grove.core.callers import GROVE, Caller
-from grove.core.changes import ReceiptItem
 from grove.core.ids import SHARED
-from grove.core.ontology import Ontology
 from grove.core.revisions import Evidence, Revision
 from grove.core.turns import EVERYONE, Turn
 from grove.core.values import Basis, Value, digest
-from grove.graph.write.commit import Commit
-from grove.graph.write.evidence import found_in, is_persons_word
+from grove.graph.write.commit import Commit, DraftRevision
+from grove.graph.write.persons_word import Vouched, newest_first
 from grove.store import Forgetting, Restoring, StoredKind, Tx
 
 
@@ -42,57 +40,92 @@ def _merge_claim(
 UNCONFIRMED = StoredKind("unconfirmed", Unconfirmed, merge=_merge_claim, forget=_forget_claim)
 
 
-def await_quote(tx: Tx, revision: Revision, caller: Caller) -> None:
-    waiting = Unconfirmed(
-        subject=revision.subject,
-        revision=revision.revision,
-        project=revision.project,
-        owner=caller.owner,
-    )
-    key = f"{revision.project}/{digest(revision.subject, revision.revision)}"
-    UNCONFIRMED.on(tx.session).put(key, waiting)
+class Quoted(NamedTuple):
+    """A waiting claim, and each new turn of a person's that holds one of its quotes."""
+
+    revision: Revision
+    candidates: list[tuple[Turn, Evidence]]
 
 
-def promote(tx: Tx, ontology: Ontology, turns: Sequence[Turn]) -> None:
-    """Runs in the transaction that stores the turns."""
-    spoken = [turn for turn in turns if turn.role == "human"]
-    entries = UNCONFIRMED.on(tx.session)
-    for project in sorted({turn.project for turn in spoken} | ({SHARED} if spoken else set())):
-        waiting = entries.items(f"{project}/")
-        revisions = tx.revisions.of({claim.subject for claim in waiting.values()})
-        found = {
-            key: (revision, evidence)
-            for key, claim in waiting.items()
-            for revision in revisions[claim.subject]
-            if revision.revision == claim.revision
-            and (evidence := _bears_out(claim, revision, spoken))
-        }
-        if found:
-            commit = Commit(tx, ontology, GROVE, "capture")
-            commit.finish([_confirm(commit, *pair) for pair in found.values()], project)
-            entries.delete(*found)
-
-
-def _bears_out(claim: Unconfirmed, revision: Revision, turns: list[Turn]) -> Evidence | None:
-    for turn in turns:
-        if claim.project in (turn.project, SHARED) and turn.audience in (claim.owner, EVERYONE):
-            for cited in revision.evidence:
-                if cited.quote and is_persons_word(turn, cited.quote):
-                    return found_in(turn, cited.quote, cited.source)
-    return None
-
-
-def _confirm(commit: Commit, claim: Revision, evidence: Evidence) -> ReceiptItem:
-    ends = {name: claim.fields[name] for name in ("from", "verb", "to") if name in claim.fields}
-    return commit.append(
-        commit.draft(
-            claim.subject,
-            op="confirm",
-            fields=ends,
-            target=claim.revision,
-            basis=Basis.STATED,
-            evidence=[evidence],
-            reason="the quote was found in a person's turn",
+def await_quote(commit: Commit, claim: Revision) -> None:
+    """Unless it is stated already, a later turn may yet bear the claim out."""
+    has_quote = any(cited.quote for cited in claim.evidence)
+    if has_quote and (claim.basis is not Basis.STATED or _is_outdated(commit, claim)):
+        waiting = Unconfirmed(
+            subject=claim.subject,
+            revision=claim.revision,
             project=claim.project,
+            owner=commit.caller.owner,
         )
-    )
+        UNCONFIRMED.on(commit.tx.session).put(_key(claim), waiting)
+
+
+def stop_waiting(commit: Commit, claim: Quoted) -> None:
+    if not _is_outdated(commit, claim.revision):
+        UNCONFIRMED.on(commit.tx.session).delete(_key(claim.revision))
+
+
+def quoted_in(tx: Tx, turns: Sequence[Turn]) -> dict[str, list[Quoted]]:
+    """The waiting claims that quote these turns, by project, in the order of their writing."""
+    spoken = newest_first(turn for turn in turns if turn.role == "human")
+    projects = {SHARED, *(turn.project for turn in spoken)} if spoken else set()
+    found: dict[str, list[Quoted]] = {}
+    for project in sorted(projects):
+        waiting = UNCONFIRMED.on(tx.session).all(f"{project}/")
+        revisions = tx.revisions.of({claim.subject for claim in waiting})
+        for claim in waiting:
+            for revision in revisions[claim.subject]:
+                is_the_claim = revision.revision == claim.revision
+                if is_the_claim and (candidates := _candidates(claim, revision, spoken)):
+                    found.setdefault(project, []).append(Quoted(revision, candidates))
+    return {project: sorted(claims, key=_written_order) for project, claims in found.items()}
+
+
+def is_news(commit: Commit, claim: Quoted, vouched: Vouched) -> bool:
+    """A claim that waits on after its quote was found needs the person to say it again, later."""
+    number = claim.revision.revision
+    for revision in commit.timelines.revisions(claim.revision.subject):
+        concerns_it = number in (revision.revision, revision.target)
+        if concerns_it and revision.quoted_at and revision.quoted_at >= vouched.at:
+            return False
+    return True
+
+
+def draft_confirmation(claim: Quoted, vouched: Vouched) -> DraftRevision:
+    revision = claim.revision
+    fields = revision.fields
+    parts = {
+        "op": "confirm",
+        "fields": {name: fields[name] for name in ("from", "verb", "to") if name in fields},
+        "target": revision.revision,
+        "basis": Basis.STATED,
+        "evidence": vouched.evidence,
+        "quoted_at": vouched.at,
+        "reason": "the quote was found in a person's turn",
+        "project": revision.project,
+    }
+    return DraftRevision(revision.subject, parts)
+
+
+def _candidates(
+    claim: Unconfirmed, revision: Revision, turns: list[Turn]
+) -> list[tuple[Turn, Evidence]]:
+    visible = [
+        turn
+        for turn in turns
+        if claim.project in (turn.project, SHARED) and turn.audience in (claim.owner, EVERYONE)
+    ]
+    quoting = [cited for cited in revision.evidence if cited.quote and not cited.answered_in]
+    return [(turn, cited) for cited in quoting for turn in visible if turn.holds(cited.quote or "")]
+
+
+def _is_outdated(commit: Commit, claim: Revision) -> bool:
+    return claim.revision in commit.timelines.subject(claim.subject).outdated
+
+
+def _key(claim: Revision) -> str:
+    return f"{claim.project}/{digest(claim.subject, claim.revision)}"
+
+
+def _written_order(claim: Quoted) -> tuple[object, ...]:
+    return claim.revision.recorded_at, claim.revision.position

@@ -1,8 +1,8 @@
-"""Takes a submission through the rules, inside the caller's write transaction."""
+"""The one way into the graph: directives, found quotes and verdicts all commit here."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 
-from grove.core.callers import Caller
+from grove.core.callers import GROVE, Caller
 from grove.core.changes import Change, Connect, Receipt, ReceiptItem
 from grove.core.errors import Conflict, Forbidden
 from grove.core.ids import SHARED, RecordId, is_link, project_of
@@ -10,28 +10,32 @@ from grove.core.ontology import Ontology
 from grove.core.projects import Project
 from grove.core.redaction.changes import redacted
 from grove.core.revisions import Revision
+from grove.core.schemas.review import Verdict
 from grove.core.settings import Settings
+from grove.core.speech import Doubt
 from grove.core.times import claimed_from
+from grove.core.turns import Turn
 from grove.core.values import Basis, Outcome
 from grove.graph.projects import Projects
+from grove.graph.write import promotion, review
 from grove.graph.write.commit import Commit, operation_key
-from grove.graph.write.drafting import Drafter, DraftRevision
-from grove.graph.write.evidence import (
-    CheckedEvidence,
-    check_evidence,
-    is_overtaken,
-    quote_already_used,
-)
+from grove.graph.write.companions import read_together
+from grove.graph.write.drafting import DraftChange, Drafter
+from grove.graph.write.evidence import CheckedEvidence, check_evidence
 from grove.graph.write.guards import check_expected, check_not_rejected
-from grove.graph.write.promotion import await_quote
+from grove.graph.write.persons_word import PersonsWord, Vouched
 from grove.graph.write.submission import Declined, Missing, Origin, Submission
 from grove.graph.write.targets import Targets, mentioned
 from grove.store import Tx
 
-OVERTAKEN = "counts as inferred: the words quoted are no newer than the person's last on this"
+_AWAITS_QUOTE = "counts as inferred until its quote is found in a person's turn"
+_NO_QUOTE = "counts as inferred: it has no quote"
+_SETTLED_ALREADY = "an earlier verdict of this review settled it"
 
 
 class Reconciler:
+    """Takes every write through the rules, inside the caller's transaction, and gives a receipt."""
+
     def __init__(self, settings: Settings, ontology: Ontology, projects: Projects) -> None:
         self.settings = settings
         self.ontology = ontology
@@ -55,6 +59,34 @@ class Reconciler:
         first = self.replay(tx, submission.caller, submission.operation_id, submission.payload)
         return first or _Reconciliation(self, tx, submission).run()
 
+    def promote(self, tx: Tx, turns: Sequence[Turn]) -> None:
+        """Rule 1: confirms the claims that waited for these turns, as they are stored."""
+        for project, waiting in promotion.quoted_in(tx, turns).items():
+            commit = Commit(tx, self.ontology, GROVE, "capture")
+            persons_word = PersonsWord(tx, commit.timelines)
+            items = []
+            for claim in waiting:
+                verdict = persons_word.check(claim.revision, claim.candidates)
+                if isinstance(verdict, Vouched) and promotion.is_news(commit, claim, verdict):
+                    items.append(commit.write(promotion.draft_confirmation(claim, verdict)))
+                    promotion.stop_waiting(commit, claim)
+            if items:
+                commit.finish(items, project)
+
+    def review(self, tx: Tx, caller: Caller, ids: list[str], verdict: Verdict) -> Receipt:
+        """Rule 9: a person's verdict on inbox items, with one receipt for all, in order."""
+        asked = [review.find_item(tx, caller, item) for item in dict.fromkeys(ids)]
+        commit = Commit(tx, self.ontology, caller, caller.owner)
+        verdict = redacted(verdict)
+        results = []
+        for item in asked:
+            if current := review.still_open(commit, item):
+                draft = review.draft_verdict(commit, current, verdict, self.settings.zone)
+                results.append(commit.write(draft, verdict.decision))
+            else:
+                results.append(_unchanged(verdict.decision, item.record, _SETTLED_ALREADY))
+        return commit.finish(results, review.project_of_receipt(asked))
+
     def project_for(self, tx: Tx, caller: Caller, name: str | None) -> str | None:
         if name is None:
             only = caller.project_list or []
@@ -66,13 +98,15 @@ class Reconciler:
 
 
 class _Reconciliation:
+    """One submission on its way through the rules."""
+
     def __init__(self, reconciler: Reconciler, tx: Tx, submission: Submission) -> None:
         self._tx = tx
         self._submission = submission
         self._settings = reconciler.settings
         self._projects = reconciler.projects
         self._ontology = reconciler.ontology
-        self._changes = [redacted(change) for change in submission.changes]
+        self._changes = read_together([redacted(change) for change in submission.changes])
         self._project = reconciler.project_for(tx, submission.caller, submission.project)
         self._registered = {SHARED, self._project} if submission.project else {SHARED}
         self._commit = Commit(
@@ -80,6 +114,7 @@ class _Reconciliation:
         )
         self._targets = Targets(self._commit, self._project, self._settings.zone)
         self._drafter = Drafter(self._commit.timelines, self._targets, self._settings.zone)
+        self._persons_word = PersonsWord(tx, self._commit.timelines)
 
     def run(self) -> Receipt:
         self._targets.preload(self._changes)
@@ -109,80 +144,78 @@ class _Reconciliation:
         valid_from = claimed_from(when, checked.said_at, zone) if when else None
         if isinstance(change, Connect):
             self._ensure_project_record(change, checked)
-        draft_revision = self._drafter.draft(change, valid_from)
-        self._check(change, draft_revision, checked)
-        if self._quotes_an_older_word(draft_revision, checked):
-            checked = replace(checked, basis=Basis.INFERRED, note=OVERTAKEN)
-        by_person = self._submission.origin is Origin.PERSON
-        noted = index in self._submission.noted
-        if noted:
-            checked = replace(checked, basis=Basis.INFERRED)
-        curated = self._settings.review == "curated" and not (by_person or noted)
-        draft = self._commit.draft(
-            draft_revision.subject,
-            **draft_revision.parts,
+        draft = self._drafter.draft(change, valid_from)
+        revision = self._revision(index, change, draft, checked).model_copy(
+            update={"valid_from": valid_from, "project": project or project_of(draft.subject)}
+        )
+        note = None
+        if checked.wants_stated:
+            revision, note = self._as_persons_word(revision, project)
+        self._check(change, draft, revision, checked)
+        item = self._commit.append(revision, change.op)
+        if not is_link(revision.subject):
+            self._register(revision)
+        if checked.wants_stated and self._submission.origin is Origin.AGENT:
+            promotion.await_quote(self._commit, revision)
+        reason = "; ".join(filter(None, [item.reason, note]))
+        return item.model_copy(update={"reason": reason or None})
+
+    def _revision(
+        self, index: int, change: Change, draft: DraftChange, checked: CheckedEvidence
+    ) -> Revision:
+        submission = self._submission
+        noted = index in submission.noted
+        needs_no_review = submission.origin is Origin.PERSON or noted
+        curated = self._settings.review == "curated" and not needs_no_review
+        return self._commit.next_revision(
+            draft.subject,
+            **draft.parts,
             said_at=checked.said_at,
-            valid_from=valid_from,
-            basis=checked.basis,
+            basis=Basis.INFERRED if noted else checked.basis,
             evidence=checked.evidence,
             reason=change.reason,
-            held=curated or index in self._submission.held,
-            extracted=self._submission.origin is Origin.EXTRACTION,
+            held=curated or index in submission.held,
+            extracted=submission.origin is Origin.EXTRACTION,
             noted=noted,
-            project=project or project_of(draft_revision.subject),
         )
-        if not by_person:
-            check_not_rejected(self._commit, draft)
-        return self._write(change, draft, checked)
+
+    def _as_persons_word(self, claim: Revision, project: str) -> tuple[Revision, str | None]:
+        """The claim as `stated` if its quotes bear it out; else as it is, with the reason."""
+        submission = self._submission
+        if not any(cited.quote for cited in claim.evidence):
+            return claim, _NO_QUOTE
+        if submission.origin is Origin.LOG:
+            candidates = iter([(submission.turns[e.locator or ""], e) for e in claim.evidence])
+        else:
+            candidates = self._persons_word.search(submission.caller.within(project or None), claim)
+        verdict = self._persons_word.check(claim, candidates)
+        if verdict is None:
+            return claim, _AWAITS_QUOTE
+        if isinstance(verdict, Doubt):
+            return claim, f"counts as inferred: {verdict}"
+        found = {item.quote for item in verdict.evidence}
+        evidence = [*verdict.evidence, *(e for e in claim.evidence if e.quote not in found)]
+        stated = {"basis": Basis.STATED, "evidence": evidence, "quoted_at": verdict.at}
+        return claim.model_copy(update=stated), None
 
     def _check(
-        self, change: Change, draft_revision: DraftRevision, checked: CheckedEvidence
+        self, change: Change, draft: DraftChange, revision: Revision, checked: CheckedEvidence
     ) -> None:
         if change.expected_revision is not None:
-            check_expected(self._commit, draft_revision.guarded, change.expected_revision)
-        altered = RecordId.split(draft_revision.alters or "")
-        if checked.from_tool and self._ontology.type(altered.type).protected:
+            check_expected(self._commit, draft.guarded, change.expected_revision)
+        altered = RecordId.split(draft.alters or "")
+        only_a_tool = checked.from_tool and revision.quoted_at is None
+        if only_a_tool and self._ontology.type(altered.type).protected:
             raise Declined(f"a tool's output cannot set a {altered.type}; quote a person")
         if altered.project and self._projects.is_ignored(altered.project):
             raise Declined(f"the settings ignore the project {altered.project!r}")
-
-    def _quotes_an_older_word(
-        self, draft_revision: DraftRevision, checked: CheckedEvidence
-    ) -> bool:
-        """Rule 3: a directive is said now, so last week's quote would beat yesterday's decision."""
-        if self._submission.origin is not Origin.AGENT or checked.basis is not Basis.STATED:
-            return False
-        if (
-            not draft_revision.alters
-            or not self._ontology.type(RecordId.split(draft_revision.alters).type).protected
-        ):
-            return False
-        revisions = self._commit.timelines.revisions(draft_revision.alters)
-        fields = (
-            draft_revision.parts["fields"]
-            if draft_revision.parts["op"] in ("put", "reinstate")
-            else None
-        )
-        return quote_already_used(checked, revisions, fields) or is_overtaken(
-            self._tx, checked, revisions
-        )
-
-    def _write(self, change: Change, draft: Revision, checked: CheckedEvidence) -> ReceiptItem:
-        item = self._commit.append(draft, change.op)
-        if not is_link(draft.subject):
-            self._register(draft)
-        if checked.awaits_quote:
-            await_quote(self._tx, draft, self._submission.caller)
-        reason = "; ".join(filter(None, [item.reason, checked.note]))
-        return item.model_copy(update={"reason": reason or None})
+        if self._submission.origin is not Origin.PERSON:
+            check_not_rejected(self._commit, revision)
 
     def _register(self, revision: Revision) -> None:
         """Later changes of this directive may use the record's names."""
-        record, parts, names = (
-            revision.subject,
-            RecordId.split(revision.subject),
-            self._targets.names,
-        )
+        record, names = revision.subject, self._targets.names
+        parts = RecordId.split(record)
         names.add(parts.key, "key", record)
         if title := revision.fields.get("title"):
             names.add(title, "title", record)
@@ -197,7 +230,7 @@ class _Reconciliation:
         record = f"project:{self._project}"
         named = self._project and record in (change.from_, change.to)
         if named and not self._commit.timelines.revisions(record):
-            put = self._commit.draft(
+            put = self._commit.next_revision(
                 record,
                 op="put",
                 fields={"title": self._project},
@@ -207,6 +240,10 @@ class _Reconciliation:
             )
             self._commit.append(put)
             self._register(put)
+
+
+def _unchanged(op: str, record: str, reason: str) -> ReceiptItem:
+    return ReceiptItem(op=op, record=record, outcome=Outcome.UNCHANGED, reason=reason)
 
 
 def _declined(change: Change, reason: str) -> ReceiptItem:

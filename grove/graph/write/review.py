@@ -1,24 +1,23 @@
 """Rule 9: a person's verdict on a proposal or a dispute."""
 
+from datetime import tzinfo
 from typing import Any
 
 from pydantic import ValidationError
 
 from grove.core.callers import Caller
-from grove.core.changes import Put, Receipt, ReceiptItem
+from grove.core.changes import Put
 from grove.core.errors import InvalidInput, NotFound
 from grove.core.ids import is_link
 from grove.core.records import InboxItem
-from grove.core.redaction.changes import redacted
 from grove.core.revisions import flatten, nest
 from grove.core.schemas.review import Verdict
 from grove.core.times import claimed_from
 from grove.core.validation import describe
 from grove.core.values import Basis
 from grove.graph.projection import inbox_items
-from grove.graph.write.commit import Commit
+from grove.graph.write.commit import Commit, DraftRevision
 from grove.graph.write.drafting import Drafter
-from grove.graph.write.reconciler import Reconciler
 from grove.graph.write.submission import Declined
 from grove.graph.write.targets import Targets
 from grove.store import Tx
@@ -41,32 +40,25 @@ def _censored(caller: Caller, item: InboxItem) -> InboxItem:
     return item.model_copy(update={"evidence": evidence})
 
 
-def review(
-    reconciler: Reconciler, tx: Tx, caller: Caller, ids: list[str], verdict: Verdict
-) -> Receipt:
-    """One receipt for all the items, in the order given."""
-    items = [_find(tx, caller, item) for item in dict.fromkeys(ids)]
-    commit = Commit(tx, reconciler.ontology, caller, caller.owner)
-    verdict = redacted(verdict)
-    results = []
-    for asked in items:
-        # An earlier verdict of this same review may have changed or settled it.
-        current = {item.id: item for item in inbox_items(commit.timelines, asked.subject)}
-        results.append(_settle(reconciler, commit, current.get(asked.id, asked), verdict))
+def project_of_receipt(items: list[InboxItem]) -> str:
     projects = {item.project for item in items}
-    return commit.finish(results, min(projects) if len(projects) == 1 else MIXED)
+    return min(projects) if len(projects) == 1 else MIXED
 
 
-def _find(tx: Tx, caller: Caller, item_id: str) -> InboxItem:
+def still_open(commit: Commit, asked: InboxItem) -> InboxItem | None:
+    """The item as it stands, since an earlier verdict of the same review may have settled it."""
+    current = inbox_items(commit.timelines, asked.subject)
+    return next((item for item in current if item.id == asked.id), None)
+
+
+def find_item(tx: Tx, caller: Caller, item_id: str) -> InboxItem:
     item = tx.projections.inbox_item(item_id)
     if item is None or not _sees_item(caller, item):
         raise NotFound(f"The inbox has no item {item_id!r}. It may have been settled already.")
     return item
 
 
-def _settle(
-    reconciler: Reconciler, commit: Commit, item: InboxItem, verdict: Verdict
-) -> ReceiptItem:
+def draft_verdict(commit: Commit, item: InboxItem, verdict: Verdict, zone: tzinfo) -> DraftRevision:
     by_fields = not item.whole and not is_link(item.subject)
     parts: dict[str, Any] = {
         "basis": Basis.STATED,
@@ -77,10 +69,9 @@ def _settle(
     }
     if verdict.decision == "reject":
         ends = item.fields if is_link(item.subject) else {}
-        return commit.append(commit.draft(item.subject, op="reject", fields=ends, **parts))
-    [claim] = [
-        r for r in commit.timelines.revisions(item.subject) if r.revision == item.revisions[0]
-    ]
+        return DraftRevision(item.subject, parts | {"op": "reject", "fields": ends})
+    claim = commit.timelines.revision(item.subject, item.revisions[0])
+    assert claim is not None
     parts |= {
         "op": item.op,
         "fields": item.fields,
@@ -91,18 +82,15 @@ def _settle(
         "reason": verdict.reason or claim.reason,
     }
     if verdict.edit:
-        parts |= _edited(reconciler, commit, item, verdict.edit)
-    return commit.append(commit.draft(item.subject, **parts), "accept")
+        parts |= _edited(commit, item, verdict.edit, zone)
+    return DraftRevision(item.subject, parts)
 
 
-def _edited(
-    reconciler: Reconciler, commit: Commit, item: InboxItem, edit: dict[str, Any]
-) -> dict[str, Any]:
+def _edited(commit: Commit, item: InboxItem, edit: dict[str, Any], zone: tzinfo) -> dict[str, Any]:
     editable = {"title", "body", "status", "aliases", "attributes", "valid_to", "verify"}
     allowed = {"valid_from", *(editable if item.op == "put" else ())}
     if extra := sorted(edit.keys() - allowed):
         raise InvalidInput(f"Cannot edit {extra[0]!r} here. Edit: {', '.join(sorted(allowed))}.")
-    zone = reconciler.settings.zone
     try:
         put = Put.model_validate({**edit, "id": item.record})
         valid_from = claimed_from(put.valid_from or item.valid_from, commit.recorded_at, zone)

@@ -23,6 +23,8 @@ def mentioned(change: Change) -> list[str]:
 
 
 class Targets:
+    """Finds the records that the changes of one commit name."""
+
     def __init__(self, commit: Commit, project: str | None, zone: tzinfo) -> None:
         self._commit = commit
         self._ontology = commit.timelines.ontology

@@ -1,0 +1,287 @@
+"""Rule 1: whether the words quoted from a person's turn bear out a claim.
+
+The checks compare words, and understand nothing. A doubt makes a claim wait for a person, so
+they ask most of a claim that overturns a decision, and least of one that only adds a record.
+"""
+
+import string
+from dataclasses import dataclass
+from enum import StrEnum
+
+from grove.core.speech import cues
+from grove.core.speech.exchange import Exchange, Offer
+from grove.core.speech.matter import Matter
+from grove.core.speech.words import clauses, endings, figures, is_question, names, sentences, words
+from grove.core.turn_details import TurnKind
+from grove.core.turns import normalise_quote
+
+_MIN_WORDS = 3
+_MIN_UNSPACED_CHARACTERS = 6
+_PUNCTUATION = f"{string.punctuation}¡¿。、，！？…"
+# How many words of its own make a sentence more than a reply, by what came before it.
+_OWN_WORDS_UNPROMPTED, _OWN_WORDS_AFTER_REMARK, _OWN_WORDS_AFTER_QUESTION = 2, 3, 4
+
+
+class Doubt(StrEnum):
+    """Why a quote does not make a claim a person's word. The values go into receipts."""
+
+    TOO_SHORT = "the quote is under three words, and is not a whole sentence"
+    CUT = "the quote leaves out a 'not' or an 'if' of its sentence; quote the whole sentence"
+    ONLY_ASKED = "the person was asking or supposing, and not deciding"
+    OPPOSITE = "the person's words do not agree with this"
+    NOT_PUT = "a short reply vouches only for what the turn before it put to the person"
+    UNRELATED = "the words quoted do not speak of this; quote what the person said about it"
+    NEW_VALUE = "the words quoted do not give the new value"
+    ALREADY_USED = "the same words already stand behind another value"
+
+
+@dataclass(frozen=True, slots=True)
+class Support:
+    """The quote bears the claim out. For a reply, `question` is what it agreed to."""
+
+    offer: Offer | None = None
+    question: str = ""
+
+
+def weigh(
+    exchange: Exchange, quote: str, matter: Matter, *, cited: bool = False
+) -> Support | Doubt:
+    """The quote must be in the person's turn. It is judged with the rest of its sentence.
+
+    A word or two could be from anywhere, so they count only if the claim `cited` this very turn.
+    """
+    earlier, said = exchange.passage(quote)
+    if not (_is_long_enough(quote, said) or (cited and matter.wording.is_touched_by(quote))):
+        return Doubt.TOO_SHORT
+    if _is_cut(quote, said, matter):
+        return Doubt.CUT
+    offer = exchange.offer(said)
+    is_reply = _is_reply(exchange, said, offer)
+    if _only_asks(said) and (is_reply or matter.overturns or not is_question(quote)):
+        return Doubt.ONLY_ASKED
+    if not is_reply:
+        return _weigh_statement(exchange, said, matter)
+    as_reply = _weigh_reply(exchange, said, offer, matter) if offer else Doubt.NOT_PUT
+    if isinstance(as_reply, Support) or exchange.turn.detail.picked:
+        return as_reply
+    # A short sentence may still speak for itself, or close the person's own sentence before it.
+    said = said if matter.wording.is_touched_by(said) else f"{earlier}\n{said}"
+    only_echoes = offer and offer.is_asked and not words(said) - words(exchange.prompt)
+    if only_echoes or not matter.wording.is_touched_by(said):
+        return as_reply
+    return _weigh_statement(exchange, said, matter)
+
+
+def _is_long_enough(quote: str, said: str) -> bool:
+    unspaced = sum(ord(letter) >= 0x0E00 and letter.isalpha() for letter in quote)
+    if len(quote.split()) >= _MIN_WORDS or unspaced >= _MIN_UNSPACED_CHARACTERS:
+        return True
+    if not words(said):
+        return True  # a plain yes or no, which has no part that could be left out
+    return normalise_quote(quote).strip(_PUNCTUATION) == normalise_quote(said).strip(_PUNCTUATION)
+
+
+def _is_cut(quote: str, said: str, matter: Matter) -> bool:
+    """Whether the quote drops a word of its own clause that turns its sense."""
+    quoted = clauses(quote)
+    if not quoted:
+        return False
+    first, last = quoted[0], quoted[-1]
+    lead_in = cues.plain(said).partition(first)[0]
+    keeps_the_condition = matter.wording.is_touched_by(lead_in) and not matter.overturns
+    if cues.has(lead_in, "condition") and not keeps_the_condition:
+        return True
+    if matter.rejects or (matter.wording.says_no and not matter.overturns):
+        return False
+    for clause in clauses(said):
+        ahead = clause.partition(first)[0] if first in clause else ""
+        behind = clause.rpartition(last)[2] if last in clause else ""
+        # German and Japanese negate at the clause's end; "X not Y" negates something else.
+        if cues.is_negative(ahead) or (cues.is_negative(behind) and len(behind.split()) == 1):
+            return True
+    return False
+
+
+def _only_asks(said: str) -> bool:
+    return all(map(is_question, sentences(said))) and not cues.has(said, "requesting")
+
+
+def _is_reply(exchange: Exchange, said: str, offer: Offer | None) -> bool:
+    """Whether the sentence has too little of its own to mean anything without the turn before."""
+    if exchange.turn.detail.picked:
+        return True
+    if offer is None:
+        return words(said).weight < _OWN_WORDS_UNPROMPTED
+    own = (words(said) - words(offer.text)).weight
+    if offer.is_asked:
+        return own < _OWN_WORDS_AFTER_QUESTION or cues.opens_with(said, "assent")
+    return words(said).weight < _OWN_WORDS_AFTER_REMARK
+
+
+def _weigh_reply(exchange: Exchange, said: str, offer: Offer, matter: Matter) -> Support | Doubt:
+    question = next((part for part in offer.parts[::-1] if _puts(part, matter)), None)
+    if question is None or _chose_otherwise(exchange, said, offer, matter):
+        return Doubt.NOT_PUT
+    if matter.overturns and not offer.is_asked:
+        return Doubt.NOT_PUT
+    picks_it = cues.has(said, "assent") or matter.wording.is_touched_by(said)
+    if offer.is_open_list and not picks_it:
+        return Doubt.NOT_PUT
+    if _changes_the_subject(exchange, said, matter):
+        return Doubt.NOT_PUT
+    if not _agrees(exchange, said, question, matter):
+        return Doubt.OPPOSITE
+    if _names_another(question, f"{question}\n{said}", matter):
+        return Doubt.NEW_VALUE
+    if matter.rewrites and not _gives_new_value(f"{question}\n{said}", matter):
+        return Doubt.NEW_VALUE
+    return Support(offer, question)
+
+
+def _puts(question: str, matter: Matter) -> bool:
+    """Whether the question puts this claim, and does not merely mention its record."""
+    standing = matter.standing
+    if matter.ends:
+        if cues.has(question, "ending", "lapsing", "replacing"):
+            return standing.is_named_in(question)
+        says_more = bool(words(question) - standing.all_words)
+        return standing.is_named_fully_in(question) and says_more and not _is_english(question)
+    if matter.replaces:
+        return _speaks_of_replacing(question, matter)
+    return matter.wording.is_named_in(question)
+
+
+def _is_english(text: str) -> bool:
+    return cues.has(text, "english")
+
+
+def _chose_otherwise(exchange: Exchange, said: str, offer: Offer, matter: Matter) -> bool:
+    """Whether the reply picks out something else, by its number, its label or its words."""
+    wording = matter.claimed if matter.rewrites or matter.replaces else matter.wording
+    picked, passed_over = words(offer.text), words("\n".join(offer.passed_over))
+    for_it = (wording.headline & (picked - passed_over - words(offer.lead_in))).weight
+    against_it = (wording.headline & (passed_over - picked)).weight
+    if offer.passed_over:
+        return against_it > for_it
+    echoed = (words(said) & words(exchange.prompt)) - endings()
+    return echoed.weight >= 1 and not echoed & matter.wording.all_words
+
+
+def _changes_the_subject(exchange: Exchange, said: str, matter: Matter) -> bool:
+    """An English reply that neither answers nor speaks of the matter. Others cannot be told."""
+    answers = cues.has(said, "assent", "negation", "ending") or exchange.turn.detail.picked
+    other_things = words(said) - words(exchange.prompt) - matter.wording.all_words
+    is_aside = other_things.weight >= 1 and not matter.wording.is_touched_by(said)
+    return _is_english(said) and is_aside and not answers
+
+
+def _agrees(exchange: Exchange, said: str, question: str, matter: Matter) -> bool:
+    """A no bears out only a refusal, and a yes only what was asked."""
+    detail = exchange.turn.detail
+    if cues.has(said, "hesitation") and not detail.picked:
+        return False
+    opening = next(iter(clauses(said)), "")
+    refuses = detail.kind is TurnKind.REFUSAL or cues.is_negative(opening)
+    if not detail.picked:
+        refuses = refuses or _holds_back(exchange.turn.text, said, matter)
+    if matter.ends:
+        return not refuses and not cues.has(f"{said}\n{question}", "keeping")
+    if refuses:
+        return not matter.overturns and (matter.rejects or matter.wording.says_no)
+    return not matter.rejects or cues.has(f"{said}\n{question}", "ending", "negation")
+
+
+def _holds_back(turn: str, said: str, matter: Matter) -> bool:
+    """Whether a negation elsewhere takes the yes back, as in "yes, but not the legacy folder"."""
+    own = clauses(said)
+    for clause in filter(cues.is_negative, clauses(turn)):
+        if matter.wording.is_named_in(clause) or (clause in own and not words(clause)):
+            return True
+    return False
+
+
+def _names_another(question: str, heard: str, matter: Matter) -> bool:
+    """Whether Redis is claimed where Postgres was put, or 10 where 3 was."""
+    title = matter.claimed.title
+    for find in (names, figures):
+        if find(title) and find(question) and not find(title) & words(heard):
+            return True
+    return False
+
+
+def _weigh_statement(exchange: Exchange, said: str, matter: Matter) -> Support | Doubt:
+    if matter.overturns:
+        return _doubt_overturning(exchange, said, matter) or Support()
+    wording = matter.wording
+    if _denies(said, matter):
+        return Doubt.OPPOSITE
+    if not matter.protected or wording.is_touched_by(said):
+        return Support()
+    # Other words may say the same, but they cannot supply a name that nobody used.
+    named = names(wording.title)
+    if named and not named & words(f"{exchange.prompt}\n{exchange.turn.text}"):
+        return Doubt.UNRELATED
+    return Support()
+
+
+def _denies(said: str, matter: Matter) -> bool:
+    """Whether the title is a clause of the person's with its negation taken out."""
+    wording = matter.wording
+    details = "\n".join(wording.details)
+    if matter.rejects or wording.says_no or not matter.protected:
+        return False
+    if cues.is_negative(details) or cues.has(details, "avoidance"):
+        return False
+    title = words(wording.title)
+    for clause in filter(cues.is_negative, clauses(said)):
+        if title.weight > 1 and not title - words(clause) and not words(clause) - title:
+            return True
+    return False
+
+
+def _doubt_overturning(exchange: Exchange, said: str, matter: Matter) -> Doubt | None:
+    if cues.opens_with(said, "condition"):
+        return Doubt.ONLY_ASKED
+    if matter.replaces:
+        return None if _speaks_of_replacing(said, matter) else Doubt.UNRELATED
+    if matter.ends and not matter.standing.is_named_in(said):
+        return Doubt.UNRELATED
+    if not matter.wording.is_named_in(said):
+        return Doubt.UNRELATED
+    if matter.ends:
+        return Doubt.OPPOSITE if _upholds(said, matter) else None
+    heard = f"{exchange.prompt}\n{said}"
+    return None if _gives_new_value(heard, matter) else Doubt.NEW_VALUE
+
+
+def _speaks_of_replacing(text: str, matter: Matter) -> bool:
+    old, new = matter.standing, matter.claimed
+    if cues.has(text, "ending", "lapsing", "replacing"):
+        return old.is_named_in(text) or new.is_named_in(text)
+    are_rivals = bool(old.all_words & new.headline) or old.is_touched_by(text)
+    return are_rivals and _gives_new_value(text, matter) and new.is_named_in(text)
+
+
+def _upholds(said: str, matter: Matter) -> bool:
+    """Whether the person says the rule again, or says to keep it."""
+    standing = matter.standing
+    if cues.has(said, "lapsing"):
+        return False
+    for clause in filter(standing.is_touched_by, clauses(said)):
+        if cues.is_negative(clause):
+            if cues.has(clause, "ending"):
+                return True
+        elif cues.has(clause, "keeping"):
+            return True
+    says_more = words(said) - standing.all_words
+    return not says_more and cues.is_negative(said) == cues.is_negative(standing.title)
+
+
+def _gives_new_value(heard: str, matter: Matter) -> bool:
+    """A rewording needs no support. A new name, figure or subject must have been said."""
+    old, new = matter.standing, matter.claimed
+    text = new.title or "\n".join(new.details)
+    news = words(text) - old.all_words
+    specifics = (names(text) | figures(text)) & news
+    is_rewording = not specifics and bool(words(text) & old.all_words)
+    return not news or is_rewording or bool(news & words(heard))
