@@ -9,6 +9,7 @@ from typing import NamedTuple
 from grove.capture.files import Stamp, find_files, shown
 from grove.capture.logs import is_candidate
 from grove.capture.tailer import CURSORS, PHASE, Options, Progress, Tailer
+from grove.capture.upgrade import Upgrade
 from grove.core.failures import Failure, NewFailure
 from grove.core.pacing import BackgroundThrottle
 from grove.core.settings import Settings
@@ -32,7 +33,9 @@ class Scanner:
         projects: Projects,
         tailer: Tailer,
         throttle: BackgroundThrottle,
+        upgrade: Upgrade,
     ) -> None:
+        self._upgrade = upgrade
         self.roots = settings.watch
         self._store = store
         self._projects = projects
@@ -43,6 +46,7 @@ class Scanner:
 
     def scan(self) -> int:
         """Reads all that is unread, newest file first. Returns the number of new turns."""
+        self._upgrade.finish()
         errors: list[OSError] = []
         stamps = self._stamps(find_files(self.roots, is_candidate, errors.append))
         self._read_at = {p: stamp for p, stamp in self._read_at.copy().items() if p in stamps}

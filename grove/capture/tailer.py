@@ -4,6 +4,7 @@ import threading
 import time
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -12,7 +13,8 @@ from grove.capture.documents.table_files import keep_table
 from grove.capture.files import Stamp, placed_messages, shown
 from grove.capture.logs import NotALog, read_file
 from grove.capture.reading import BrokenLine, Chunk, Position, TableFile
-from grove.capture.turn_writer import TurnWriter
+from grove.capture.rereading import reread, was_read_before
+from grove.capture.turn_writer import READER_VERSION, TurnWriter
 from grove.core.callers import OWNER
 from grove.core.errors import UnreadableFile
 from grove.core.failures import NewFailure
@@ -32,6 +34,11 @@ class Cursor(Value):
     path: str
     position: Position = Position()
     passed_over: int = 0  # the size at which the file was found to be no log
+    reader_version: int = 0
+
+    @property
+    def is_outdated(self) -> bool:
+        return self.reader_version < READER_VERSION and self.position.offset > 0
 
 
 CURSORS = StoredKind("cursor", Cursor, forget=None)
@@ -93,12 +100,46 @@ class Tailer:
                 self._unreadable(path, error, options, progress)
         return progress
 
-    def _read(self, path: Path, options: Options, progress: Progress) -> None:
+    def read_again(self, path: Path) -> None:
+        """Mends what an earlier release stored from a log, and reads nothing that is new in it."""
+        if not self._projects.ignores_path(str(path)):
+            with self._locks[path], suppress(UnreadableFile, OSError):
+                self._position(path, Options())
+
+    def _position(self, path: Path, options: Options) -> Position:
         with self._store.read() as tx:
             cursor = CURSORS.on(tx.session).get(self.key(path))
-        position = cursor.position if cursor else Position()
+        if cursor and cursor.is_outdated and not (options.dry_run or options.document):
+            position = self._reread(path, cursor.position, options)
+            with self._store.write() as tx:
+                self._save(tx, path, position)
+            return position
+        return cursor.position if cursor else Position()
+
+    def _reread(self, path: Path, old: Position, options: Options) -> Position:
+        """Returns where to go on from: the end, or the start if the log holds anything new."""
+        zone, position, log = self._settings.zone, Position(), []
+        first_unread = next(read_file(path, old, zone), None) if old.offset else None
+        was_rewritten = first_unread is not None and first_unread.from_start
+        for chunk in read_file(path, Position(), zone):
+            log += placed_messages(chunk.messages, path, self._projects, options.project)
+            position = chunk.position
+        with self._store.write(long=True) as tx:
+            complete = reread(tx, self._turn_writer, log, 0 if was_rewritten else old.line)
+        return position if complete and first_unread is None else Position()
+
+    def _mend_if_read_before(self, path: Path, chunk: Chunk, options: Options) -> None:
+        if chunk.from_start and not (options.dry_run or options.document or options.since):
+            with self._store.read() as tx:
+                read_before = was_read_before(tx, chunk.messages)
+            if read_before:
+                self._reread(path, Position(), options)
+
+    def _read(self, path: Path, options: Options, progress: Progress) -> None:
+        position = self._position(path, options)
         progress.offset, started = position.offset, time.monotonic()
         for chunk in self._chunks(path, position, options):
+            self._mend_if_read_before(path, chunk, options)
             self._take(path, chunk, options, progress)
             late = options.seconds is not None and time.monotonic() - started > options.seconds
             if late or not self._throttle.carry_on():
@@ -145,7 +186,11 @@ class Tailer:
 
     def _save(self, tx: Tx, path: Path, position: Position, passed_over: int = 0) -> None:
         cursor = Cursor(
-            host=self._projects.host, path=shown(path), position=position, passed_over=passed_over
+            host=self._projects.host,
+            path=shown(path),
+            position=position,
+            passed_over=passed_over,
+            reader_version=READER_VERSION,
         )
         CURSORS.on(tx.session).put(self.key(path), cursor)
 

@@ -5,15 +5,18 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
+from grove.capture.corrections import replace_turns
 from grove.capture.reading import Message
+from grove.capture.relaying import note_launches, with_relayed_marked
 from grove.core.callers import Caller
 from grove.core.times import TICK
 from grove.core.turns import ConversationState, Source, Turn, thread_key
-from grove.graph.conversation_projection import add_to_conversations
+from grove.core.values import Value
+from grove.graph.conversation_projection import add_to_conversations, summarise_again
 from grove.graph.projects import Projects, slug_for
 from grove.graph.volunteering import note_privacy_requests
 from grove.local.places import Place
-from grove.store import Tx
+from grove.store import StoredKind, Tx
 from grove.store.tombstones import ForgottenPhrases, tombstoned
 
 
@@ -23,17 +26,42 @@ class PlacedMessage(NamedTuple):
     path: str
 
 
+class Reading(Value):
+    version: int
+
+
+# Raise it when the readers see more in a log: every store then has its logs read again.
+READER_VERSION = 1
+READINGS = StoredKind("reading", Reading, exported=False, forget=None)
+OnTurns = Callable[[Tx, Sequence[Turn]], None]
+
+
+def turns_are_current(tx: Tx) -> bool:
+    reading = READINGS.on(tx.session).get("turns")
+    return reading is not None and reading.version >= READER_VERSION
+
+
+def mark_turns_current(tx: Tx) -> None:
+    READINGS.on(tx.session).put("turns", Reading(version=READER_VERSION))
+
+
 class TurnWriter:
-    def __init__(self, projects: Projects, on_stored: Callable[[Tx, Sequence[Turn]], None]) -> None:
+    """Stores turns, and tells the rest of Grove of those that are new or corrected."""
+
+    def __init__(self, projects: Projects, on_stored: OnTurns, on_corrected: OnTurns) -> None:
         self._projects = projects
         self._on_stored = on_stored
+        self._on_corrected = on_corrected
 
     def new(self, tx: Tx, placed_messages: Sequence[PlacedMessage]) -> list[PlacedMessage]:
         """Those that are not yet stored, not forgotten and not ignored."""
         distinct = {placed.message.id: placed for placed in reversed(placed_messages)}
         if not distinct:
             return []
-        gone = tx.turns.known(distinct) | tombstoned(tx, "turn", distinct)
+        earlier = {p.message.id: p.message.repeats for p in distinct.values() if p.message.repeats}
+        ids = distinct.keys() | {id for repeats in earlier.values() for id in repeats}
+        gone = tx.turns.known(ids) | tombstoned(tx, "turn", ids)
+        gone |= {id for id, repeats in earlier.items() if gone.issuperset(repeats)}
         fresh = [
             a for a in placed_messages if a.message.id not in gone and distinct[a.message.id] is a
         ]
@@ -85,12 +113,26 @@ class TurnWriter:
             )
             for seq, (message, place, path) in zip(seqs, placed_messages, strict=True)
         ]
+        if seqs[0] == 1:
+            mark_turns_current(tx)
+        children = note_launches(tx, turns)
+        replace_turns(tx, children)
+        self.announce_corrected(tx, children)
+        turns = with_relayed_marked(tx, turns)
         tx.turns.add(turns)
         tx.search.index_turns(turns)
         queue_for_update(tx, turns, now)
         add_to_conversations(tx, turns)
         self._on_stored(tx, turns)
         return len(turns)
+
+    def announce_corrected(self, tx: Tx, turns: Sequence[Turn]) -> None:
+        """Brings up to date what was made from turns that have changed or moved."""
+        if turns:
+            summarise_again(tx, turns)
+            tx.rewrote_history()
+            self._on_stored(tx, turns)
+            self._on_corrected(tx, turns)
 
     def _is_ignored(self, tx: Tx, place: Place) -> bool:
         if not self._projects.ignores_anything:

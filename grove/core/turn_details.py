@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from grove.core.times import Instant
 from grove.core.values import Value
 
 # Most turns have few details, so JSON holds only those that are set.
@@ -66,6 +67,8 @@ class TurnDetail(Value):
     pull_requests: Annotated[tuple[str, ...], _IF_SET] = ()
     remotes: Annotated[tuple[str, ...], _IF_SET] = ()  # as git's own output gave them
     todos: Annotated[tuple[Todo, ...], _IF_SET] = ()  # the whole list, after this turn
+    prompts: Annotated[tuple[str, ...], _IF_SET] = ()  # the openings of those given to an agent
+    started_at: Annotated[Instant | None, _IF_SET] = None  # of a call that gave prompts
 
     def __bool__(self) -> bool:
         return self != NO_DETAIL
@@ -73,7 +76,7 @@ class TurnDetail(Value):
     def texts(self) -> list[str]:
         """Each piece of text that came from the log."""
         texts = [self.branch, self.question, self.command]
-        texts += [*self.files, *self.pull_requests, *self.remotes]
+        texts += [*self.files, *self.pull_requests, *self.remotes, *self.prompts]
         for option in self.options:
             texts += [option.label, option.description]
         for commit in self.commits:

@@ -6,6 +6,7 @@ from typing import Self
 from grove.capture.scanner import Scanner
 from grove.capture.tailer import Tailer
 from grove.capture.turn_writer import TurnWriter
+from grove.capture.upgrade import Upgrade
 from grove.core.pacing import BackgroundThrottle
 from grove.core.settings import Settings
 from grove.core.times import Clock
@@ -26,7 +27,7 @@ from grove.llm.budget import Budget
 from grove.llm.model import Model
 from grove.phases.cleanup import Cleanup
 from grove.phases.consolidate import Consolidate
-from grove.phases.extract.extraction import Extraction
+from grove.phases.extract.extraction import Extraction, reopen
 from grove.phases.extract.extractors import extractors
 from grove.phases.phase import Context
 from grove.phases.runner import Runner
@@ -58,13 +59,14 @@ class Memory:
             settings, ontology, store, projects, self.reconciler, recaller, model, throttle
         )
 
-        turn_writer = TurnWriter(projects, self.reconciler.promote)
+        turn_writer = TurnWriter(projects, self.reconciler.promote, reopen)
         tailer = Tailer(store, settings, projects, turn_writer, throttle)
-        self.scanner = Scanner(store, settings, projects, tailer, throttle)
+        upgrade = Upgrade(store, tailer, turn_writer, throttle)
+        self.scanner = Scanner(store, settings, projects, tailer, throttle, upgrade)
         self.notes = NoteFolders(context)
         self.ingest = Ingest(context, turn_writer, tailer, self.notes)
 
-        self.extraction = extraction = Extraction(context, extractors(context))
+        self.extraction = extraction = Extraction(context, extractors(context), upgrade.finish)
         self.batches = batches = Batches(context)
         interpreter = Interpreter(model, settings, ontology)
         self.runner = Runner(

@@ -19,6 +19,12 @@ class Turns:
     def add(self, turns: Sequence[Turn]) -> None:
         self._session.run_each("add_turn", [_row(turn) for turn in turns])
 
+    def replace(self, turns: Sequence[Turn]) -> None:
+        """Gives each stored turn of the same id this place, role, speaker, text and detail."""
+        fields = ("id", "seq", "role", "speaker", "text", "detail")
+        rows = [{field: row[field] for field in fields} for row in map(_row, turns)]
+        self._session.run_each("replace_turn", rows)
+
     def delete(self, seqs: Collection[int]) -> None:
         self._session.run_each("delete_turn", [{"seq": seq} for seq in seqs])
 

@@ -14,6 +14,8 @@ from grove.capture.readers.prompts import split_prompt
 from grove.capture.readers.questions import Answer
 from grove.capture.readers.shell import (
     commits_made,
+    opening_of,
+    prompts_given,
     pull_request_urls,
     pull_requests_opened,
     remotes_named,
@@ -160,9 +162,7 @@ class Reader:
         """A message in the person's name. Its first part gets the id, and typed words are first."""
         prompt = split_prompt(without_echo(text), by_layout=self.names_agent)
         self.say(id, "human", prompt.typed, speaker, **shown)
-        others = [(TurnKind.PASTED, part) for part in prompt.pasted]
-        others += [(TurnKind.RELAYED, part) for part in prompt.relayed]
-        for number, (kind, part) in enumerate(others, 1 if prompt.typed else 0):
+        for number, (kind, part) in enumerate(prompt.others(), 1 if prompt.typed else 0):
             self.say(part_id(id, number), "tool", part, kind.value, kind=kind)
 
     def relay(self, id: str, text: str) -> None:
@@ -235,7 +235,7 @@ class Reader:
         """The fields of TurnDetail that a call and its result prove."""
         if result.refused:
             return {}
-        shown: Json = {}
+        shown = self._prompts_shown(call)
         name = call.name.lower()
         if name in _SHELL_TOOLS:
             command = command_of(call.arguments)
@@ -250,6 +250,17 @@ class Reader:
         if (todos := todos_written(call)) is not None:
             shown.update(kind=TurnKind.TODOS, todos=todos)
         return shown | {"files": self._files_changed(call)}
+
+    def _prompts_shown(self, call: Call) -> Json:
+        if call.name.lower() in _SHELL_TOOLS:
+            prompts = prompts_given(command_of(call.arguments))
+        else:
+            given = as_text(as_object(call.arguments).get("prompt"))
+            prompts = (opening_of(given),) if given and call.name.startswith("mcp") else ()
+        if not (prompts and call.place):
+            return {"prompts": prompts}
+        written = self.record_at(list(call.place)).get("timestamp")
+        return {"prompts": prompts, "started_at": as_time(written, self.zone)}
 
     def _files_changed(self, call: Call) -> tuple[str, ...]:
         if not (paths := paths_changed(call)):

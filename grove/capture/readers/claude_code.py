@@ -1,10 +1,11 @@
 """Claude Code's session logs, and those of its subagents."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
 
 from grove.capture.readers import claude_text
-from grove.capture.readers.base import Reader, identifier
+from grove.capture.readers.base import Reader, identifier, part_id
 from grove.capture.readers.claude_queue import Delivery, MessageQueue
 from grove.capture.readers.claude_tasks import TaskList
 from grove.capture.readers.identity import digest
@@ -218,7 +219,7 @@ class ClaudeCodeReader(Reader):
         if approved := claude_text.approved_plan(text, as_text(record.get("planContent"))):
             plan, feedback = approved
             self.say(id, "agent", plan, kind=TurnKind.PLAN, approved=True)
-            self.hear(digest(id, "feedback"), feedback)
+            self.hear(part_id(id, 1), feedback)
         elif record.get("promptSource") == "system":
             self._take_back(delivery)
             self.relay(id, text)
@@ -231,7 +232,12 @@ class ClaudeCodeReader(Reader):
         if delivery.ids and delivery.whole and held.isdisjoint(delivery.ids):
             return
         self._take_back(delivery)
+        first = len(self.messages)
         self.hear(id, text, kind=claude_text.is_slash_command(text) and TurnKind.COMMAND)
+        if delivery.ids and delivery.whole:
+            # A reading that ended between the two lines has stored the first.
+            heard = self.messages[first:]
+            self.messages[first:] = [replace(part, repeats=delivery.ids) for part in heard]
 
     def _take_back(self, delivery: Delivery) -> None:
         if delivery.ids:

@@ -8,6 +8,7 @@ import re
 from dataclasses import dataclass, field
 
 from grove.capture.readers.tools import parsed
+from grove.core.turn_details import TurnKind
 
 _OPENING_TAG = re.compile(r"<([A-Za-z][\w:-]{0,60}+)(?:\s[^<>]{0,2000}+)?>")
 _LAST_TAG = re.compile(r"</([A-Za-z][\w:-]{0,60}+)>\Z")
@@ -59,6 +60,11 @@ class Prompt:
     typed: str = ""
     pasted: list[str] = field(default_factory=list)
     relayed: list[str] = field(default_factory=list)
+
+    def others(self) -> list[tuple[TurnKind, str]]:
+        """The parts that were not typed."""
+        pasted = [(TurnKind.PASTED, part) for part in self.pasted if part.strip()]
+        return pasted + [(TurnKind.RELAYED, part) for part in self.relayed]
 
 
 def split_prompt(text: str, by_layout: bool = True) -> Prompt:

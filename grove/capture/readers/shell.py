@@ -1,7 +1,9 @@
-"""What a shell command and its output prove: commits, pull requests and remotes."""
+"""What a shell command and its output prove: commits, pull requests, remotes and prompts."""
 
 import re
+from itertools import islice
 
+from grove.core.redaction.text import redact, without_long_spans
 from grove.core.turn_details import Commit
 from grove.local.places import remote_locator
 
@@ -23,6 +25,19 @@ _REQUEST_URL = re.compile(r"https?://[\w.:-]++/[\w./-]+?/(?:pull|merge_requests)
 _REMOTE_LINE = re.compile(r"^(?:To|From) (\S++)\s*?$|^origin\t(\S++) \(", re.MULTILINE)
 _BARE_URL = re.compile(r"^((?:\w++://|[\w-]++@)\S++)\s*?$", re.MULTILINE)
 _USER_IN_URL = re.compile(r"^(https?://)[^/]*@")
+_RUNS_AN_AGENT = re.compile(
+    r"(?<![\w.-])(?:claude|codex|gemini|opencode|copilot|pi|cursor-agent|aider|cline|qwen|amp"
+    r"|send-keys|workmux)(?:\.exe)?[ \t\n]"
+)
+# A quotation may lie inside another, as in: tmux new 'claude "..."'
+_QUOTED = re.compile(
+    r"""(?=[\s=]\$?(?:"((?!\$\()(?:[^"\\]|\\.)*+)"|'((?:[^']|'\\'')*+)'|\\"(.*?)\\")"""
+    r"""|<<-? ?["']?(\w++)["']?[^\n]*+\n(.*?)\n\s*+\4\b)""",
+    re.DOTALL,
+)
+_LONGEST_COMMAND = 50_000
+_PROMPT_OPENING = 320
+_MOST_PROMPTS = 8
 _MOST_FOUND = 20
 
 
@@ -55,6 +70,24 @@ def remotes_named(command: str, output: str) -> tuple[str, ...]:
         urls += _BARE_URL.findall(output)
     remotes = dict.fromkeys(without_login(url) for url in urls if remote_locator(url))
     return tuple(remotes)[:_MOST_FOUND]
+
+
+def prompts_given(command: str) -> tuple[str, ...]:
+    """How each text opens that a command may have given to an agent program."""
+    if not _RUNS_AN_AGENT.search(f"{command} "):
+        return ()
+    public = without_long_spans(command[:_LONGEST_COMMAND])
+    prompts = []
+    for quoted in islice(_QUOTED.finditer(public), _MOST_FOUND):
+        text = (quoted[1] or quoted[2] or quoted[3] or quoted[5] or "").strip()
+        if text[:1].isalnum() or text.startswith(("/", "#")):
+            prompts.append(opening_of(text))
+    return tuple(dict.fromkeys(prompts))[:_MOST_PROMPTS]
+
+
+def opening_of(prompt: str) -> str:
+    """Redacted first, so that no secret is cut in half."""
+    return redact(prompt)[:_PROMPT_OPENING]
 
 
 def without_login(remote: str) -> str:

@@ -22,7 +22,8 @@ _GROVE_COMMAND = re.compile(
     ["']?(?:\S*/)?grove(?:-memory|\.exe)?["']?\s++(?:--?[\w-]++(?:[=\s]\S++)??\s++){0,4}
     (?:serve|ingest|ship|run|demo|connect|disconnect|mcp|hook|view|recall|ask|show|history|list|why
       |changes|resume|schema|query|remember|direct|correct|retract|inbox|forget|status|failures
-      |doctor|audit|projects|token|export|restore|pending|runs|handoff)(?![\w-])""",
+      |doctor|audit|projects|token|export|restore|pending|runs|handoff|conversations|blame
+      |setup|stop)(?![\w-])""",
     re.VERBOSE,
 )
 # Colour codes would split a word for search, and a secret for redaction.

@@ -10,6 +10,8 @@ from grove.core.conversation_summary import SUBAGENT
 from grove.core.errors import StoreUnavailable
 from grove.core.failures import Failure, NewFailure
 from grove.core.logging import log
+from grove.core.revisions import Revision
+from grove.core.turn_details import TurnKind
 from grove.core.turns import ConversationState, Turn
 from grove.core.values import Value
 from grove.graph import Graph
@@ -25,6 +27,8 @@ from grove.store.policies import only_if_empty
 STEP = "extract"  # the author of its revisions, and its name in the failure ledger
 _PAGE = 2_000
 _OFF_THE_RECORD = "its conversation is off the record"
+_NOT_A_PERSONS = "no person typed these words"
+_NOT_TYPED = (TurnKind.RELAYED, TurnKind.PASTED, TurnKind.PLAN)
 
 
 class ExtractionCursor(Value):
@@ -44,6 +48,11 @@ def rewind(tx: Tx, seq: int = 0) -> None:
     CURSOR.on(tx.session).put(_KEY, ExtractionCursor(seq=min(seq, extracted_to(tx))))
 
 
+def reopen(tx: Tx, turns: Sequence[Turn]) -> None:
+    """Has turns read again that were corrected."""
+    rewind(tx, min(turn.seq for turn in turns) - 1)
+
+
 class _Overtaken(Exception):
     """Another process moved the cursor, or history changed, since the turns were read."""
 
@@ -55,7 +64,10 @@ class Extraction:
     the transaction that stores the records, which is all that two daemons need.
     """
 
-    def __init__(self, context: Context, extractors: Sequence[Extractor]) -> None:
+    def __init__(
+        self, context: Context, extractors: Sequence[Extractor], mend_turns: Callable[[], None]
+    ) -> None:
+        self._mend_turns = mend_turns
         self._context = context
         self.extractors = list(extractors)
         self._running = threading.Lock()
@@ -70,6 +82,7 @@ class Extraction:
         """Reads all the turns that are stored by now."""
         if not self._context.settings.update.extract:
             return
+        self._mend_turns()  # an earlier release filed agents' words under the person
         with self._running:
             with self._context.store.read() as tx:
                 last = tx.head.seq  # so that it ends, however fast the logs grow
@@ -139,7 +152,8 @@ class Extraction:
             if conversation.off_the_record:
                 findings = _withdrawals(excerpt)
             else:
-                findings = [found for extract in self.extractors for found in extract(excerpt)]
+                findings = _misheard(excerpt)
+                findings += [found for extract in self.extractors for found in extract(excerpt)]
             cited = {turn.id: turn for turn in turns}
             wanted = {item.locator or "" for found in findings for item in found.change.evidence}
             return findings, cited | tx.turns.by_id(wanted - cited.keys())
@@ -194,7 +208,28 @@ class _Page:
 def _withdrawals(excerpt: Excerpt) -> list[Finding]:
     """Takes back what a conversation gave before the person said not to save it."""
     graph, key = excerpt.graph, excerpt.conversation.key
-    records = graph.tx.projections.resting_on(key)
+    return [
+        _retraction(claim, sources, _OFF_THE_RECORD)
+        for claim, sources in _claims(graph, graph.tx.projections.resting_on(key))
+        if any(turn.thread == key for turn in sources)
+    ]
+
+
+def _misheard(excerpt: Excerpt) -> list[Finding]:
+    """Takes back what was noted from a turn that has since proved not to be a person's."""
+    graph = excerpt.graph
+    untyped = {turn.id for turn in excerpt.turns if turn.detail.kind in _NOT_TYPED}
+    return [
+        _retraction(claim, sources, _NOT_A_PERSONS)
+        for claim, sources in _claims(graph, graph.tx.projections.citing(untyped))
+        if claim.noted and claim.evidence[-1].locator in untyped
+    ]
+
+
+def _claims(graph: Graph, records: list[str]) -> list[tuple[Revision, list[Turn]]]:
+    """What extraction still says of these records, each with the turns that it cites."""
+    if not records:
+        return []
     graph.timelines.load(records)
     claims = [
         revision
@@ -205,19 +240,23 @@ def _withdrawals(excerpt: Excerpt) -> list[Finding]:
         and revision.revision not in graph.timelines.timeline(record).withdrawn
     ]
     turns = graph.tx.turns.by_id({item.locator or "" for c in claims for item in c.evidence})
-    findings = []
-    for claim in claims:
-        sources = [turns[item.locator] for item in claim.evidence if item.locator in turns]
-        if any(turn.thread == key for turn in sources):
-            retraction = Retract(
-                id=claim.subject,
-                revision=claim.revision,
-                basis=claim.basis,
-                evidence=[citing(turn) for turn in sources],
-                reason=_OFF_THE_RECORD,
-            )
-            findings.append(Finding(retraction))
-    return findings
+    return [
+        (claim, [turns[item.locator] for item in claim.evidence if item.locator in turns])
+        for claim in claims
+    ]
+
+
+def _retraction(claim: Revision, sources: list[Turn], reason: str) -> Finding:
+    evidence = [citing(turn) for turn in sources]
+    return Finding(
+        Retract(
+            id=claim.subject,
+            revision=claim.revision,
+            basis=claim.basis,
+            evidence=evidence,
+            reason=reason,
+        )
+    )
 
 
 def _failure(conversation: ConversationState, first: Turn, error: Exception) -> NewFailure:

@@ -2,6 +2,10 @@
 UNWIND $rows AS row
 CREATE (t:GroveTurn) SET t = row, t.said = datetime('1970-01-01T00:00Z') + duration({microseconds: row.at});
 
+// name: replace_turn
+UNWIND $rows AS row
+MATCH (t:GroveTurn {id: row.id}) SET t += row;
+
 // name: delete_turn
 UNWIND $rows AS row
 MATCH (t:GroveTurn {seq: row.seq}) DETACH DELETE t;

@@ -7,6 +7,10 @@ INSERT INTO turns (
     :recorded_at, :path, :line, :locator, :text, :detail
 );
 
+-- name: replace_turn
+UPDATE turns SET seq = :seq, role = :role, speaker = :speaker, text = :text, detail = :detail
+WHERE id = :id;
+
 -- name: delete_turn
 DELETE FROM turns WHERE seq = :seq;
 
