@@ -4,24 +4,34 @@ The work is to tell a value from the code, prose and placeholders that follow th
 """
 
 import re
+from collections.abc import Set
 from string import ascii_letters, digits
 from typing import NamedTuple
 
-_WORDS = {
-    "pass": re.compile("pass(?:word|wd|phrase)?"),
-    **{word: re.compile(word) for word in ("pwd", "secret", "token", "key")},
+from grove.core.redaction.secret_phrasings import start_of_value
+
+_FOREIGN_PASSWORDS = ("contraseña", "senha", "пароль", "密码", "パスワード")
+LABELS = {
+    "pass": re.compile("pass(?:wor[dt]|wd|phrase|code)?"),
+    "pw": re.compile("pwd|(?<=_)pw"),
+    "credential": re.compile("credentials?"),
+    **{word: re.compile(word) for word in ("secret", "token", "key", *_FOREIGN_PASSWORDS)},
 }
 _NAME_CHARACTERS = ascii_letters + digits + "_-"
+_END_OF_NAME = re.compile(
+    r"(?:[_-]?(?:access[_-]?)?key(?:[_-]base)?|_?\d{1,2}|_(?:prod|dev|test|staging|value))?",
+    re.IGNORECASE,
+)
+_MAY_LEAD_TO_A_VALUE = re.compile(r"""[\s"'`\\*:=：>(,]""")
 _SIGN = re.compile(
-    r"""(?:[_-]?(?:access[_-]?)?key(?:[_-]base)?|_?\d{1,2}|_(?:prod|dev|test|staging|value))?
-    (?:\\?["']\]?|\*\*|`)?
+    r"""(?:\\?["']\]?|\*\*|`)?
     ( [ \t]{0,20}(?::[ ]?(?:str|string)[ ]?=|:=|=>|=(?!=)|:(?!:)(?:\*\*(?=[ ]))?|：)[ \t]{0,20}
     | [ ]is:?[ ] | [ ] )""",
     re.VERBOSE | re.IGNORECASE,
 )
 _VALUE = re.compile(
     r"""\\?"((?:[^"\\\n]|\\[^"\n]){1,1024}+)\\?" | '([^'\n]{1,1024}+)' | `([^`\n]{1,256}+)`
-    | ["']?(?P<bare>(?:(?![&;,]\w{1,40}=)[^\s"'`\\]){1,256}+)""",
+    | ["']?(?P<bare>(?:(?![&;,]\w{1,40}=)(?!</)[^\s"'`\\]){1,256}+)""",
     re.VERBOSE,
 )
 _REST_OF_VALUE = re.compile(r"""[^\s"'`\\]*+""")
@@ -59,11 +69,11 @@ class _Setting(NamedTuple):
         return self.name.isupper() and (self.sign == "=" or (self.sign == ": " and self.ends_line))
 
 
-def labelled_secrets(text: str, lower: str) -> list[tuple[int, int]]:
+def labelled_secrets(text: str, lower: str, clues: Set[str]) -> list[tuple[int, int]]:
     spans = []
-    for needle, words in _WORDS.items():
+    for clue in clues & LABELS.keys():
         done = 0
-        for word in words.finditer(lower) if needle in lower else ():
+        for word in LABELS[clue].finditer(lower):
             if word.start() >= done and (span := _secret_after(word, text)):
                 spans.append(span)
                 done = span[1]
@@ -79,18 +89,26 @@ def is_opaque(value: str) -> bool:
 
 
 def _secret_after(word: re.Match[str], text: str) -> tuple[int, int] | None:
-    if not (sign := _SIGN.match(text, word.end())):
+    name_end = (_END_OF_NAME.match(text, word.end()) or word).end()
+    if not _MAY_LEAD_TO_A_VALUE.match(text, name_end):
         return None
     before = text[max(0, word.start() - 40) : word.start()]
     name = before[len(before.rstrip(_NAME_CHARACTERS)) :] + text[word.start() : word.end()]
-    if sign[1] == " " and not name.startswith("--"):
+    whole_name = (word.end() - len(name), name_end)
+    if value_at := start_of_value(text, whole_name, is_password=word[0] == "password"):
+        sign = "="
+    elif signed := _SIGN.match(text, name_end):
+        sign, value_at = signed[1], signed.end()
+    else:
         return None
-    if not (found := _VALUE.match(text, sign.end())):
+    if sign == " " and not name.startswith("--"):
+        return None
+    if not (found := _VALUE.match(text, value_at)):
         return None
     (start, end), quoted = found.span(found.lastindex or 0), not found["bare"]
     value = text[start:end] if quoted else text[start:end].rstrip(".,;:)]}")
     ends_line = bool(_END_OF_LINE.match(text, start + len(value)))
-    if not _is_secret(_Setting(before, word[0], name, sign[1], value, quoted, ends_line)):
+    if not _is_secret(_Setting(before, word[0], name, sign, value, quoted, ends_line)):
         return None
     if not quoted and end - start == 256 and (rest := _REST_OF_VALUE.match(text, end)):
         return start, rest.end()
@@ -103,11 +121,12 @@ def _is_secret(setting: _Setting) -> bool:
         return False
     if setting.word == "key" and not _BEFORE_SECRET_KEY.search(setting.before.lower()):
         return name.isupper() and "PUBLIC" not in name and bool(_LONG_RUN.search(value))
-    if setting.word in ("pass", "pwd") and not (name.isupper() and "_" in name):
+    if setting.word in ("pass", "pwd", "pw") and not (name.isupper() and "_" in name):
         named_so = len(name) == len(setting.word) or name[-len(setting.word) - 1] in "_-"
         reports = "is" in setting.sign or (name.isupper() and ":" in setting.sign)  # PASS: Test1
         return named_so and not reports and "/" not in value and _is_token(setting)
-    return _is_password(setting) if setting.word.startswith("p") else _is_token(setting)
+    is_password = setting.word.startswith("p") or setting.word in _FOREIGN_PASSWORDS
+    return _is_password(setting) if is_password else _is_token(setting)
 
 
 def _is_code(setting: _Setting) -> bool:

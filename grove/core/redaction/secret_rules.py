@@ -7,7 +7,10 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from string import ascii_lowercase, ascii_uppercase
 
-from grove.core.redaction.secret_labels import is_filled_in, is_opaque, labelled_secrets
+from ahocorasick_rs import AhoCorasick, Implementation
+
+from grove.core.redaction.secret_labels import LABELS, is_filled_in, is_opaque, labelled_secrets
+from grove.core.redaction.secret_positions import POSITIONS, positional_secrets
 
 REDACTED = "[REDACTED]"
 
@@ -43,6 +46,7 @@ _TOKENS = {
         "hf_": r"[A-Za-z0-9]{30,}+",
         "npm_": r"[A-Za-z0-9]{30,}+",
         "whsec_": r"[A-Za-z0-9+/=]{20,}+",
+        "grove_": r"[0-9a-f]{32,}+",
         "eyJ": r"(?<!-eyJ)(?<!_eyJ)[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*+",
     }.items()
 }
@@ -55,12 +59,25 @@ _AUTHORIZATION = re.compile(
     re.VERBOSE,
 )
 _URL_PASSWORD = re.compile(r"""://[^\s/:"'\[]{0,128}+:(?!\d{1,5}[?#,])([^\s/"'`]{1,256})@[\w\[]""")
-_CURL_USER = re.compile(r"""curl [^\n]{0,300}?(?<= )(?:-u|--user) ["']?[^\s:]{1,64}:([^\s"']++)""")
+# With a slash in it, a password must be told from a port and a path, so a host has to follow.
+_URL_PASSWORD_WITH_SLASH = re.compile(
+    r"""://[\w.%+-]{0,128}+:(?!\d{1,5}[/?#,]|\$)([^\s"'`@]{1,256}+)@[\w-]++(?:[.:/\s"']|$)"""
+)
+_CURL_USER = re.compile(
+    r"curl (?:[^\n]|(?<=\\)\n){0,300}?(?<= )(?:-u ?|--(?:proxy-)?user[ =])"
+    r"""["']?(?!-)[^\s:]{1,64}:(?!//)([^\s"']++)"""
+)
 _CREDENTIALS = (
     ("bearer", _BEARER, is_opaque),
     ("authorization", _AUTHORIZATION, is_filled_in),
     ("://", _URL_PASSWORD, is_filled_in),
+    ("://", _URL_PASSWORD_WITH_SLASH, is_filled_in),
     ("curl ", _CURL_USER, is_filled_in),
+)
+# One pass over a text finds which patterns are worth trying on it. For most texts, none is.
+_CLUES = AhoCorasick(
+    [*LABELS, *POSITIONS, *map(str.lower, _TOKENS), *(clue for clue, _, _ in _CREDENTIALS)],
+    implementation=Implementation.DFA,
 )
 _ASCII_LOWER = str.maketrans(ascii_uppercase, ascii_lowercase)
 
@@ -73,12 +90,15 @@ def without_shaped_secrets(text: str) -> str:
     lower = text.lower()
     if len(lower) != len(text):
         lower = text.translate(_ASCII_LOWER)
-    spans = labelled_secrets(text, lower)
+    clues = set(_CLUES.find_matches_as_strings(lower, overlapping=True))
+    if not clues:
+        return text
+    spans = [*labelled_secrets(text, lower, clues), *positional_secrets(text, clues)]
     for prefix, token in _TOKENS.items():
-        if prefix in text:
+        if prefix.lower() in clues:
             spans += [match.span() for match in token.finditer(text)]
-    for word, pattern, is_secret in _CREDENTIALS:
-        if word in lower:
+    for clue, pattern, is_secret in _CREDENTIALS:
+        if clue in clues:
             spans += _captured(text, pattern.finditer(lower), is_secret)
     return replace_spans(text, spans) if spans else text
 
