@@ -10,6 +10,15 @@ from grove.core.turns import Turn
 _TELLING_WORDS = 4
 _TELLING_CHARACTERS = 30
 _TELLING_UNSPACED = 10  # characters, in a script that puts no spaces between words
+# A short request that only wraps up, or waves on, the work before it.
+_FOLLOWS_UP = re.compile(
+    r"(?:(?:ok(?:ay)?|yes|yeah|great|good|nice|perfect|thanks|looks good|now|then|and|please|pls"
+    r"|can you)\W+)*"
+    r"(?:commit|push|go ahead|continue|proceed|keep going"
+    r"|(?:open|create|make) (?:a |the )?p(?:r|ull))"
+    r"\b\S*(?: +\S+){0,8}",
+    re.IGNORECASE,
+)
 _HEADING_MARKS = re.compile(r"^[#>*\s]*(?:(?:implementation )?plan\s*[:—–-]\s*)?", re.IGNORECASE)
 
 
@@ -30,9 +39,11 @@ def request_text(turn: Turn) -> str:
 
 
 def says_what(turn: Turn) -> bool:
-    """Whether a request names its work, as "yes", "push" and "go on" do not."""
+    """Whether a request names its work, as "yes", "push" and "ok, commit it all" do not."""
     if turn.detail.kind is TurnKind.PLAN:
         return True
+    if _FOLLOWS_UP.fullmatch(turn.text):
+        return False
     words = turn.text.split(None, _TELLING_WORDS)
     unspaced = sum(ord(char) >= 0x0E00 for char in turn.text[:_TELLING_CHARACTERS])
     is_long = len(words) >= _TELLING_WORDS or len(turn.text) >= _TELLING_CHARACTERS

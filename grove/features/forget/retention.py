@@ -85,10 +85,4 @@ def _is_a_day_since(tx: Tx, sweep: str) -> bool:
 
 
 def _quoted(tx: Tx, after: datetime | None) -> set[str | None]:
-    """Extraction also names each turn that changed a file, which is no reason to keep it."""
-    return {
-        item.locator
-        for revision in tx.revisions.scan(after)
-        for item in revision.evidence
-        if item.quote or not revision.extracted
-    }
+    return {item.locator for revision in tx.revisions.scan(after) for item in revision.evidence}

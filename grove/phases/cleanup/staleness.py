@@ -1,4 +1,4 @@
-"""Open work that has probably ended. It is only ever proposed that it has."""
+"""Open work that has probably ended. That is only proposed, except for an agent's own to-do."""
 
 from datetime import datetime, timedelta
 
@@ -60,7 +60,9 @@ def _idle_task(graph: Graph, task: Record, links: list[Link], settings: Settings
     since = day(touched, settings.zone)
     cited = Citation(source="its history", locator=f"{task.id} as of {since}")
     change = proposed_status(task, "shelved", f"nothing has touched it since {since}", [cited])
-    return Plan("stale_tasks", digest("idle", task.id, touched), [change], [task], held=True)
+    return Plan(
+        "stale_tasks", digest("idle", task.id, touched), [change], [task], held=not task.extracted
+    )
 
 
 def _last_touched(graph: Graph, task: Record, links: list[Link]) -> datetime:

@@ -49,6 +49,8 @@ class Survey:
             if is_established(record):
                 self._look_for_staleness(record)
                 self._look_around(record)
+            elif record.extracted and record.type == "task":
+                self._retire_if_idle(record)
 
     def _verify(self, record: Record) -> None:
         now = self._graph.valid_at
@@ -66,6 +68,10 @@ class Survey:
             self.proposals["stale", record.id] = plan
             if turns := self._later_turns(record, record.state_from):
                 self._put_case(Case("stale", record, turns=turns))
+
+    def _retire_if_idle(self, todo: Record) -> None:
+        if plan := stale_state(self._graph, todo, self._links[todo.id], self._settings):
+            self.checks.append(plan)
 
     def _look_around(self, record: Record) -> None:
         near = similar(self._graph, " ".join([record.title, *record.aliases]))

@@ -7,6 +7,7 @@ from grove.core.extracted import owner_mark, private_mark
 from grove.core.ontology import Ontology
 from grove.core.revisions import Revision
 from grove.core.turns import ConversationState
+from grove.core.values import Basis
 from grove.graph.write.targets import mentioned
 from grove.phases.extract.excerpt import Finding
 from grove.store import Tx
@@ -48,7 +49,7 @@ def _keeps_its_audience(finding: Finding, conversation: ConversationState) -> bo
 
 def _judges(revision: Revision) -> bool:
     """Once a record is kept, reworded or dropped, extraction leaves it alone."""
-    return not (revision.extracted or revision.held)
+    return not (revision.extracted or revision.held or revision.basis is Basis.DERIVED)
 
 
 def _repeats(finding: Finding, revision: Revision) -> bool:

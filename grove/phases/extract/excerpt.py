@@ -1,14 +1,22 @@
 """What an extractor is given, and what it gives back."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from datetime import timedelta
 
 from grove.core.changes import Citation, Connect, Put, Retract
 from grove.core.extracted import extracted_id
 from grove.core.turns import ConversationState, Turn
+from grove.core.work import is_reply
 from grove.graph import Graph
 
-_TURNS_AT_ONCE = 50
+SOURCE = "extracted_from"  # the attribute that says what in a log a record stands for
+FARTHEST_BACK = 2_000  # turns, for an extractor that looks for where something began
+_TURNS_AT_ONCE = 100
+_QUOTED = 200  # characters
+_LULL = timedelta(minutes=10)
+_GOES_ON = re.compile(r"^(?:\w+[,.!] )?(?:now|next|let me|let's|i'll|i will|i'm)\b|[:…]$", re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +39,7 @@ class Excerpt:
     turns: Sequence[Turn]
     graph: Graph
     _earlier: list[Turn] = field(default_factory=list)  # nearest first
+    _has_all: bool = False
 
     def record_id(self, type: str, *identity: object) -> str:
         """An id that the same identity gets again, and that only the turns' audience can read."""
@@ -44,10 +53,19 @@ class Excerpt:
             yield self._earlier[given]
             given += 1
 
+    def has_paused(self) -> bool:
+        """Whether the agent has handed back to the person, or has long been silent."""
+        last = self.turns[-1]
+        hands_back = is_reply(last) and not _GOES_ON.search(last.text)
+        return hands_back or last.at <= self.graph.tx.now - _LULL
+
     def _load_more(self) -> bool:
+        if self._has_all:
+            return False
         oldest = self._earlier[-1] if self._earlier else self.turns[0]
         more = self.graph.tx.turns.before(self.conversation.key, oldest.seq, _TURNS_AT_ONCE)
         self._earlier += reversed(more)
+        self._has_all = len(more) < _TURNS_AT_ONCE
         return bool(more)
 
 
@@ -56,3 +74,8 @@ Extractor = Callable[[Excerpt], Iterable[Finding]]
 
 def citing(turn: Turn, quote: str | None = None) -> Citation:
     return Citation(locator=turn.id, quote=quote)
+
+
+def citing_start(turn: Turn) -> Citation:
+    """Quotes the turn's first line. For a tool's work that is the call, and never its output."""
+    return citing(turn, turn.text[:_QUOTED].strip().partition("\n")[0])

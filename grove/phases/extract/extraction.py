@@ -19,6 +19,7 @@ from grove.graph.kept import seeing_kept
 from grove.graph.write import Origin, Submission
 from grove.phases.extract.admission import admitted
 from grove.phases.extract.excerpt import Excerpt, Extractor, Finding, citing
+from grove.phases.extract.structure import structure_extractors
 from grove.phases.phase import Context
 from grove.store import StoredKind, Tx
 from grove.store.failures import close_failure, record_failure
@@ -69,7 +70,7 @@ class Extraction:
     ) -> None:
         self._mend_turns = mend_turns
         self._context = context
-        self.extractors = list(extractors)
+        self.extractors = [*structure_extractors(context.settings), *extractors]
         self._running = threading.Lock()
 
     def backlog(self, tx: Tx) -> int:
