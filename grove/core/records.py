@@ -41,6 +41,16 @@ class Verification(Value):
     finding: str | None = None  # why the last check did not renew it
 
 
+class Dispute(Value):
+    """What stands against a record's state, and waits in the inbox."""
+
+    op: Op
+    fields: dict[str, Any]  # the values that the record does not show; `by` for a replacement
+    basis: Basis
+    revision: int  # of the record, or of the link that would replace it
+    project: str = ""  # where it was said
+
+
 class Record(Value):
     id: str
     project: str | None  # null for a shared record
@@ -54,9 +64,8 @@ class Record(Value):
     standing: Standing
     active: bool  # not ended, shelved, prospective or replaced, and still valid
     revision: int
-    set_by: dict[str, int] = Field(
-        default_factory=dict
-    )  # the revision behind each field, which a correction names
+    # The revision behind each field, which a correction names.
+    set_by: dict[str, int] = Field(default_factory=dict)
     valid_from: Instant
     valid_to: Instant | None = None
     state_from: Instant
@@ -73,6 +82,7 @@ class Record(Value):
     extracted: Annotated[bool, IF_SET] = False  # extraction made it, and nobody has kept it yet
     # Values of `Flag`. Typed as text, so that an older client can read a newer flag.
     flags: list[str] = Field(default_factory=list)
+    disputes: Annotated[list[Dispute], IF_SET] = Field(default_factory=list)
     evidence: list[Evidence] = Field(default_factory=list)
     links: list[Link] = Field(default_factory=list)
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from grove.core.changes import Receipt, ReceiptItem
 from grove.core.ontology import Ontology
-from grove.core.records import Record
+from grove.core.records import Dispute, Record
 from grove.core.revisions import Evidence, Revision
 from grove.core.schemas.history import History, PastRevision
 from grove.core.schemas.reads import Answer
@@ -18,6 +18,8 @@ OPEN, CLOSE = "<grove-memory>", "</grove-memory>"
 _OUR_TAG = re.compile(r"[<＜](?=[\s/\\\u200b-\u200f]*grove[\W_]{0,3}memory)", re.IGNORECASE)
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _LINKS_SHOWN = 12
+_DISPUTES_SHOWN = 2
+_DISPUTE_CHARACTERS = 240
 
 
 def wrapped(text: str) -> str:
@@ -61,6 +63,7 @@ def record_text(record: Record, zone: tzinfo = UTC, *, quotes: int = 1) -> str:
     details = {
         "": record.body,
         "reason: ": record.reason,
+        "disputed by: ": "; ".join(map(dispute_text, record.disputes[-_DISPUTES_SHOWN:])),
         "replaced by: ": record.replaced_by,
         "valid until: ": record.valid_to and day(record.valid_to, zone),
         "also called: ": ", ".join(record.aliases),
@@ -72,6 +75,12 @@ def record_text(record: Record, zone: tzinfo = UTC, *, quotes: int = 1) -> str:
     lines += [f"  {label}{one_line(str(value))}" for label, value in details.items() if value]
     lines += [f"  source: {source}" for source in sources_text(record.evidence)[::-1][:quotes]]
     return "\n".join(lines)
+
+
+def dispute_text(dispute: Dispute) -> str:
+    """The other side of a dispute, and who stands behind it."""
+    claim = clipped(claim_text(dispute.op, dispute.fields), _DISPUTE_CHARACTERS)
+    return f"{claim.removeprefix('put ')} ({dispute.basis})"
 
 
 def sources_text(evidence: list[Evidence]) -> list[str]:

@@ -7,6 +7,7 @@ from typing import Any
 
 from grove.core.extracted import short_key
 from grove.core.fold import Issue
+from grove.core.fold.merging import SAME_AS
 from grove.core.fold.slot import CONTRADICTS
 from grove.core.fold.state import evidence_of
 from grove.core.ids import RecordId, canonical, is_link
@@ -22,7 +23,7 @@ from grove.store.projections import Name, Present
 from grove.store.search import Searchable
 
 # Raise it when the fold or the search terms change: every store then rebuilds on opening.
-PROJECTION_VERSION = 3
+PROJECTION_VERSION = 4
 _REBUILD_STEP = 2_000
 
 
@@ -50,6 +51,7 @@ def update_projections(tx: Tx, timelines: Timelines, subjects: Collection[str]) 
     touched.update(filter(None, map(timelines.replaced, slots)))
     touched.update(end for slot in slots for end in _sides(timelines, slot))
     timelines.load(touched)
+    touched.update(_survivors(timelines, touched))
     _project_records(tx, timelines, sorted(touched))
     _project_slots(tx, timelines, sorted(slots))
 
@@ -93,6 +95,17 @@ def rebuild(tx: Tx, ontology: Ontology) -> None:
     tx.rewrote_history()
 
 
+def _survivors(timelines: Timelines, records: Collection[str]) -> set[str]:
+    """Those that show, or once showed, these records as their duplicates."""
+    found, frontier = set(records), set(records)
+    while frontier:
+        slots = [timelines.ontology.slot(record, SAME_AS, record) for record in frontier]
+        frontier = {end for slot in slots for end in timelines.ends(slot)} - found
+        timelines.load(frontier)
+        found |= frontier
+    return set(filter(timelines.revisions, found))
+
+
 def _sides(timelines: Timelines, slot: str) -> set[str]:
     """The records whose `contradicted` flag depends on this slot."""
     concerned = any(r.fields.get("verb") == CONTRADICTS for r in timelines.revisions(slot))
@@ -114,7 +127,7 @@ def _project_records(tx: Tx, timelines: Timelines, ids: list[str]) -> None:
     tx.projections.replace_citations({record: _cited_turns(timelines, record) for record in ids})
     tx.projections.replace_inbox({record: inbox_items(timelines, record) for record in ids})
     tx.search.index_records(
-        [Searchable(record, states[record], _all_said(timelines, record)) for record in ids]
+        [Searchable(record, states[record], _all_said(timelines, record, now)) for record in ids]
     )
 
 
@@ -128,6 +141,8 @@ def _project_slots(tx: Tx, timelines: Timelines, slots: list[str]) -> None:
 
 def _next_change(timelines: Timelines, record: str, now: datetime) -> datetime | None:
     subjects = [record, *timelines.replacing_slots(record)]
+    subjects += [link.id for link in timelines.merges_into(record)]
+    subjects += timelines.duplicates(record, now)
     edges = [
         r.valid_from or r.said_at for subject in subjects for r in timelines.revisions(subject)
     ]
@@ -149,7 +164,12 @@ def _cited_turns(timelines: Timelines, record: str) -> set[str]:
     return {item.locator for item in evidence if item.checked and item.locator}
 
 
-def _all_said(timelines: Timelines, record: str) -> str:
+def _all_said(timelines: Timelines, record: str, now: datetime) -> str:
+    records = [record, *timelines.duplicates(record, now)]
+    return "\n".join(dict.fromkeys(text for each in records for text in _texts(timelines, each)))
+
+
+def _texts(timelines: Timelines, record: str) -> list[str]:
     texts = [] if short_key(record) else [RecordId.split(record).key]
     for revision in timelines.revisions(record):
         for name, value in flatten(revision.fields).items():
@@ -159,7 +179,7 @@ def _all_said(timelines: Timelines, record: str) -> str:
                 texts += value
             elif name.startswith("attributes.") and value is not None:
                 texts.append(f"{name.removeprefix('attributes.')} {value}")
-    return "\n".join(dict.fromkeys(texts))
+    return texts
 
 
 def inbox_items(timelines: Timelines, subject: str) -> list[InboxItem]:
@@ -190,7 +210,7 @@ def _inbox_item(timelines: Timelines, subject: str, issue: Issue) -> InboxItem:
         fields=fields,
         whole=issue.whole,
         target=source.target,
-        revisions=[repeat.number for repeat in issue.claims],
+        revisions=issue.numbers,
         against=issue.rival.number if issue.rival else None,
         against_fields=_other_side(timelines, subject, issue),
         basis=claim.basis,
@@ -208,5 +228,8 @@ def _other_side(timelines: Timelines, subject: str, issue: Issue) -> dict[str, A
     if not issue.whole:
         return nest({name: issue.rival.fields.get(name) for name in issue.fields})
     tracks = timelines.timeline(subject).tracks
+    if issue.contested:
+        then = {name: tracks[name].nearest(issue.claim.valid) for name in issue.fields}
+        return nest({name: entry.value for name, entry in then.items() if entry})
     latest = {name: tracks[name].entries[-1:] for name in issue.fields}
     return nest({name: entry.value for name, entries in latest.items() for entry in entries})

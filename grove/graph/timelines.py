@@ -3,16 +3,21 @@
 from collections.abc import Collection, Iterable
 from datetime import datetime
 
+from grove.core.extracted import private_mark
 from grove.core.fold import RecordTimeline, SlotTimeline, record_at
-from grove.core.ids import RecordId, is_link
+from grove.core.fold.merging import SAME_AS, Side, absorb
+from grove.core.ids import SHARED, RecordId, is_link, project_of
 from grove.core.ontology import Ontology
-from grove.core.records import Record
+from grove.core.records import Link, Record
 from grove.core.revisions import Revision
 from grove.store import Tx
 
 
 class Timelines:
-    """Lives for one transaction. With `known_at`, later revisions do not exist for it."""
+    """The folded revisions of any subject, loaded as they are asked for.
+
+    It lives for one transaction. With `known_at`, later revisions do not exist for it.
+    """
 
     def __init__(self, tx: Tx, ontology: Ontology, known_at: datetime | None = None) -> None:
         self.ontology = ontology
@@ -21,6 +26,8 @@ class Timelines:
         self._revisions: dict[str, list[Revision]] = {}
         self._records: dict[str, RecordTimeline] = {}
         self._slots: dict[str, SlotTimeline] = {}
+        self._merges: dict[str, set[str]] = {}  # the slots that ever named a record as survivor
+        self._merges_unread: set[str] = set()
         self._replacing = [verb for verb, rule in ontology.verbs.items() if rule.replaces]
 
     def load(self, subjects: Iterable[str]) -> None:
@@ -44,6 +51,8 @@ class Timelines:
         timeline = self._records.get(revision.subject)
         if timeline and not timeline.extend(revision):
             del self._records[revision.subject]
+        if revision.fields.get("verb") == SAME_AS and is_link(revision.subject):
+            self._merges.setdefault(revision.fields["to"], set()).add(revision.subject)
         self._slots.clear()  # any of them may depend on that record
 
     def pairs(self, slot: str) -> set[tuple[str, str]]:
@@ -93,12 +102,52 @@ class Timelines:
         return ever and self.timeline(record).retraction is not None
 
     def record(self, record: str, valid_at: datetime) -> Record | None:
+        """Its state, with that of any duplicates which are merged into it."""
+        state = self._own_state(record, valid_at)
+        if state is None or not self.merges_into(record):
+            return state
+        return self._with_duplicates(state, valid_at, {record}).record
+
+    def merges_into(self, record: str) -> list[Link]:
+        """Every stretch in which another record is merged into this one."""
+        self.revisions(record)
+        if record in self._merges_unread:  # one query for all the records loaded so far
+            unread, self._merges_unread = self._merges_unread, set()
+            for slot, survivor in self._tx.revisions.merges_into(unread):
+                self._merges.setdefault(survivor, set()).add(slot)
+        links = (link for slot in self._merges.get(record, ()) for link in self.slot(slot).held())
+        return sorted((link for link in links if link.to == record), key=lambda link: link.from_)
+
+    def duplicates(self, record: str, valid_at: datetime) -> list[str]:
+        """The records that it shows as its own, through any chain of merges."""
+        found = [record]
+        for survivor in found:
+            for link in self._absorbed(survivor, valid_at):
+                if link.from_ not in found:
+                    found.append(link.from_)
+        return found[1:]
+
+    def _absorbed(self, record: str, valid_at: datetime) -> list[Link]:
+        links = self.merges_into(record)
+        return [link for link in links if link.holds_at(valid_at) and _reveals_nothing(link)]
+
+    def _with_duplicates(self, state: Record, valid_at: datetime, seen: set[str]) -> Side:
+        timeline = self.timeline(state.id)
+        side = Side.of(state, timeline, valid_at)
+        for link in self._absorbed(state.id, valid_at):
+            duplicate = None if link.from_ in seen else self._own_state(link.from_, valid_at)
+            if duplicate:
+                theirs = self._with_duplicates(duplicate, valid_at, seen | {link.from_})
+                side = absorb(side, timeline, theirs, link, valid_at)
+        return side
+
+    def _own_state(self, record: str, valid_at: datetime) -> Record | None:
         if not self.revisions(record):
             return None
         slots = [self.slot(slot) for slot in self.replacing_slots(record)]
         replacements = [link for slot in slots for link in slot.links()]
-        challenged = any(slot.is_challenged for slot in slots)
-        return record_at(self.timeline(record), valid_at, replacements, challenged)
+        challenges = [dispute for slot in slots for dispute in slot.challenges(record)]
+        return record_at(self.timeline(record), valid_at, replacements, challenges)
 
     def contradicted(self, records: Collection[str]) -> set[str]:
         """Those that are a side of a stored contradiction which waits for a person."""
@@ -114,3 +163,13 @@ class Timelines:
                 for revision in revisions
                 if self._known_at is None or revision.recorded_at <= self._known_at
             ]
+            if revisions and not is_link(subject):
+                self._merges_unread.add(subject)
+
+
+def _reveals_nothing(merge: Link) -> bool:
+    """Whether everyone who may read the survivor may read the duplicate."""
+    duplicate = RecordId.split(merge.from_)
+    same_readers = duplicate.project in (SHARED, project_of(merge.to))
+    same_owner = private_mark(merge.from_) in (None, private_mark(merge.to))
+    return same_readers and same_owner and duplicate.type != "project"

@@ -6,9 +6,10 @@ from functools import cached_property
 from itertools import chain
 
 from grove.core.callers import Caller
+from grove.core.fold.merging import SAME_AS
 from grove.core.ids import SHARED
 from grove.core.ontology import Ontology
-from grove.core.records import Link, Record
+from grove.core.records import Dispute, Link, Record
 from grove.core.values import Flag, Standing
 from grove.graph.lineage import lineage_flags
 from grove.graph.timelines import Timelines
@@ -66,13 +67,16 @@ class Graph:
         return {record: state for record in wanted if (state := self._records[record])}
 
     def links(self, ids: Iterable[str], *, proposed: bool = False) -> dict[str, list[Link]]:
-        """The links that hold at the valid time, by each record that they touch."""
+        """The links that hold at the valid time, by each record that they touch.
+
+        The survivor of a merge has its duplicates' links too.
+        """
         wanted = list(ids)
         self._load_links({record for record in wanted if record not in self._links})
         return {
             record: [
                 link
-                for link in self._links[record]
+                for link in self._with_duplicates(record)
                 if proposed or link.standing is not Standing.PROPOSED
             ]
             for record in wanted
@@ -87,8 +91,11 @@ class Graph:
         )
         # A walk passes through hubs, and most of a hub's links have nothing to do with lineage.
         unread = {record for record in ids if record not in self._links and not self.known_at}
-        links = self.tx.projections.links_by_direction(unread, outgoing, incoming) if unread else []
+        links = []
+        if unread:
+            links = self.tx.projections.links_by_direction(unread, outgoing, [*incoming, SAME_AS])
         links = [self._censored_link(link) for link in links if self._shows(link)]
+        unread -= {link.to for link in links if link.verb == SAME_AS}
         links += chain.from_iterable(self.links(set(ids) - unread).values())
         found: dict[str, dict[str, Link]] = {record: {} for record in ids}
         for link in sorted(links, key=_link_order):
@@ -140,11 +147,32 @@ class Graph:
             self._records[record] = self._censored(self.timelines.record(record, self.valid_at))
 
     def _load_links(self, ids: set[str]) -> None:
+        if not ids:
+            return
         self._links.update({record: [] for record in ids})
         for link in sorted(self._stretches(ids), key=_link_order):
             if self._shows(link):
                 for end in ids & {link.from_, link.to}:
                     self._links[end].append(self._censored_link(link))
+
+    def _with_duplicates(self, record: str) -> list[Link]:
+        own, merged = self._links[record], [record]
+        for survivor in merged:
+            links = self._links[survivor]
+            duplicates = {link.from_ for link in links if _merges_into(link, survivor)}
+            self._load_links(duplicates - self._links.keys())
+            merged += sorted(duplicates.difference(merged))
+        if len(merged) == 1:
+            return own
+        found = {_link_order(link): link for link in own}
+        for duplicate in merged[1:]:
+            for link in self._links[duplicate]:
+                replaces = self.ontology.verb(link.verb).replaces
+                end = "from" if link.from_ == duplicate else "to"
+                if replaces != end and link.other(duplicate) not in merged:
+                    moved = link.model_copy(update={"from_" if end == "from" else "to": record})
+                    found.setdefault(_link_order(moved), moved)
+        return sorted(found.values(), key=_link_order)
 
     def _stretches(self, ids: Collection[str]) -> list[Link]:
         if self.known_at is None:
@@ -164,19 +192,31 @@ class Graph:
             return link
         return link.model_copy(update={"reason": None, "project": SHARED})
 
+    def _sees_dispute(self, dispute: Dispute) -> bool:
+        successor = dispute.fields.get("by")
+        names_a_hidden_record = successor is not None and not self.caller.sees_record(successor)
+        return self.caller.sees_project(dispute.project) and not names_a_hidden_record
+
     def _censored(self, record: Record | None) -> Record | None:
         """A shared record's fields are everyone's. What a project said of it is not."""
         caller = self.caller
-        if record is None or (caller.projects is None and record.replaced_by is None):
+        if record is None:
+            return None
+        if caller.projects is None and not (record.replaced_by or record.disputes):
             return record
         update: dict[str, object] = {
-            "evidence": [item for item in record.evidence if caller.sees_project(item.project)]
+            "evidence": [item for item in record.evidence if caller.sees_project(item.project)],
+            "disputes": list(filter(self._sees_dispute, record.disputes)),
         }
         if not caller.sees_project(record.reason_project):
             update |= {"reason": None, "reason_project": SHARED}
         if record.replaced_by and not caller.sees_record(record.replaced_by):
             update |= {"replaced_by": None, "reason": None}  # the reason tells of the successor
         return record.model_copy(update=update)
+
+
+def _merges_into(link: Link, record: str) -> bool:
+    return link.verb == SAME_AS and link.to == record and link.standing is not Standing.PROPOSED
 
 
 def _link_order(link: Link) -> tuple[str, str, str]:

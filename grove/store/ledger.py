@@ -42,6 +42,11 @@ class Revisions:
         rows = self._session.run(query, records=list(records)) if records else []
         return {row["subject"] for row in rows}
 
+    def merges_into(self, records: Collection[str]) -> list[tuple[str, str]]:
+        """Each `same_as` slot that ever named one of the records as survivor, with that record."""
+        rows = self._session.run("merges_into", records=list(records)) if records else []
+        return [(row["subject"], row["target"]) for row in rows]
+
     def scan(self, after: datetime | None = None) -> Iterator[Revision]:
         """All that was recorded after a time, in recorded order."""
         for row in _by_recorded_time(self._session, "revisions_between", after):

@@ -46,8 +46,10 @@ def test_what_was_rejected_returns_only_with_new_evidence(grove):
     assert outcomes(grove.direct(PROPOSAL | {"evidence": [{"quote": "b"}]})) == ["proposed"]
 
 
-@pytest.mark.parametrize(("decision", "body"), [("accept", "90 ms"), ("reject", "200 ms")])
-def test_a_verdict_on_a_dispute_touches_only_the_field_at_issue(grove, clock, decision, body):
+@pytest.mark.parametrize(
+    ("decision", "shown"), [("accept", ("90 ms", {"runs": 3})), ("reject", ("200 ms", {}))]
+)
+def test_a_verdict_on_a_dispute_takes_or_leaves_the_whole_change(grove, clock, decision, shown):
     grove.direct(put("observation:p95", title="Latency", body="200 ms"))
     clock.now = TUESDAY
     grove.direct(put("observation:p95", body="90 ms", basis="observed", attributes={"runs": 3}))
@@ -56,7 +58,7 @@ def test_a_verdict_on_a_dispute_touches_only_the_field_at_issue(grove, clock, de
     grove.review(item, decision)
 
     record = grove.get("observation:p95")
-    assert (record.body, record.attributes, record.standing) == (body, {"runs": 3}, "current")
+    assert (record.body, record.attributes, record.standing) == (*shown, "current")
     assert grove.inbox() == []
 
 

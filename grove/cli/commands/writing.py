@@ -137,13 +137,16 @@ def _corrections(
             f"{error} With --revision, the correction can be spooled."
         ) from None
     latest = max(record.set_by.values(), default=1)
-    by_revision: dict[int, dict[str, Any]] = (
-        {} if given else {record.set_by.get("status", latest): {}}
-    )
+    by_revision: dict[int, dict[str, Any]] = {}
     for name, value in given.items():
         by_revision.setdefault(record.set_by.get(name, latest), {})[name] = value
     guard = {"id": record.id, "expected_revision": record.revision}
-    return [common | guard | nest(part) | {"corrects": n} for n, part in by_revision.items()]
+    changes = [common | guard | nest(part) | {"corrects": n} for n, part in by_revision.items()]
+    if common["valid_from"] and "status" not in given:
+        # The date is that of the record's present state, whichever revisions set the other fields.
+        redating = common | guard | {"corrects": record.set_by.get("status", latest)}
+        return [*(change | {"valid_from": None} for change in changes), redating]
+    return changes
 
 
 def _attributes(pairs: list[str]) -> dict[str, str]:

@@ -26,6 +26,9 @@ class Claim:
     dated: bool
     depth: int = 0  # a correction is replayed after what it corrects
     quoted_at: datetime | None = None  # when the person said the words that make it stated
+    corrected: "Claim | None" = None  # what it names in `corrects`
+    field_times: dict[str, datetime] = field(default_factory=dict)  # where they are not `valid`
+    moves: set[str] = field(default_factory=set)  # the fields whose date it corrects
 
     @classmethod
     def of(cls, revision: Revision) -> "Claim":
@@ -53,6 +56,9 @@ class Claim:
         """A correction, or a person's verdict in review, replaces what it meets."""
         return self.source.corrects is not None or bool(self.source.settles)
 
+    def valid_for(self, name: str) -> datetime:
+        return self.field_times.get(name, self.valid)
+
     def continues(self, earlier: "Claim") -> bool:
         """Undated claims of one directive or turn are steps in a row, not rivals."""
         together = self.source.receipt == earlier.source.receipt and self.said == earlier.said
@@ -69,10 +75,15 @@ class Issue:
     fields: dict[str, Any]  # the part at issue
     rival: Claim | None = None
     whole: bool = True  # none of the claim took effect
+    contested: frozenset[str] = frozenset()  # under rule 4: the fields that have a rival value
 
     @property
     def claim(self) -> Claim:
         return self.claims[0]
+
+    @property
+    def numbers(self) -> list[int]:
+        return [claim.number for claim in self.claims]
 
 
 class Word(NamedTuple):
@@ -84,7 +95,7 @@ class Word(NamedTuple):
 
 @dataclass(slots=True)
 class Timeline:
-    """Replays one subject's revisions. Subclasses say what a claim does."""
+    """The replay of one subject's revisions. Subclasses say what a claim does."""
 
     revisions: Sequence[Revision]
     outcomes: dict[int, tuple[Outcome, str | None]] = field(default_factory=dict, init=False)
@@ -113,6 +124,10 @@ class Timeline:
             return outcome, "; ".join(filter(None, [reason, OUTDATED]))
         return outcome, reason
 
+    def rejections(self) -> list[Revision]:
+        """Those that have not been undone, oldest first."""
+        return [r for r in self.revisions if r.op == "reject" and r.revision not in self.withdrawn]
+
     def _is_persons(self, claim: Claim) -> bool:
         """Whether rule 3 keeps others from withdrawing this claim."""
         raise NotImplementedError
@@ -123,28 +138,28 @@ class Timeline:
         ordered = sorted(claims.values(), key=spoken_order)
         for claim in ordered:
             self._date_word(claim)
-        last_word: dict[int, Claim] = {}
-        reviewed = self._wholly_settled()
-        for claim in ordered:
-            target = claims.get(claim.source.target or 0)
-            if target and claim.source.op != "confirm" and claim.number not in reviewed:
-                self._withdraw_or_restore(claim, target, last_word)
+        self._apply_withdrawals(ordered, claims)
         for claim in ordered:
             if claim.source.settles and claim.number not in self.withdrawn:
                 _settle(claim.source, claims)
         settled = self._wholly_settled()
         self.outcomes.update(dict.fromkeys(settled, (Outcome.PROPOSED, "settled in review")))
-        for review in self.revisions:
-            if review.op == "reject" and review.revision not in self.withdrawn:
-                self.rejected.update(settled.intersection(review.settles))
+        for review in self.rejections():
+            self.rejected.update(settled.intersection(review.settles))
         gone = self.withdrawn | settled
-        return [
-            claim
-            for claim in ordered
-            if claim.number not in gone
-            and claim.source.target is None
-            and claim.source.op not in ("reject", "supersede")
-        ]
+        return [claim for claim in ordered if claim.number not in gone and _asserts(claim)]
+
+    def _apply_withdrawals(self, ordered: list[Claim], claims: dict[int, Claim]) -> None:
+        last_word: dict[int, Claim] = {}
+        # Verdicts are undone first, since that decides which other withdrawals are still open.
+        for of_a_verdict in (True, False):
+            reviewed = self._wholly_settled()
+            for claim in ordered:
+                target = claims.get(claim.source.target or 0)
+                if target is None or claim.source.op == "confirm" or claim.number in reviewed:
+                    continue
+                if bool(target.source.settles) == of_a_verdict:
+                    self._withdraw_or_restore(claim, target, last_word)
 
     def _date_word(self, claim: Claim) -> None:
         """Rule 3. A directive is said now, so last week's quote would beat yesterday's decision."""
@@ -170,21 +185,25 @@ class Timeline:
         self, claim: Claim, target: Claim, last_word: dict[int, Claim]
     ) -> None:
         withdraws = claim.source.op == "retract"
+        # A rejection is a person's own, whatever the type of the record.
+        last = last_word.get(target.number, target)
+        guarded = self._is_persons(last) or target.source.op == "reject"
         if withdraws == (target.number in self.withdrawn):
             self._note(claim, changed=False)
         elif claim.source.held:
             self._hold(claim)
-        elif not claim.stated and self._is_persons(last_word.get(target.number, target)):
+        elif guarded and not claim.stated:
             self._raise(Issue(Outcome.DISPUTED, PERSONS_WORD, [claim], {}, target))
         else:
-            (self.withdrawn.add if withdraws else self.withdrawn.discard)(target.number)
+            self.withdrawn ^= {target.number}
             if claim.stated:
                 last_word[target.number] = claim
 
     def _note(self, claim: Claim, *, changed: bool) -> None:
-        self.outcomes[claim.number] = (
-            (Outcome.WRITTEN, None) if changed else (Outcome.UNCHANGED, "already known")
-        )
+        if changed:
+            self.outcomes[claim.number] = (Outcome.WRITTEN, None)
+        else:
+            self.outcomes[claim.number] = (Outcome.UNCHANGED, "already known")
 
     def _hold(self, claim: Claim) -> None:
         reason = claim.source.reason or "held for review"
@@ -210,6 +229,7 @@ def _claims(revisions: Sequence[Revision]) -> dict[int, Claim]:
     for revision in sorted(revisions, key=lambda revision: revision.revision):
         claim = claims[revision.revision] = Claim.of(revision)
         if corrected := claims.get(revision.corrects or 0):
+            claim.corrected = corrected
             claim.valid = revision.valid_from or corrected.valid
             claim.dated = True
             claim.said, claim.depth = max(claim.said, corrected.said), corrected.depth + 1
@@ -219,6 +239,11 @@ def _claims(revisions: Sequence[Revision]) -> dict[int, Claim]:
             confirmed.basis, confirmed.evidence = Basis.STATED, [*revision.evidence, *others]
             confirmed.quoted_at = revision.quoted_at
     return claims
+
+
+def _asserts(claim: Claim) -> bool:
+    """Whether it speaks of the subject, and not of another revision."""
+    return claim.source.target is None and claim.source.op not in ("reject", "supersede")
 
 
 def _settle(review: Revision, claims: dict[int, Claim]) -> None:

@@ -12,12 +12,17 @@ from grove.core.fold.track import Track
 
 @dataclass(frozen=True, slots=True)
 class Ending:
+    """When a record ends, and the claim that says so."""
+
     at: datetime
     claim: Claim
 
 
 class Endings:
-    """Each word on the ending replaces the one before it, unless a status reopened in between."""
+    """The claims about when a record ends.
+
+    Each replaces the one before it, unless a status reopened the record in between.
+    """
 
     def __init__(self, status: Track) -> None:
         self._status = status
@@ -31,13 +36,18 @@ class Endings:
         self._words = [word for word in self._words if word[0] not in dropped]
         return dropped
 
+    def drop_claim(self, unwanted: Claim) -> None:
+        self.drop(lambda claim, _: claim is unwanted)
+
     def last_set(self, moment: datetime) -> datetime | None:
         """The ending that the claims up to `moment` have set, unless a status has undone it."""
         index = bisect_right(self._words, moment, key=_valid)
-        claim, at = self._words[index - 1] if index else (None, None)
-        if claim is None or at is None:
+        if not index:
             return None
-        return None if self._reopened_by(Ending(at, claim), moment) else at
+        claim, at = self._words[index - 1]
+        if at is None or self._reopened_by(Ending(at, claim), moment):
+            return None
+        return at
 
     def bounding(self, moment: datetime) -> Ending | None:
         """The ending of the life that `moment` falls in, or follows."""
@@ -48,16 +58,24 @@ class Endings:
         return ending is not None and ending.at <= moment
 
     def boundaries(self) -> list[datetime]:
-        moments = [moment for e in self._in_force() for moment in (e.at, self._reopened(e))]
-        return [moment for moment in moments if moment is not None]
+        moments = []
+        for ending in self._in_force():
+            moments.append(ending.at)
+            if reopened := self._reopened(ending):
+                moments.append(reopened)
+        return moments
 
     def _in_force(self) -> list[Ending]:
         following = [claim.valid for claim, _ in self._words[1:]]
-        return [
-            Ending(at, claim)
-            for (claim, at), replaced in zip_longest(self._words, following)
-            if at and (replaced is None or self._reopened_by(Ending(at, claim), replaced))
-        ]
+        endings = []
+        for (claim, at), next_word in zip_longest(self._words, following):
+            if at is None:
+                continue
+            ending = Ending(at, claim)
+            # The next word replaces this one, unless it speaks of a life that began since.
+            if next_word is None or self._reopened_by(ending, next_word):
+                endings.append(ending)
+        return endings
 
     def _reopened_by(self, ending: Ending, moment: datetime) -> bool:
         reopened = self._reopened(ending) if ending.at <= moment else None

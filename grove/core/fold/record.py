@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from grove.core.fold.claims import PERSONS_WORD, SAME_TIME, Claim, Issue, Timeline, spoken_order
+from grove.core.fold.corrections import Corrections
 from grove.core.fold.endings import Endings
 from grove.core.fold.track import Entry, Track, same
 from grove.core.ontology import RecordType
@@ -14,11 +15,21 @@ from grove.core.times import TICK
 from grove.core.values import Basis, Outcome, stronger
 
 NEW_BODY = "a journal record keeps its body; correct it, or supersede the record"
+AMENDED = "this amends a proposal, which still waits for a person"
 # Rule 3 covers these even where the person left them unset, since they carry the meaning.
 _SUBSTANCE = ("title", "body", "status", "valid_to")
 
 
+class Rival(NamedTuple):
+    """A value that stands against one field of a new claim."""
+
+    reason: str
+    entry: Entry
+
+
 class RecordTimeline(Timeline):
+    """A record's revisions, replayed into a track of values for each field."""
+
     def __init__(self, kind: RecordType, revisions: Sequence[Revision]) -> None:
         super().__init__(revisions)
         self.kind = kind
@@ -29,8 +40,7 @@ class RecordTimeline(Timeline):
         self.retraction: Claim | None = None
         self.persons_word: Claim | None = None  # the first, on a protected type
         self.corrected_at: datetime | None = None
-        self._puts: dict[int, Claim] = {}  # all that took effect, even if corrected since
-        self._corrected_by: dict[tuple[int, str], Claim] = {}
+        self.corrections = Corrections(kind, self.tracks, self.endings)
         claims = self._live_claims()
         self._last = claims[-1] if claims else None
         for claim in claims:
@@ -40,8 +50,9 @@ class RecordTimeline(Timeline):
                 self._verify(claim)
             else:
                 self._retract_or_reinstate(claim)
+        verdicts = {revision.revision for revision in revisions if revision.op == "reject"}
         for revision in revisions:
-            if revision.op == "retract" and revision.target in self.withdrawn:
+            if revision.op == "retract" and revision.target in self.withdrawn - verdicts:
                 self._corrected(revision)
 
     def extend(self, revision: Revision) -> bool:
@@ -102,27 +113,64 @@ class RecordTimeline(Timeline):
         if claim.source.extracted and not all(c.source.extracted for c in self.heard.values()):
             # A better reader has worded the record, so extraction only fills the gaps.
             claim.fields = {n: v for n, v in claim.fields.items() if not self.tracks[n].entries}
-        if claim.source.corrects is not None:
-            self._aim(claim)
+        if proposal := self._proposal_amended_by(claim):
+            if self._amend(proposal, claim):
+                return
+        elif claim.source.corrects is not None:
+            self.corrections.aim(claim)
         news = {name: value for name, value in claim.fields.items() if self._is_news(claim, name)}
         if claim.source.held and (news or not self.heard):
             self._hold(claim)
         elif issue := self._needs_a_person(claim, news):
             self._raise(issue)
         else:
-            self._apply(claim, news)
+            self._apply_or_dispute(claim, news)
+
+    def _proposal_amended_by(self, claim: Claim) -> Issue | None:
+        """The proposal that the claim corrects, or that is all there is of the record."""
+        source = claim.source
+        if source.held or source.extracted or source.settles or not claim.fields:
+            return None
+        only_rewords = source.corrects is None and "status" not in claim.fields
+        for issue in self._issues.values():
+            if issue.outcome is not Outcome.PROPOSED or issue.claim.source.op != "put":
+                continue
+            is_the_record = not self.heard and not issue.claim.source.held
+            if source.corrects in issue.numbers or (only_rewords and is_the_record):
+                return issue
+        return None
+
+    def _amend(self, proposal: Issue, claim: Claim) -> bool:
+        """Folds the proposal into the claim. False if the claim goes on, with its own status."""
+        persons = [c for c in proposal.claims if c.source.basis is Basis.STATED]
+        if self.kind.protected and persons and not claim.stated:
+            fields = dict(claim.fields)
+            self._raise(Issue(Outcome.DISPUTED, PERSONS_WORD, [claim], fields, persons[0]))
+            return True
+        first, sets_status = proposal.claim, "status" in claim.fields
+        amended, valid = first.fields | claim.fields, claim.source.valid_from or first.valid
+        if not sets_status and (amended, valid) == (first.fields, first.valid):
+            proposal.claims.append(claim)
+            self._note(claim, changed=False)
+            return True
+        self._close([proposal])
+        claim.fields, claim.valid, claim.dated = amended, valid, first.dated or claim.dated
+        claim.evidence = [*first.evidence, *claim.evidence]
+        if sets_status:
+            return False
+        claim.basis = first.basis
+        self._raise(Issue(Outcome.PROPOSED, AMENDED, [claim, *proposal.claims], dict(amended)))
+        return True
 
     def _is_news(self, claim: Claim, name: str) -> bool:
-        value = claim.fields[name]
+        value, moment = claim.fields[name], claim.valid_for(name)
         if name == "verify":
             return True
         if name == "valid_to":
-            return self.endings.last_set(claim.valid) != _moment(value)
-        if name == "status" and self.endings.ended(claim.valid):
+            return self.endings.last_set(moment) != _moment(value)
+        if name in claim.moves or (name == "status" and self.endings.ended(moment)):
             return True
-        if claim.source.valid_from and claim.source.corrects:
-            return True  # the date may be what is corrected
-        entry = self.tracks[name].at(claim.valid)
+        entry = self.tracks[name].at(moment)
         return not same(entry.value if entry else None, value)
 
     def _needs_a_person(self, claim: Claim, news: dict[str, Any]) -> Issue | None:
@@ -139,60 +187,79 @@ class RecordTimeline(Timeline):
     def _is_guarded(self, claim: Claim, name: str) -> bool:
         """Rule 3. Filling in the time before a person spoke changes nothing that they said."""
         track = self.tracks[name]
-        stretch = track.stretch(claim.valid)
+        stretch = track.stretch(claim.valid_for(name))
         if stretch and stretch.basis is Basis.STATED:
             return True
         if name not in _SUBSTANCE:
             return False
         assert self.persons_word is not None
         overtaken = any(later.basis is Basis.STATED for later in track.since(claim.valid))
-        return claim.overrides or not (overtaken and claim.valid < self.persons_word.valid)
+        fills_in_the_past = overtaken and claim.valid < self.persons_word.valid
+        return claim.overrides or not fills_in_the_past
+
+    def _apply_or_dispute(self, claim: Claim, news: dict[str, Any]) -> None:
+        """Rule 4. A claim with a rival applies whole if its basis is stronger, else not at all."""
+        rivals = {name: rival for name in news if (rival := self._rival(claim, name))}
+        strength = claim.basis.strength
+        prevails = all(strength > rival.entry.basis.strength for rival in rivals.values())
+        if prevails:
+            self._apply(claim, news)
+        if rivals:
+            reason, entry = rivals[min(rivals)]
+            at_issue = {name: news[name] for name in rivals} if prevails else news
+            issue = Issue(Outcome.DISPUTED, reason, [claim], at_issue, entry.claim, not prevails)
+            issue.contested = frozenset(rivals)
+            self._raise(issue)
+
+    def _rival(self, claim: Claim, name: str) -> Rival | None:
+        if claim.overrides or self._is_persons(claim) or name in ("verify", "valid_to"):
+            return None
+        # A journal record's body is the claim itself, so it has rivals at every valid time.
+        is_the_claim = name == "body" and self.kind.family == "journal"
+        track = self.tracks[name]
+        entry = track.nearest(claim.valid) if is_the_claim else track.at(claim.valid)
+        if entry is None or same(entry.value, claim.fields[name]):
+            return None
+        if claim.continues(entry.claim) or entry.claim.source.extracted:
+            return None  # a next step, or a better reader
+        is_new_finding = claim.stated and claim.dated and claim.valid > entry.valid
+        if is_the_claim and entry.value and not is_new_finding:
+            return Rival(NEW_BODY, entry)
+        return Rival(SAME_TIME, entry) if entry.valid == claim.valid else None
 
     def _apply(self, claim: Claim, news: dict[str, Any]) -> None:
         first = not self.heard
         if claim.source.corrects is not None and news:
-            self._erase_corrected(claim, news)
-        self.heard[claim.number] = self._puts[claim.number] = claim
+            self._corrected(claim.source)
+            self.corrections.clear(claim, list(news), self.heard)
+        self.heard[claim.number] = claim
+        self.corrections.note_applied(claim)
         if self._is_persons(claim) and not claim.source.held:
             self.persons_word = self.persons_word or claim
             self._overrule_guesses(claim)
         if self._issues and (claim.stated or claim.overrides):
-            self._close_answered(claim)
-        contested: dict[str, Any] = {}
-        conflict: tuple[str, Claim] | None = None
+            self._close_answered(claim, is_first=first)
         for name, value in claim.fields.items():
             if name == "verify":
                 self.checks.append(claim)
-            elif name == "valid_to":
-                if name in news or self._dates_a_repeat(claim, name):
-                    self.endings.set(_moment(value), claim)
-            elif found := self._set(claim, name, is_news=name in news):
-                contested[name], conflict = value, found
+            elif name != "valid_to":
+                self._set(claim, name, is_news=name in news)
+            elif name in news or self._dates_a_repeat(claim, name):
+                self.endings.set(_moment(value), claim)
         self._note(claim, changed=first or bool(news))
-        if conflict:
-            reason, rival = conflict
-            self._raise(Issue(Outcome.DISPUTED, reason, [claim], contested, rival, whole=False))
 
-    def _set(self, claim: Claim, name: str, *, is_news: bool) -> tuple[str, Claim] | None:
-        """Rule 4, for one field. Returns the reason and the other side of a dispute."""
-        track, value = self.tracks[name], claim.fields[name]
-        entry, new = track.at(claim.valid), Entry(claim.valid, value, claim, claim.basis)
-        if entry and same(entry.value, value) and not (is_news and entry.valid < claim.valid):
-            if entry.valid < claim.valid and self._dates_a_repeat(claim, name):
-                track.set(new)
-            elif not claim.source.held:
-                entry.basis = stronger(entry.basis, claim.basis)
-            return None
-        if name == "body" and self.kind.family == "journal" and not self._is_persons(claim):
-            # The body is the claim itself, so it has rivals at every valid time.
-            entry = entry or next(iter(track.entries), None)
-            if entry and entry.value and not same(entry.value, value):
-                new.valid = entry.valid
-                return self._contest(track, entry, new, NEW_BODY)
-        if entry and entry.valid == claim.valid and not self._is_persons(claim):
-            return self._contest(track, entry, new, SAME_TIME)
-        track.set(new)
-        return None
+    def _set(self, claim: Claim, name: str, *, is_news: bool) -> None:
+        track = self.tracks[name]
+        new = Entry(claim.valid_for(name), claim.fields[name], claim, claim.basis)
+        old = track.at(new.valid)
+        if old is None or not same(old.value, new.value):
+            track.set(new)
+            return
+        stands_alone = is_news or self._dates_a_repeat(claim, name)
+        if stands_alone and old.valid < new.valid:
+            track.set(new)
+        elif not claim.source.held:
+            old.basis = stronger(old.basis, claim.basis)
 
     def _dates_a_repeat(self, claim: Claim, name: str) -> bool:
         """A dated repeat outlasts later news of an earlier change, so it needs the same right."""
@@ -201,31 +268,25 @@ class RecordTimeline(Timeline):
         reserved = name == "status" and claim.fields[name] in self.kind.needs_person
         return claim.stated or not (reserved or self.persons_word)
 
-    def _contest(
-        self, track: Track, old: Entry, new: Entry, reason: str
-    ) -> tuple[str, Claim] | None:
-        replaces = new.claim.overrides or new.claim.continues(old.claim)
-        replaces |= old.claim.source.extracted  # any later reader improves on extraction
-        if replaces or new.basis.strength > old.basis.strength:
-            track.set(new)
-        return None if replaces else (reason, old.claim)
-
     def _overrule_guesses(self, word: Claim) -> None:
         """What was guessed before a person spoke must not take over from their word."""
         if self.retraction and not self.retraction.stated:
             self.retraction = None  # the person has spoken since, and takes it to be so
-        for guess in self.endings.drop(
-            lambda c, at: not c.stated and at is not None and at > word.said
-        ):
+
+        def is_planned_by_a_guess(claim: Claim, at: datetime | None) -> bool:
+            return not claim.stated and at is not None and at > word.said
+
+        for guess in self.endings.drop(is_planned_by_a_guess):
             self._dispute_field(guess, "valid_to", word)
         for name in sorted({*word.fields, *_SUBSTANCE} - {"valid_to", "verify"}):
             track = self.tracks[name]
-            start = word.valid if name in word.fields else max(word.valid, word.said)
+            start = word.valid_for(name) if name in word.fields else max(word.valid, word.said)
             for entry in track.since(start + TICK):
-                if entry.basis is not Basis.STATED:
-                    track.remove(entry)
-                    if entry.claim.dated and not same(entry.value, word.fields.get(name)):
-                        self._dispute_field(entry.claim, name, word)
+                if entry.basis is Basis.STATED:
+                    continue
+                track.remove(entry)
+                if entry.claim.dated and not same(entry.value, word.fields.get(name)):
+                    self._dispute_field(entry.claim, name, word)
 
     def _dispute_field(self, guess: Claim, name: str, word: Claim) -> None:
         fields = {name: guess.fields[name]}
@@ -234,40 +295,12 @@ class RecordTimeline(Timeline):
     def _corrected(self, by: Revision) -> None:
         self.corrected_at = max(by.recorded_at, self.corrected_at or by.recorded_at)
 
-    def _aim(self, correction: Claim) -> None:
-        """A revision that was corrected already lives on in its correction."""
-        targets = [self._latest(correction, name) for name in correction.fields]
-        if any(targets) and correction.source.valid_from is None:
-            correction.valid = max(filter(None, targets), key=lambda target: target.said).valid
-
-    def _latest(self, correction: Claim, name: str) -> Claim | None:
-        number = correction.source.corrects or 0
-        latest = self._puts.get(number)
-        while latest and (newer := self._corrected_by.get((latest.number, name))):
-            latest = newer
-        return latest
-
-    def _erase_corrected(self, correction: Claim, news: dict[str, Any]) -> None:
-        self._corrected(correction.source)
-        for name in news:
-            if corrected := self._latest(correction, name):
-                self._erase(corrected, name)
-                self._corrected_by[corrected.number, name] = correction
-                if all((corrected.number, f) in self._corrected_by for f in corrected.fields):
-                    self.heard.pop(corrected.number, None)  # its quotes argue for what is gone
-
-    def _erase(self, corrected: Claim, name: str) -> None:
-        if name == "valid_to":
-            self.endings.drop(lambda claim, _: claim is corrected)
-        elif (entry := self.tracks[name].at(corrected.valid)) and entry.claim is corrected:
-            self.tracks[name].remove(entry)
-
-    def _close_answered(self, claim: Claim) -> None:
+    def _close_answered(self, claim: Claim, *, is_first: bool) -> None:
         answered = [issue for issue in self.issues if self._answers(claim, issue)]
         self._close(answered)
         for issue in answered:
             agreed = issue.fields.get("status") == claim.fields.get("status")
-            if issue.outcome is Outcome.PROPOSED and agreed:
+            if issue.outcome is Outcome.PROPOSED and (agreed or is_first):
                 self._adopt(issue.claim, claim)
 
     def _answers(self, claim: Claim, issue: Issue) -> bool:
@@ -275,18 +308,20 @@ class RecordTimeline(Timeline):
             return False
         if issue.outcome is Outcome.PROPOSED:
             return claim.stated and "status" in claim.fields
-        if not issue.fields.keys() <= claim.fields.keys():
+        if not claim.fields.keys() >= (issue.contested or issue.fields.keys()):
             return False
         sides = {side.number for side in (*issue.claims, issue.rival) if side}
         return self._is_persons(claim) or claim.source.corrects in sides
 
-    def _adopt(self, proposal: Claim, assent: Claim) -> None:
-        """The person said yes in conversation, so the proposal fills in what they left out."""
+    def _adopt(self, proposal: Claim, answer: Claim) -> None:
+        """The person answered in conversation, so the proposal fills in what they left out."""
         self.heard[proposal.number] = proposal
+        self.corrections.note_applied(proposal)
         for name, value in proposal.fields.items():
-            unset = name not in assent.fields and not self.tracks[name].at(assent.valid)
+            unset = name not in answer.fields and not self.tracks[name].at(answer.valid)
             if unset and name not in ("valid_to", "verify"):
-                self.tracks[name].set(Entry(assent.valid, value, proposal, proposal.basis))
+                proposal.field_times[name] = answer.valid
+                self.tracks[name].set(Entry(answer.valid, value, proposal, proposal.basis))
 
 
 def _moment(value: str | None) -> datetime | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from grove.core.fold.claims import PERSONS_WORD, Claim, Issue, Timeline, Word
-from grove.core.records import Link
+from grove.core.records import Dispute, Link
 from grove.core.revisions import Revision
 from grove.core.values import Basis, Outcome, Standing, stronger
 
@@ -17,6 +17,8 @@ TWO_CLAIMS = "these two records cannot both be true; accept to keep that on reco
 
 @dataclass(slots=True, eq=False)
 class _Step:
+    """A link or an unlinking that took effect."""
+
     claim: Claim
     basis: Basis
 
@@ -35,12 +37,21 @@ def _is_found_contradiction(claim: Claim) -> bool:
     return derived_link and source.held and source.fields["verb"] == CONTRADICTS
 
 
+def _conflict(first: _Step, second: _Step) -> bool:
+    """A link against its own unlinking, or against another link for the same slot."""
+    if _ends(first.claim) == _ends(second.claim):
+        return first.links != second.links
+    return first.links and second.links
+
+
 def _valid(step: _Step) -> datetime:
     return step.claim.valid
 
 
 class SlotTimeline(Timeline):
-    """Endings are computed, so a successor that is withdrawn gives the slot back.
+    """A link slot's revisions, replayed into the links that hold it in turn.
+
+    Endings are computed, so a successor that is withdrawn gives the slot back.
 
     `void` holds records that cannot fill an exclusive slot, because they are retracted.
     `guarded` means that the slot would replace a record which rule 3 protects, and `words` are
@@ -58,6 +69,7 @@ class SlotTimeline(Timeline):
         self.words += words
         self._guarded = guarded
         self._steps: list[_Step] = []
+        self._heard: list[Claim] = []  # those that linked, or said so again
         for claim in self._live_claims():
             if not any(end in void for end in _ends(claim)):
                 self._take(claim)
@@ -65,6 +77,32 @@ class SlotTimeline(Timeline):
     @property
     def is_challenged(self) -> bool:
         return any(issue.outcome is Outcome.DISPUTED for issue in self.issues)
+
+    def challenges(self, record: str) -> list[Dispute]:
+        """The disputed claims that something should replace the record, or no longer does."""
+        disputes = []
+        for issue in self.issues:
+            if issue.outcome is Outcome.DISPUTED:
+                claim, source = issue.claim, issue.claim.source
+                [other] = set(_ends(claim)) - {record}
+                disputes.append(
+                    Dispute(
+                        op="supersede" if source.op == "link" else "unlink",
+                        fields={"by": other},
+                        basis=claim.basis,
+                        revision=source.revision,
+                        project=source.project,
+                    )
+                )
+        return disputes
+
+    def revisions_behind(self, link: Link) -> list[int]:
+        """The revision that made a link, and each that repeated it while it held."""
+        return [
+            claim.number
+            for claim in self._heard
+            if _ends(claim) == (link.from_, link.to) and link.holds_at(claim.valid)
+        ]
 
     def signature(self) -> object:
         return [(link.from_, link.to, link.valid_from, link.valid_to) for link in self.held()]
@@ -104,6 +142,8 @@ class SlotTimeline(Timeline):
         in_force = holder is not None and _ends(holder.claim) == _ends(claim)
         is_news = in_force != step.links
         self._note(claim, changed=is_news)
+        if step.links and not claim.source.held:
+            self._heard.append(claim)
         if claim.source.held:
             if is_news:
                 self._hold(claim)
@@ -128,9 +168,7 @@ class SlotTimeline(Timeline):
         """The step that says otherwise about the very same moment."""
         index = bisect_right(self._steps, step.claim.valid, key=_valid)
         while index and (other := self._steps[index - 1]).claim.valid == step.claim.valid:
-            same_ends = _ends(other.claim) == _ends(step.claim)
-            differs = other.links != step.links if same_ends else other.links and step.links
-            if differs:
+            if _conflict(other, step):
                 return other
             index -= 1
         return None

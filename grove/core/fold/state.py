@@ -7,11 +7,13 @@ from grove.core.fold.claims import SAME_TIME, Claim, Issue
 from grove.core.fold.record import RecordTimeline
 from grove.core.fold.track import Entry, Stretch
 from grove.core.ids import RecordId
-from grove.core.records import Link, Record, Verification
+from grove.core.ontology import RecordType
+from grove.core.records import Dispute, Link, Record, Verification
 from grove.core.revisions import Evidence, nest
 from grove.core.values import Basis, Flag, Outcome, Standing
 
 MAX_EVIDENCE = 50  # the latest; history keeps the rest
+MAX_DISPUTES = 10  # the latest; the inbox has the rest
 USUAL_INTERVAL = timedelta(days=30)
 
 
@@ -19,11 +21,11 @@ def record_at(
     timeline: RecordTimeline,
     moment: datetime,
     replacements: Iterable[Link] = (),
-    challenged: bool = False,
+    challenges: Iterable[Dispute] = (),
 ) -> Record | None:
     """None if the record had not begun.
 
-    `replacements` are the links that replace it; `challenged` means that one is in dispute.
+    `replacements` are the links that replace it; `challenges` are those in dispute.
     """
     stretches = {
         name: stretch
@@ -38,7 +40,14 @@ def record_at(
             return None
         stretches = _as_proposed(claims[-1])
     record = _assemble(timeline, moment, stretches, claims, standing)
-    return _with_standing(record, timeline, moment, list(replacements), challenged)
+    open_now = [issue for issue in timeline.issues if _disputes(issue, timeline, moment)]
+    disputes = [*map(_other_value, open_now), *challenges]
+    return _with_standing(record, timeline, moment, list(replacements), disputes)
+
+
+def is_active(kind: RecordType, status: str | None, standing: Standing, ended: bool) -> bool:
+    in_force = standing in (Standing.CURRENT, Standing.DISPUTED) and not ended
+    return in_force and (not kind.active or status in kind.active)
 
 
 def _never_in_force(timeline: RecordTimeline, moment: datetime) -> tuple[list[Claim], Standing]:
@@ -73,14 +82,11 @@ def _assemble(
 ) -> Record:
     revisions = timeline.revisions
     parts = RecordId.split(revisions[0].subject)
-    values = nest(
-        {name: s.first.value for name, s in stretches.items() if s.first.value is not None}
-    )
+    firsts = {name: stretch.first for name, stretch in stretches.items()}
+    values = nest({name: entry.value for name, entry in firsts.items() if entry.value is not None})
     values.setdefault("title", _proposed_title(timeline) or parts.key)
     values.setdefault("status", timeline.kind.first_status)
-    lead = next(
-        (stretches[name] for name in ("status", "body", "title") if name in stretches), None
-    )
+    lead = stretches.get("status") or stretches.get("body") or stretches.get("title")
     said = lead.first.claim.source if lead else claims[0].source
     begun = min(claim.valid for claim in claims)
     ending = timeline.endings.bounding(moment)
@@ -95,7 +101,7 @@ def _assemble(
         standing=standing,
         active=False,
         revision=timeline.revision,
-        set_by={name: stretch.first.claim.number for name, stretch in stretches.items()},
+        set_by={name: entry.claim.number for name, entry in firsts.items()},
         valid_from=min(begun, ending.at) if ending else begun,
         valid_to=ending.at if ending else None,
         state_from=max([begun, *(edge for edge in boundaries if edge <= moment)]),
@@ -127,7 +133,9 @@ def _boundaries(timeline: RecordTimeline, stretches: dict[str, Stretch]) -> list
         if name not in stretches and track.entries:
             edges.append(track.entries[0].valid)
     for stretch in stretches.values():
-        edges += [stretch.first.valid, *([stretch.until] if stretch.until else [])]
+        edges.append(stretch.first.valid)
+        if stretch.until:
+            edges.append(stretch.until)
     return edges
 
 
@@ -162,21 +170,19 @@ def _with_standing(
     timeline: RecordTimeline,
     moment: datetime,
     replacements: list[Link],
-    challenged: bool,
+    disputes: list[Dispute],
 ) -> Record:
     links = [link for link in replacements if link.standing is not Standing.PROPOSED]
     successor = next((link for link in links if link.holds_at(moment)), None)
-    disputed = challenged or any(_disputes(issue, timeline, moment) for issue in timeline.issues)
     standing, reason, where = record.standing, record.reason, record.reason_project
     if timeline.retraction or standing is Standing.RETRACTED:
         why = timeline.retraction.source if timeline.retraction else timeline.revisions[-1]
         standing, reason, where = Standing.RETRACTED, why.reason, why.project
     elif successor:
         standing, reason, where = Standing.SUPERSEDED, successor.reason, successor.project
-    elif disputed:
+    elif disputes:
         standing = Standing.DISPUTED
     ended = timeline.endings.ended(moment)
-    kind = timeline.kind
     flags = {
         Flag.ENDED: ended,
         Flag.CORRECTED: record.corrected_at is not None,
@@ -193,9 +199,8 @@ def _with_standing(
             "reason": reason,
             "reason_project": where,
             "replaced_by": successor.other(record.id) if successor else None,
-            "active": standing in (Standing.CURRENT, Standing.DISPUTED)
-            and not ended
-            and (not kind.active or record.status in kind.active),
+            "active": is_active(timeline.kind, record.status, standing, ended),
+            "disputes": disputes[-MAX_DISPUTES:],
             "flags": [flag for flag, raised in flags.items() if raised],
             "state_from": max(edge for edge in edges if edge <= moment),
             "state_to": min((edge for edge in edges if edge > moment), default=None),
@@ -209,5 +214,21 @@ def _disputes(issue: Issue, timeline: RecordTimeline, moment: datetime) -> bool:
         return False
     if issue.reason != SAME_TIME:
         return issue.claim.valid <= moment
-    entries = (timeline.tracks[name].at(moment) for name in issue.fields)
+    entries = (timeline.tracks[name].at(moment) for name in issue.contested)
     return any(entry and entry.valid == issue.claim.valid for entry in entries)
+
+
+def _other_value(issue: Issue) -> Dispute:
+    """The side of a dispute that the record does not show."""
+    side, fields = issue.claim, issue.fields
+    if issue.contested and not issue.whole and issue.rival:
+        side = issue.rival
+        fields = {name: side.fields.get(name) for name in sorted(issue.contested)}
+    source = side.source
+    return Dispute(
+        op=source.op,
+        fields=nest(fields),
+        basis=side.basis,
+        revision=source.revision,
+        project=source.project,
+    )

@@ -11,6 +11,8 @@ from grove.core.values import Basis, stronger
 
 @dataclass(slots=True, eq=False)
 class Entry:
+    """A value, from one valid time on."""
+
     valid: datetime
     value: Any
     claim: Claim
@@ -32,7 +34,7 @@ def same(first: Any, second: Any) -> bool:
 
 
 class Track:
-    """At most one entry per instant, in order."""
+    """The values of one field, in order of valid time, with at most one for an instant."""
 
     def __init__(self) -> None:
         self.entries: list[Entry] = []
@@ -41,13 +43,19 @@ class Track:
         index = bisect_right(self.entries, moment, key=_valid)
         return self.entries[index - 1] if index else None
 
+    def nearest(self, moment: datetime) -> Entry | None:
+        """The entry in force, else the first to come."""
+        return self.at(moment) or next(iter(self.entries), None)
+
     def since(self, moment: datetime) -> list[Entry]:
         return self.entries[bisect_left(self.entries, moment, key=_valid) :]
 
     def set(self, entry: Entry) -> None:
         index = bisect_left(self.entries, entry.valid, key=_valid)
-        taken = index < len(self.entries) and self.entries[index].valid == entry.valid
-        self.entries[index : index + taken] = [entry]
+        if index < len(self.entries) and self.entries[index].valid == entry.valid:
+            self.entries[index] = entry
+        else:
+            self.entries.insert(index, entry)
 
     def remove(self, entry: Entry) -> None:
         del self.entries[bisect_left(self.entries, entry.valid, key=_valid)]

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from grove.core.callers import Caller
 from grove.core.changes import Receipt, ReceiptItem
+from grove.core.fold.merging import SAME_AS
 from grove.core.ids import is_link
 from grove.core.ontology import Ontology
 from grove.core.revisions import Revision
@@ -49,7 +50,7 @@ class Commit:
         """The subject's next revision. It counts for nothing until it is appended."""
         return Revision(
             subject=subject,
-            revision=max((r.revision for r in self.timelines.revisions(subject)), default=0) + 1,
+            revision=self._next_number(subject),
             recorded_at=self.recorded_at,
             author=self.author,
             token=self.caller.token,
@@ -58,15 +59,25 @@ class Commit:
             **{"said_at": self.recorded_at, "position": len(self._revisions), **parts},
         )
 
+    def retargeted(self, revision: Revision, target: int) -> Revision:
+        """The same claim as the subject's next revision, about another of its revisions."""
+        place = {"revision": self._next_number(revision.subject), "position": len(self._revisions)}
+        return revision.model_copy(update={**place, "target": target})
+
     def write(self, draft: DraftRevision, op: str | None = None) -> ReceiptItem:
         return self.append(self.next_revision(draft.subject, **draft.parts), op)
 
     def append(self, revision: Revision, op: str | None = None) -> ReceiptItem:
         """Adds the revision and any that follow from it. `op` is its name in the receipt."""
         timelines = self.timelines
+        # A put that only repeats a survivor's own value still displaces its duplicate's.
+        is_survivor = revision.op == "put" and timelines.merges_into(revision.subject)
+        before = self._shown(revision.subject) if is_survivor else None
         self._add(revision)
         claim = self._confirmed(revision) or revision
         outcome, reason = timelines.subject(claim.subject).outcome(claim.revision)
+        if is_survivor and outcome is Outcome.UNCHANGED and before != self._shown(claim.subject):
+            outcome, reason = Outcome.WRITTEN, None
         record, link = revision.subject, None
         if is_link(record):
             link, replaced = record, timelines.replaced(record)
@@ -114,9 +125,16 @@ class Commit:
         )
         return receipt
 
+    def _next_number(self, subject: str) -> int:
+        return max((r.revision for r in self.timelines.revisions(subject)), default=0) + 1
+
     def _add(self, revision: Revision) -> None:
         self._revisions.append(revision)
         self.timelines.append(revision)
+
+    def _shown(self, record: str) -> object:
+        state = self.timelines.record(record, self.recorded_at)
+        return state and (state.body, state.status, state.attributes)
 
     def _confirmed(self, revision: Revision) -> Revision | None:
         if revision.op != "confirm":
@@ -134,4 +152,14 @@ class Commit:
             **link.model_dump(include={"said_at", "valid_from", "reason", "project"}),
         )
         self._add(note)
+        if link.fields["verb"] == SAME_AS:
+            self._pass_on_protection(record, successor, link)
         return note
+
+    def _pass_on_protection(self, duplicate: str, survivor: str, link: Revision) -> None:
+        """Rule 3: the survivor now shows a person's decision, so it must stand as theirs does."""
+        timeline = self.timelines.timeline
+        if timeline(duplicate).persons_word and not timeline(survivor).persons_word:
+            reason = "a person's own record was merged into this one"
+            parts = {"op": "put", "basis": Basis.STATED, "reason": reason, "project": link.project}
+            self._add(self.next_revision(survivor, **parts))

@@ -1,15 +1,18 @@
 """Turns one change into the revision that it asks for, or declines it."""
 
 from datetime import datetime, tzinfo
+from itertools import product
 from typing import Any, NamedTuple
 
 from grove.core.changes import Change, Connect, Put, Retract, Supersede, Verify
 from grove.core.errors import InvalidInput
+from grove.core.fold.merging import SAME_AS
 from grove.core.ids import RecordId, is_link
 from grove.core.ontology import unknown
-from grove.core.revisions import Revision
+from grove.core.revisions import Revision, nest
 from grove.core.times import end_of, iso
 from grove.graph.timelines import Timelines
+from grove.graph.write.retraction import plan_retraction
 from grove.graph.write.submission import Declined
 from grove.graph.write.targets import Targets
 
@@ -21,6 +24,7 @@ class DraftChange(NamedTuple):
     parts: dict[str, Any]  # of the revision
     guarded: str  # the subject that `expected_revision` speaks of
     alters: str | None  # the record whose state it sets, if any
+    also_targets: tuple[int, ...] = ()  # more revisions to withdraw or restore with `target`
 
 
 class Drafter:
@@ -51,10 +55,13 @@ class Drafter:
     def _put(self, put: Put, valid_from: datetime | None) -> DraftChange:
         record = self._targets.for_put(put, valid_from)
         fields = self.fields_of(put, record, valid_from)
-        if put.corrects is not None and self._revision_op(record, put.corrects) != "put":
-            raise Declined(f"revision {put.corrects} of {record} sets no fields to correct")
-        if put.corrects is not None and not fields:
-            fields = dict(self._revision(record, put.corrects).fields)  # only the date was wrong
+        if put.corrects is not None:
+            wrong = self._revision(record, put.corrects)
+            if wrong.op != "put":
+                raise Declined(f"revision {put.corrects} of {record} sets no fields to correct")
+            if not fields:  # only the date was wrong
+                standing = self._timelines.timeline(record).corrections.as_corrected(put.corrects)
+                fields = nest(standing) if standing else dict(wrong.fields)
         if not fields and not self._timelines.revisions(record):
             raise Declined(f"there is no record {record}; give it a title to create it")
         return DraftChange(
@@ -108,8 +115,28 @@ class Drafter:
         replaced = ends[rule.replaces] if rule.replaces else None
         if replaced and op == "link":
             self._refuse_circle(replaced, *(set(ends.values()) - {replaced}))
+        if op == "link" and verb == SAME_AS:
+            self._refuse_proposed_survivor(ends["from"], ends["to"])
+        if op == "unlink" and rule.replaces is None:
+            ends = self._as_linked(ends, verb)
         slot = self._ontology.slot(ends["from"], verb, ends["to"])
         return DraftChange(slot, {"op": op, "fields": {**ends, "verb": verb}}, slot, replaced)
+
+    def _as_linked(self, ends: dict[str, str], verb: str) -> dict[str, str]:
+        """A survivor shows its duplicates' links, so unlinking it may mean one of theirs."""
+        timelines, now = self._timelines, self._targets.now
+        sources, targets = ([end, *timelines.duplicates(end, now)] for end in ends.values())
+        if len(sources) + len(targets) > 2:
+            for source, target in product(sources, targets):
+                for link in timelines.slot(self._ontology.slot(source, verb, target)).held():
+                    if (link.from_, link.to) == (source, target) and link.holds_at(now):
+                        return {"from": source, "to": target}
+        return ends
+
+    def _refuse_proposed_survivor(self, duplicate: str, survivor: str) -> None:
+        timeline = self._timelines.timeline
+        if timeline(duplicate).heard and not timeline(survivor).heard:
+            raise Declined(f"{survivor} is only proposed; accept it first, or merge the other way")
 
     def _refuse_circle(self, replaced: str, successor: str) -> None:
         """Records that replace each other would leave none of them current."""
@@ -122,34 +149,15 @@ class Drafter:
             raise Declined(f"{replaced} already replaces {successor}; unlink that first")
 
     def _retract(self, change: Retract) -> DraftChange:
-        fields: dict[str, Any] = {}
         if is_link(change.id):
             subject = self._targets.slot(change.id)
-            number = change.revision or self._latest_link(subject, change.op)
-            fields = dict(self._revision(subject, number).fields)
             alters = self._timelines.replaced(subject)
         else:
             alters = subject = self._targets.existing(change.id, follow_merges=False)
-            number = change.revision or 0
-        if number and self._revision_op(subject, number) == "other":
-            raise Declined(
-                f"revision {number} is not a claim; undo it with reinstate, retract or unlink"
-            )
-        parts = {"op": change.op, "fields": fields, "target": number or None}
-        return DraftChange(subject, parts, subject, alters)
-
-    def _latest_link(self, slot: str, op: str) -> int:
-        timeline = self._timelines.slot(slot)
-        numbers = (
-            timeline.withdrawn if op == "reinstate" else [link.revision for link in timeline.held()]
-        )
-        if not numbers:
-            raise Declined(f"{slot} has nothing to {op}")
-        return max(numbers)
-
-    def _revision_op(self, subject: str, number: int) -> str:
-        revision = self._revision(subject, number)
-        return revision.op if revision.op in ("put", "link", "unlink", "verify") else "other"
+        op, numbers = plan_retraction(self._timelines, subject, change)
+        fields = dict(self._revision(subject, numbers[0]).fields) if is_link(subject) else {}
+        parts = {"op": op, "fields": fields, "target": numbers[0] if numbers else None}
+        return DraftChange(subject, parts, subject, alters, tuple(numbers[1:]))
 
     def _revision(self, subject: str, number: int) -> Revision:
         revision = self._timelines.revision(subject, number)

@@ -32,14 +32,15 @@ def _state(commit: Commit, subject: str, revisions: list[Revision]) -> object:
 
 def check_not_rejected(commit: Commit, draft: Revision) -> None:
     """What a person turned down comes back only with new evidence."""
-    revisions = {r.revision: r for r in commit.timelines.revisions(draft.subject)}
-    rejected = [
-        revisions[number]
-        for review in revisions.values()
-        if review.op == "reject"
-        for number in review.settles
-        if number in revisions and _repeats(draft, revisions[number], review.settled_fields)
-    ]
+    timelines = commit.timelines
+    if not any(revision.op == "reject" for revision in timelines.revisions(draft.subject)):
+        return
+    rejected = []
+    for review in timelines.subject(draft.subject).rejections():
+        for number in review.settles:
+            old = timelines.revision(draft.subject, number)
+            if old and _repeats(draft, old, review.settled_fields):
+                rejected.append(old)
     heard = {_gist(e.quote, e.locator) for revision in rejected for e in revision.evidence}
     if rejected and {_gist(e.quote, e.locator) for e in draft.evidence} <= heard:
         raise Declined("a person rejected this before, and there is no new evidence")

@@ -152,13 +152,19 @@ class _Reconciliation:
         if checked.wants_stated:
             revision, note = self._as_persons_word(revision, project)
         self._check(change, draft, revision, checked)
+        item = self._write(change, revision, checked)
+        for target in draft.also_targets:
+            item = self._write(change, self._commit.retargeted(revision, target), checked)
+        reason = "; ".join(filter(None, [item.reason, note]))
+        return item.model_copy(update={"reason": reason or None})
+
+    def _write(self, change: Change, revision: Revision, checked: CheckedEvidence) -> ReceiptItem:
         item = self._commit.append(revision, change.op)
         if not is_link(revision.subject):
             self._register(revision)
         if checked.wants_stated and self._submission.origin is Origin.AGENT:
             promotion.await_quote(self._commit, revision)
-        reason = "; ".join(filter(None, [item.reason, note]))
-        return item.model_copy(update={"reason": reason or None})
+        return item
 
     def _revision(
         self, index: int, change: Change, draft: DraftChange, checked: CheckedEvidence

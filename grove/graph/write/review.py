@@ -8,6 +8,7 @@ from pydantic import ValidationError
 from grove.core.callers import Caller
 from grove.core.changes import Put
 from grove.core.errors import InvalidInput, NotFound
+from grove.core.fold.claims import PERSONS_WORD
 from grove.core.ids import is_link
 from grove.core.records import InboxItem
 from grove.core.revisions import flatten, nest
@@ -59,7 +60,9 @@ def find_item(tx: Tx, caller: Caller, item_id: str) -> InboxItem:
 
 
 def draft_verdict(commit: Commit, item: InboxItem, verdict: Verdict, zone: tzinfo) -> DraftRevision:
-    by_fields = not item.whole and not is_link(item.subject)
+    # A claim that prevailed in a dispute applied whole, so rejecting it takes it out whole.
+    undoes_it = verdict.decision == "reject" and item.reason != PERSONS_WORD
+    by_fields = not (item.whole or undoes_it or is_link(item.subject))
     parts: dict[str, Any] = {
         "basis": Basis.STATED,
         "settles": item.revisions,
@@ -70,14 +73,15 @@ def draft_verdict(commit: Commit, item: InboxItem, verdict: Verdict, zone: tzinf
     if verdict.decision == "reject":
         ends = item.fields if is_link(item.subject) else {}
         return DraftRevision(item.subject, parts | {"op": "reject", "fields": ends})
-    claim = commit.timelines.revision(item.subject, item.revisions[0])
-    assert claim is not None
+    claims = [r for r in commit.timelines.revisions(item.subject) if r.revision in item.revisions]
+    claim = claims[0]  # the others repeat or amend it
     parts |= {
         "op": item.op,
         "fields": item.fields,
         "target": item.target,
         "corrects": claim.corrects,
-        "valid_from": item.valid_from,
+        # A correction finds its own time, which can differ by field.
+        "valid_from": claim.valid_from if claim.corrects else item.valid_from,
         "evidence": item.evidence,
         "reason": verdict.reason or claim.reason,
     }
@@ -100,4 +104,5 @@ def _edited(commit: Commit, item: InboxItem, edit: dict[str, Any], zone: tzinfo)
         raise InvalidInput(f"Bad edit. {describe(error.errors())}") from None
     except Declined as refusal:
         raise InvalidInput(f"Bad edit: {refusal}") from None
-    return {"fields": nest(flatten(item.fields) | flatten(changed)), "valid_from": valid_from}
+    fields = nest(flatten(item.fields) | flatten(changed))
+    return {"fields": fields, "valid_from": valid_from} if put.valid_from else {"fields": fields}

@@ -30,6 +30,7 @@ class Targets:
         self._ontology = commit.timelines.ontology
         self._zone = zone
         self.project = project
+        self.now = commit.recorded_at
         self.names = Names(commit.tx, self._ontology, commit.caller)
 
     def preload(self, changes: Sequence[Change]) -> None:
