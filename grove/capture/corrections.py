@@ -10,6 +10,9 @@ from grove.core.turns import Turn
 from grove.graph.conversation_projection import pages_of
 from grove.store import Tx
 
+# These say something of the whole conversation, so their place in it does not matter.
+UNORDERED = (TurnKind.TITLE, TurnKind.SUMMARY)
+
 
 def corrected(turn: Turn, message: Message) -> Turn:
     # That an agent gave this prompt is known from another log, and not from this one.
@@ -35,11 +38,14 @@ def replace_turns(tx: Tx, turns: Sequence[Turn]) -> None:
     tx.search.index_turns(turns)
 
 
-def insert_turns(tx: Tx, thread: str, gained: Sequence[tuple[str | None, Turn]]) -> list[Turn]:
+def insert_turns(
+    tx: Tx, thread: str, gained: Sequence[tuple[str | None, Turn]], *, to_interpret: bool = False
+) -> list[Turn]:
     """Stores each turn after the one whose id comes with it. Returns those with a new seq.
 
     Order is by seq, so what follows is numbered again. The update cursor keeps its place in the
-    conversation: a turn gained in a part that was interpreted counts as interpreted.
+    conversation: a turn gained in a part that was interpreted counts as interpreted. With
+    `to_interpret`, the cursor goes back to that turn instead.
     """
     following: defaultdict[str | None, list[Turn]] = defaultdict(list)
     for previous, turn in gained:
@@ -63,6 +69,8 @@ def insert_turns(tx: Tx, thread: str, gained: Sequence[tuple[str | None, Turn]])
     tx.turns.add([turn for turn in moved if turn.id in gained_ids])
     tx.search.index_turns(moved)
     if state:
+        if to_interpret and not state.off_the_record:
+            read_count = min(read_count, first)
         cursor = max(cursor, ordered[read_count - 1].seq) if read_count > first else cursor
         update = {"cursor": cursor, "pending": len(ordered) - read_count}
         tx.threads.put(thread, state.model_copy(update=update))

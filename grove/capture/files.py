@@ -35,12 +35,18 @@ def find_files(
     wanted: Callable[[Path], bool],
     on_error: Callable[[OSError], None] | None = None,
 ) -> Iterator[Path]:
-    """A file that is named outright is taken whatever its name."""
+    """A file that is named outright is taken whatever its name. Links are followed."""
     for root in roots:
         if os.path.isfile(root):  # noqa: PTH113  (Path.is_file raises without permission)
             yield root
             continue
-        for folder, subfolders, names in os.walk(root, onerror=on_error):
+        visited = set(Path(os.path.realpath(root)).parents)
+        for folder, subfolders, names in os.walk(root, onerror=on_error, followlinks=True):
+            real = Path(os.path.realpath(folder))
+            if real in visited:  # a link back up, or a second way to one folder
+                subfolders.clear()
+                continue
+            visited.add(real)
             subfolders[:] = sorted(set(subfolders) - _NEVER_LOGS)
             yield from filter(wanted, map(Path(folder).joinpath, sorted(names)))
 
@@ -57,7 +63,9 @@ def placed_messages(
     origins = {message.origin for message in messages}
     places = {origin: _place(origin, projects, fallback) for origin in origins}
     folders = {message.folder for message in messages} | {origin.folder for origin in origins}
-    ignored = {folder for folder in folders if folder and projects.ignores_path(folder)}
+    ignored = {
+        folder for folder in folders if folder and projects.ignore_rules.cover_folder(folder)
+    }
     name = shown(path)
     return [
         PlacedMessage(_scoped(message, places[message.origin]), places[message.origin], name)

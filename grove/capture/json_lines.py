@@ -18,7 +18,6 @@ class JsonLines:
         self._encoding = encoding_of(head)
         only_returns = "}\r{".encode(self._encoding) in head and b"\n" not in head
         self._newline = ("\r" if only_returns else "\n").encode(self._encoding)
-        self.on_consumed: Callable[[int, bytes], None] = lambda offset, data: None
 
     def records(self, start: int, line: int) -> Iterator[LogRecord]:
         # A last line that was whole without its newline is counted already.
@@ -30,8 +29,7 @@ class JsonLines:
             whole = ended or isinstance(value, dict) or size > records.LONGEST_RECORD
             if self._growing and not whole:
                 return
-            self.on_consumed(start, data)
-            yield LogRecord(value, line, start, start + size, size, fault)
+            yield LogRecord(value, line, start, start + size, size, fault, data)
             start += size
 
     def value_at(self, start: int, end: int) -> Any:

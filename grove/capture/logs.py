@@ -2,21 +2,26 @@
 
 import copy
 import re
+from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from datetime import tzinfo
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
 from grove.capture import packed
+from grove.capture.continuation import TAIL_LINES, FindEnds, Line, Overlap, find_overlap, line_hash
 from grove.capture.decoding import decoder_for
-from grove.capture.fingerprint import Fingerprint
+from grove.capture.fingerprint import CHECKED_IN_FULL, Fingerprint
 from grove.capture.json_document import BadDocument, CutShort, JsonDocument, is_json_document
 from grove.capture.json_lines import JsonLines
 from grove.capture.readers import READERS, Reader, is_prompt_index, is_speechless, reader_for
+from grove.capture.readers.plain import PlainReader
 from grove.capture.reading import Chunk, Position
 from grove.capture.records import LogRecord, LogSource
+from grove.capture.rotation import is_rotated
 from grove.core.errors import UnreadableFile
 from grove.local.encodings import encoding_of
 
@@ -27,7 +32,7 @@ _SMALL_CHUNK = 0.05  # of a full one
 _OVERFULL_CHUNK = 4
 _HEAD_BYTES = 2**16
 _RECORDS_TO_RECOGNISE = 1000
-_LOG_NAME = re.compile(r"\.(?:(?:jsonl|ndjson|json)(?:\.zst)?|zip)$")
+_LOG_NAME = re.compile(r"\.(?:(?:jsonl|ndjson|json)(?:\.zst)?|jsonl\.gz|zip)$")
 _SIDE_FOLDERS = frozenset({"tool-results", "tool-outputs", "node_modules", ".git", "__MACOSX"})
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19]")
 _EXPECTED = (
@@ -44,7 +49,7 @@ def is_candidate(path: Path) -> bool:
     """Whether a file found in a watched folder is worth offering to `read_file`."""
     name = path.name.lower()
     return (
-        bool(_LOG_NAME.search(name))
+        (bool(_LOG_NAME.search(name)) or is_rotated(path))
         and not name.endswith(".meta.json")
         and not name.startswith(("._", ".#"))
         and _SIDE_FOLDERS.isdisjoint(path.parts[:-1])
@@ -52,22 +57,27 @@ def is_candidate(path: Path) -> bool:
 
 
 def read_file(
-    path: Path, position: Position, zone: tzinfo, in_demand: Callable[[], bool] = lambda: False
+    path: Path,
+    position: Position,
+    zone: tzinfo,
+    in_demand: Callable[[], bool] = lambda: False,
+    find_ends: FindEnds | None = None,
 ) -> Iterator[Chunk]:
     """Whatever is new after `position`; everything, if the part already read has changed.
 
     While `in_demand`, chunks are small, so that the caller can give way more often.
+    `find_ends` knows where the readings of other paths ended, since this file may be one of them.
     """
     with path.open("rb", buffering=0) as file:
         try:
-            yield from _open_log(path, file, position).chunks(zone, in_demand)
+            yield from _open_log(path, file, position, find_ends).chunks(zone, in_demand)
         except BadDocument as error:
             raise UnreadableFile(
                 f"Cannot read all of {path}: {error}. Copy or export it again."
             ) from None
 
 
-def _open_log(path: Path, file: BinaryIO, position: Position) -> "_Log":
+def _open_log(path: Path, file: BinaryIO, position: Position, find_ends: FindEnds | None) -> "_Log":
     read_from = partial(packed.plain_from, file)
     head = read_from(0)(_HEAD_BYTES)
     if head.startswith(packed.ZIP):
@@ -75,23 +85,33 @@ def _open_log(path: Path, file: BinaryIO, position: Position) -> "_Log":
             raise NotALog(f"Cannot read {path} as an export: it holds no conversations.json.")
         archive = JsonDocument(partial(packed.members, file, names))
         return _WholeLog(path, file, archive, "", position)
-    if compressed := head.startswith(packed.ZSTANDARD):
-        read_from = partial(packed.decompressed_from, file)
+    if compressed := head.startswith((packed.ZSTANDARD, packed.GZIP)):
+        unpacked_from = (
+            packed.gunzipped_from if head.startswith(packed.GZIP) else packed.decompressed_from
+        )
+        read_from = partial(unpacked_from, file)
         head = read_from(0)(_HEAD_BYTES)
     half_a_mark = len(head) < 3 and not head.isascii()
     text = "" if half_a_mark else decoder_for(encoding_of(head)).decode(head)
     if is_json_document(text):
         return _WholeLog(path, file, JsonDocument(lambda: [read_from(0)]), text, position)
     lines = JsonLines(read_from, head, growing=not compressed)
-    return (_WholeLog if compressed else _GrowingLog)(path, file, lines, text, position)
+    return (_WholeLog if compressed else _GrowingLog)(path, file, lines, text, position, find_ends)
 
 
 class _Log:
     """One reading of one file. A subclass knows what a position means for its kind of file."""
 
     def __init__(
-        self, path: Path, file: BinaryIO, source: LogSource, head: str, position: Position
+        self,
+        path: Path,
+        file: BinaryIO,
+        source: LogSource,
+        head: str,
+        position: Position,
+        find_ends: FindEnds | None = None,
     ) -> None:
+        self.find_ends = find_ends
         self.path = path
         self.file = file
         self.source = source
@@ -99,10 +119,16 @@ class _Log:
         self.position = position
         self.size = file.seek(0, 2)
         self.finished = False
+        self.met_faults = False
 
     def resume(self) -> int | None:
         """Where in the source to go on from; None if the file has changed."""
         raise NotImplementedError
+
+    def go_on_from(self, overlap: Overlap) -> int:
+        """Takes over from an earlier reading of the same log. Returns where in the source."""
+        self.position = overlap.from_the_start()
+        return 0
 
     def records(self, start: int) -> Iterator[LogRecord]:
         return self.source.records(start, self.position.line)
@@ -113,14 +139,18 @@ class _Log:
 
     def chunks(self, zone: tzinfo, in_demand: Callable[[], bool]) -> Iterator[Chunk]:
         stored, start = self.position, self.resume()
-        if start is None:
-            self.position, start = Position(), 0
+        if not start and (overlap := self._overlap()):
+            start = self.go_on_from(overlap)
+        elif start is None:
+            self.position, start = Position(is_mending=stored.had_faults), 0
         from_start = start == 0
+        if start and self.position is not stored:  # the cursor must move even if nothing is new
+            yield Chunk([], [], self.position)
         if self.position.offset < self.size:
             kind = READERS.get(self.position.format) or self._recognise(start)
             state = copy.deepcopy(self.position.state.get("reader", {}))
             for chunk in self._read(kind(state, zone, self.path, self.source), start, in_demand):
-                yield replace(chunk, from_start=from_start)
+                yield replace(chunk, from_start=from_start, may_mend=self.position.is_mending)
                 from_start = False
         if from_start and stored.offset > self.position.offset:
             # Nothing is whole yet in the new content, but the old position no longer holds.
@@ -150,7 +180,23 @@ class _Log:
     def _chunk(self, reader: Reader, end: int, line: int) -> Chunk:
         state = {"reader": copy.deepcopy(reader.state)}
         messages, broken = reader.drain()
+        self.met_faults |= bool(broken)
         return Chunk(messages, broken, self.placed(Position(end, line, "", reader.format, state)))
+
+    def _overlap(self) -> Overlap | None:
+        if not isinstance(self.source, JsonLines):
+            return None
+        # Other formats name their conversations, so only under its own path can one be in doubt.
+        first = (reader_for(record.value) for record in islice(self.source.records(0, 0), 10))
+        is_plain = self.find_ends is not None and next(filter(None, first), None) is PlainReader
+        if not (is_plain or self.position.tail):
+            return None
+        lines = (
+            Line(line_hash(record.data), record.line, record.end)
+            for record in self.source.records(0, 0)
+            if record.value is not None
+        )
+        return find_overlap(lines, self.position, self.find_ends if is_plain else None)
 
     def _recognise(self, start: int) -> type[Reader]:
         """The reader for the first record that shows a format; the base while none can yet."""
@@ -205,12 +251,31 @@ class _GrowingLog(_Log):
         self._fingerprint = known or Fingerprint(self.file)
         return self.position.offset if known else None
 
+    def go_on_from(self, overlap: Overlap) -> int:
+        if not overlap.may_skip_to_its_end:
+            return super().go_on_from(overlap)
+        end = overlap.at_its_end()
+        self._fingerprint = Fingerprint.of_head(self.file, min(end.offset, CHECKED_IN_FULL))
+        self.position = replace(end, fingerprint=self._fingerprint.up_to(end.offset))
+        return end.offset
+
     def records(self, start: int) -> Iterator[LogRecord]:
-        self.source.on_consumed = self._fingerprint.add
-        return super().records(start)
+        self._last_lines: deque[bytes] = deque(maxlen=TAIL_LINES)
+        for record in super().records(start):
+            self._fingerprint.add(record.start, record.data)
+            if record.value is not None:
+                self._last_lines.append(record.data)
+            yield record
 
     def placed(self, position: Position) -> Position:
-        return replace(position, fingerprint=self._fingerprint.up_to(position.offset))
+        return replace(
+            position,
+            fingerprint=self._fingerprint.up_to(position.offset),
+            tail=[*self.position.tail, *map(line_hash, self._last_lines)][-TAIL_LINES:],
+            had_faults=self.position.had_faults or self.met_faults,
+            is_mending=self.position.is_mending and not self.finished,
+            was_cut=self.position.was_cut,
+        )
 
 
 class _WholeLog(_Log):

@@ -1,21 +1,25 @@
-"""The bytes inside a file: as it is, compressed with Zstandard, or in an export's archive."""
+"""The bytes inside a file: as it is, compressed, or in an export's archive."""
 
+import gzip
 import re
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import BinaryIO
+from types import SimpleNamespace
+from typing import BinaryIO, cast
 
 from grove.capture.json_document import BadDocument
 from grove.capture.records import Read
 
 ZSTANDARD = b"\x28\xb5\x2f\xfd"
+GZIP = b"\x1f\x8b"
 ZIP = b"PK\x03\x04"
 
 _CONVERSATIONS = re.compile(r"(?:^|/)conversations(?:-\d+)?\.json$")
 # Small, because a kilobyte can unpack to tens of megabytes.
 _COMPRESSED_BLOCK = 1024
+_SKIPPED_BLOCK = 2**20
 
 
 def plain_from(file: BinaryIO, offset: int) -> Read:
@@ -43,6 +47,19 @@ def decompressed_from(file: BinaryIO, offset: int) -> Read:
                 return b""
         block, held, offset = held[offset : offset + size], held[offset + size :], 0
         return bytes(block)
+
+    return read
+
+
+def gunzipped_from(file: BinaryIO, offset: int) -> Read:
+    stream = gzip.GzipFile(fileobj=cast(BinaryIO, SimpleNamespace(read=plain_from(file, 0))))
+
+    def read(size: int) -> bytes:
+        nonlocal offset
+        with _unpacking():
+            while offset and (skipped := stream.read(min(offset, _SKIPPED_BLOCK))):
+                offset -= len(skipped)
+            return stream.read(size)
 
     return read
 
@@ -81,5 +98,5 @@ def members(file: BinaryIO, names: list[str]) -> Iterator[Read]:
 def _unpacking() -> Iterator[None]:
     try:
         yield
-    except (zipfile.BadZipFile, zlib.error, RuntimeError, ValueError, EOFError):
+    except (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, RuntimeError, ValueError, EOFError):
         raise BadDocument("the archive is damaged, incomplete or encrypted") from None

@@ -53,6 +53,10 @@ class Position:
     fingerprint: str = ""
     format: str = ""
     state: dict[str, Any] = field(default_factory=dict)
+    tail: list[str] = field(default_factory=list)  # the hashes of the last lines read
+    had_faults: bool = False  # some line was broken, and may yet be mended
+    is_mending: bool = False  # the file is being read again, after a reading that had faults
+    was_cut: bool = False  # the file has lost lines that `state` still counts
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,4 +76,5 @@ class Chunk:
     broken: list[BrokenLine]
     position: Position
     from_start: bool = False  # the first chunk of a reading that began at byte 0
+    may_mend: bool = False  # a new message here may belong before some that are stored
     tables: list[TableFile] = field(default_factory=list)

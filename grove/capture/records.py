@@ -17,6 +17,7 @@ class LogRecord(NamedTuple):
     end: int
     size: int
     fault: str = ""
+    data: bytes = b""  # a line as it is in the file
 
 
 class LogSource(Protocol):

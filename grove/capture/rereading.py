@@ -4,7 +4,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import islice
 
-from grove.capture.corrections import corrected, insert_turns, replace_turns, with_role_corrected
+from grove.capture.corrections import (
+    UNORDERED,
+    corrected,
+    insert_turns,
+    replace_turns,
+    with_role_corrected,
+)
 from grove.capture.readers.base import part_id
 from grove.capture.readers.claude_text import approved_plan
 from grove.capture.readers.prompts import split_prompt
@@ -18,8 +24,6 @@ from grove.store import Tx
 from grove.store.tombstones import ForgottenPhrases, add_tombstones, tombstoned
 
 _IDS_AT_ONCE = 2_000
-# These say something of the whole conversation, so their place in it does not matter.
-_UNORDERED = (TurnKind.TITLE, TurnKind.SUMMARY)
 
 
 def was_read_before(tx: Tx, messages: Sequence[Message]) -> bool:
@@ -126,7 +130,7 @@ def _correct(
             previous = turn
         elif message.id in wanted:
             wanted.remove(message.id)
-            after = own[-1] if message.detail.kind in _UNORDERED else previous
+            after = own[-1] if message.detail.kind in UNORDERED else previous
             gained.append((after.id if after else None, _beside(after or own[0], message)))
     _apply(tx, writer, [turn for turn in stored.values() if turn != held[turn.id]], gained)
     return bool(own) or not missed

@@ -2,22 +2,25 @@
 
 import os
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from grove.capture.files import Stamp, find_files, shown
 from grove.capture.logs import is_candidate
+from grove.capture.rotation import is_rotated, rotations_of
 from grove.capture.tailer import CURSORS, PHASE, Options, Progress, Tailer
 from grove.capture.upgrade import Upgrade
 from grove.core.failures import Failure, NewFailure
 from grove.core.pacing import BackgroundThrottle
 from grove.core.settings import Settings
+from grove.core.times import has_come
 from grove.graph.projects import Projects
 from grove.store import Store, Tx
-from grove.store.failures import close_failure, record_failure
+from grove.store.failures import abandon_failure, close_failure, record_failure
 
 _TURN_SECONDS = 0.2  # for one file after an event, so that a huge one holds up no other
+_GONE = "The file has gone, so what could not be read from it was never stored."
 
 
 class Unread(NamedTuple):
@@ -26,6 +29,8 @@ class Unread(NamedTuple):
 
 
 class Scanner:
+    """Finds the watched logs that have changed, and has the tailer read them."""
+
     def __init__(
         self,
         store: Store,
@@ -48,12 +53,12 @@ class Scanner:
         """Reads all that is unread, newest file first. Returns the number of new turns."""
         self._upgrade.finish()
         errors: list[OSError] = []
-        stamps = self._stamps(find_files(self.roots, is_candidate, errors.append))
+        stamps = self._stamps(self._logs(errors.append))
         self._read_at = {p: stamp for p, stamp in self._read_at.copy().items() if p in stamps}
         self._review_failures(stamps, errors)
         changed = [path for path, stamp in stamps.items() if self._read_at.get(path) != stamp]
         turns = 0
-        for path in sorted(changed, key=lambda path: -stamps[path].modified):
+        for path in _in_reading_order({path: stamps[path] for path in changed}):
             if not self._throttle.carry_on():
                 break
             turns += self._read(path, stamps[path], None).turns
@@ -63,14 +68,16 @@ class Scanner:
         """Reads what file events point at. False if some is left for a scan."""
         finished = True
         named = [path for path in paths if path in self.roots or self._is_watched_log(path)]
-        for path, stamp in self._stamps(find_files(named, is_candidate)).items():
-            if self._read_at.get(path) != stamp:
+        named += [rotated for path in named if path in self.roots for rotated in rotations_of(path)]
+        stamps = self._stamps(find_files(named, is_candidate))
+        for path in _in_reading_order(stamps):
+            if self._read_at.get(path) != stamps[path]:
                 busy = self._tailer.is_busy(path)
-                finished &= not busy and self._read(path, stamp, _TURN_SECONDS).finished
+                finished &= not busy and self._read(path, stamps[path], _TURN_SECONDS).finished
         return finished
 
     def unread(self, tx: Tx) -> Unread:
-        stamps = self._stamps(find_files(self.roots, is_candidate))
+        stamps = self._stamps(self._logs())
         keys = {self._tailer.key(path): path for path in stamps}
         cursors = CURSORS.on(tx.session).get_many(keys)
         refused = {f.key for f in tx.failures.all() if f.phase == PHASE and not f.next_retry}
@@ -87,13 +94,23 @@ class Scanner:
     def retry(self, failure: Failure) -> None:
         """Reads the file again if it is this host's. Another host does so at its next scan."""
         path = Path(failure.source)
-        if failure.key.startswith(self._tailer.key(path)):
-            from grove.capture.documents import is_document
+        if not failure.key.startswith(self._tailer.key(path)):
+            return None
+        from grove.capture.documents import is_document
 
-            with self._store.write() as tx:
-                tx.failures.delete(failure.id)
-            if not path.is_dir():
-                self._tailer.read(path, Options(named=True, document=is_document(path)))
+        with self._store.write() as tx:
+            if not os.path.lexists(path):
+                return abandon_failure(tx, failure, _GONE)
+            tx.failures.delete(failure.id)
+        if path.is_dir():
+            self.scan()
+        else:
+            self._tailer.read(path, Options(named=True, document=is_document(path)))
+        return None
+
+    def _logs(self, on_error: Callable[[OSError], None] | None = None) -> Iterator[Path]:
+        rotated = [path for root in self.roots for path in rotations_of(root)]
+        return find_files([*self.roots, *filter(os.path.isfile, rotated)], is_candidate, on_error)
 
     def _read(self, path: Path, stamp: Stamp, seconds: float | None) -> Progress:
         progress = self._tailer.read(path, Options(seconds=seconds, named=path in self.roots))
@@ -110,7 +127,7 @@ class Scanner:
         stamps = {}
         for path in paths:
             try:
-                if not self._projects.ignores_path(str(path)):
+                if not self._projects.ignore_rules.cover_path(str(path)):
                     stamps[path] = Stamp.of(path)
             except OSError:
                 continue  # gone since it was listed
@@ -125,19 +142,26 @@ class Scanner:
         }
         with self._store.read() as tx:
             failures, now = [f for f in tx.failures.with_pending() if f.phase == PHASE], tx.now
-        over = []
+        over, gone = [], []
         for failure in failures:
             path = Path(failure.source)
             if not failure.key.startswith(self._tailer.key(path)):
                 continue
-            if path in stamps and failure.next_retry and failure.next_retry <= now:
+            if (
+                path in stamps
+                and failure.next_retry
+                and has_come(failure.next_retry, failure.last_at, now)
+            ):
                 self._read_at.pop(path, None)
-            gone = failure.key.endswith("/file") and not os.path.lexists(path)
-            if gone or (failure.key.endswith("/folder") and path not in closed):
-                over.append(failure.key)
-        if over or closed:
+            if failure.key.endswith("/folder"):
+                over += [failure.key] if path not in closed else []
+            elif not os.path.lexists(path):
+                gone.append(failure)
+        if over or gone or closed:
             with self._store.write() as tx:
                 close_failure(tx, PHASE, *over)
+                for failure in gone:
+                    abandon_failure(tx, failure, _GONE)
                 for path, cause in closed.items():
                     record_failure(tx, self._closed_folder(path, cause))
 
@@ -149,3 +173,10 @@ class Scanner:
             error=cause,
             next_step="Let Grove's user read the folder. Every rescan tries it again.",
         )
+
+
+def _in_reading_order(stamps: dict[Path, Stamp]) -> list[Path]:
+    """Newest first; but what was rotated away comes before what its log went on to say."""
+    oldest_first = sorted(stamps, key=lambda path: stamps[path].modified)
+    rotated = [path for path in oldest_first if is_rotated(path)]
+    return rotated + [path for path in reversed(oldest_first) if not is_rotated(path)]

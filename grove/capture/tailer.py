@@ -3,9 +3,9 @@
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -42,6 +42,15 @@ class Cursor(Value):
 
 
 CURSORS = StoredKind("cursor", Cursor, forget=None)
+# Where the reading of each plain log last ended, by the hash of its last line.
+LOG_ENDS = StoredKind("log_end", Cursor, forget=None)
+
+
+def read_from_the_start(tx: Tx, key: str) -> None:
+    """Has the next reading of a file start again, knowing how the last one ended."""
+    if cursor := CURSORS.on(tx.session).get(key):
+        update = {"position": replace(cursor.position, fingerprint=""), "passed_over": 0}
+        CURSORS.on(tx.session).put(key, cursor.model_copy(update=update))
 
 
 @dataclass(slots=True)
@@ -65,6 +74,8 @@ class Options:
 
 
 class Tailer:
+    """Reads files into the store, and keeps their cursors and their failures."""
+
     def __init__(
         self,
         store: Store,
@@ -89,7 +100,7 @@ class Tailer:
     def read(self, path: Path, options: Options) -> Progress:
         """A file's own troubles go to the ledger and into the result; the store's are raised."""
         progress = Progress()
-        if self._projects.ignores_path(str(path)):
+        if self._projects.ignore_rules.cover_path(str(path)):
             return progress
         with self._locks[path]:
             try:
@@ -102,7 +113,7 @@ class Tailer:
 
     def read_again(self, path: Path) -> None:
         """Mends what an earlier release stored from a log, and reads nothing that is new in it."""
-        if not self._projects.ignores_path(str(path)):
+        if not self._projects.ignore_rules.cover_path(str(path)):
             with self._locks[path], suppress(UnreadableFile, OSError):
                 self._position(path, Options())
 
@@ -153,7 +164,14 @@ class Tailer:
             from grove.capture.documents import read_document
 
             return read_document(path, self._settings.zone)
-        return read_file(path, position, self._settings.zone, self._throttle.in_demand)
+        return read_file(
+            path, position, self._settings.zone, self._throttle.in_demand, self._find_ends
+        )
+
+    def _find_ends(self, lines: Collection[str]) -> dict[str, Position]:
+        with self._store.read() as tx:
+            ends = LOG_ENDS.on(tx.session).get_many(lines)
+        return {line: cursor.position for line, cursor in ends.items()}
 
     def _take(self, path: Path, chunk: Chunk, options: Options, progress: Progress) -> None:
         since = options.since
@@ -170,13 +188,15 @@ class Tailer:
             )
             return
         with self._store.write() as tx:
-            stored = self._turn_writer.store(tx, found, OWNER, shared=self._settings.capture.share)
+            stored = self._turn_writer.store(
+                tx, found, OWNER, shared=self._settings.capture.share, may_mend=chunk.may_mend
+            )
             for table in chunk.tables:
                 self._keep_table(tx, path, table, options)
             self._note_lines(tx, path, chunk)
             # What `since` leaves out must stay ahead of the cursor, for a later full reading.
             if since is None and not options.document:
-                self._save(tx, path, position=chunk.position)
+                self._save(tx, path, chunk.position, goes_on=bool(found) and not chunk.from_start)
         progress.turns += stored
 
     def _keep_table(self, tx: Tx, path: Path, table: TableFile, options: Options) -> None:
@@ -184,7 +204,9 @@ class Tailer:
         if ids := {placed.message.id for placed in passages}:
             keep_table(tx, self._settings.home, table.name, table.content, ids)
 
-    def _save(self, tx: Tx, path: Path, position: Position, passed_over: int = 0) -> None:
+    def _save(
+        self, tx: Tx, path: Path, position: Position, passed_over: int = 0, *, goes_on: bool = False
+    ) -> None:
         cursor = Cursor(
             host=self._projects.host,
             path=shown(path),
@@ -192,7 +214,13 @@ class Tailer:
             passed_over=passed_over,
             reader_version=READER_VERSION,
         )
-        CURSORS.on(tx.session).put(self.key(path), cursor)
+        cursors, ends = CURSORS.on(tx.session), LOG_ENDS.on(tx.session)
+        if position.format == "plain" and position.tail:
+            # The end of what this path held before stays, since that may have been rotated away.
+            if goes_on and (before := cursors.get(self.key(path))):
+                ends.delete(*before.position.tail[-1:])
+            ends.put(position.tail[-1], cursor)
+        cursors.put(self.key(path), cursor)
 
     def _note_lines(self, tx: Tx, path: Path, chunk: Chunk) -> None:
         key = self.key(path)

@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from grove.capture.corrections import replace_turns
+from grove.capture.corrections import insert_turns, replace_turns
+from grove.capture.mending import Insertion, insertions
 from grove.capture.reading import Message
 from grove.capture.relaying import note_launches, with_relayed_marked
 from grove.core.callers import Caller
@@ -13,7 +14,7 @@ from grove.core.times import TICK
 from grove.core.turns import ConversationState, Source, Turn, thread_key
 from grove.core.values import Value
 from grove.graph.conversation_projection import add_to_conversations, summarise_again
-from grove.graph.projects import Projects, slug_for
+from grove.graph.projects import Projects
 from grove.graph.volunteering import note_privacy_requests
 from grove.local.places import Place
 from grove.store import StoredKind, Tx
@@ -67,7 +68,7 @@ class TurnWriter:
         ]
         if not fresh:
             return []
-        ignored = {place for place in {a.place for a in fresh} if self._is_ignored(tx, place)}
+        ignored = {place for place in {a.place for a in fresh} if self._projects.ignores(tx, place)}
         phrases = ForgottenPhrases(tx)
         return [
             placed
@@ -77,9 +78,16 @@ class TurnWriter:
         ]
 
     def store(
-        self, tx: Tx, placed_messages: Sequence[PlacedMessage], caller: Caller, *, shared: bool
+        self,
+        tx: Tx,
+        placed_messages: Sequence[PlacedMessage],
+        caller: Caller,
+        *,
+        shared: bool,
+        may_mend: bool = False,
     ) -> int:
-        """Returns how many turns were new."""
+        """Returns how many were new. With `may_mend`, each takes its place among the rest."""
+        all_read = [placed.message for placed in placed_messages]
         placed_messages = self.new(tx, placed_messages)
         places = dict.fromkeys(placed.place for placed in placed_messages)
         slugs = {place: self._projects.claim(tx, caller, place) for place in places}
@@ -93,7 +101,8 @@ class TurnWriter:
         ]
         if not placed_messages:
             return 0
-        now, seqs = tx.next_stamp(), tx.take_seqs(len(placed_messages))
+        recorded_at, seqs = tx.next_stamp(), tx.take_seqs(len(placed_messages))
+        now = tx.now
         turns = [
             Turn(
                 seq=seq,
@@ -108,7 +117,7 @@ class TurnWriter:
                 source=Source(path=path, line=message.line, locator=message.locator),
                 owner=caller.owner,
                 shared=shared,
-                recorded_at=now,
+                recorded_at=recorded_at,
                 detail=message.detail,
             )
             for seq, (message, place, path) in zip(seqs, placed_messages, strict=True)
@@ -119,12 +128,22 @@ class TurnWriter:
         replace_turns(tx, children)
         self.announce_corrected(tx, children)
         turns = with_relayed_marked(tx, turns)
+        late = insertions(tx, all_read, turns) if may_mend else {}
+        for thread, inserted in late.items():
+            self._insert(tx, thread, inserted)
+        late_ids = {turn.id for inserted in late.values() for _, turn in inserted}
+        self._append(tx, [turn for turn in turns if turn.id not in late_ids], renumber=bool(late))
+        return len(turns)
+
+    def _append(self, tx: Tx, turns: list[Turn], *, renumber: bool) -> None:
+        if renumber:  # so that they stay behind the turns that an insertion moved
+            pairs = zip(turns, tx.take_seqs(len(turns)), strict=True)
+            turns = [turn.model_copy(update={"seq": seq}) for turn, seq in pairs]
         tx.turns.add(turns)
         tx.search.index_turns(turns)
-        queue_for_update(tx, turns, now)
+        queue_for_update(tx, turns, tx.now)
         add_to_conversations(tx, turns)
         self._on_stored(tx, turns)
-        return len(turns)
 
     def announce_corrected(self, tx: Tx, turns: Sequence[Turn]) -> None:
         """Brings up to date what was made from turns that have changed or moved."""
@@ -134,11 +153,10 @@ class TurnWriter:
             self._on_stored(tx, turns)
             self._on_corrected(tx, turns)
 
-    def _is_ignored(self, tx: Tx, place: Place) -> bool:
-        if not self._projects.ignores_anything:
-            return False
-        known = self._projects.find(tx, place)
-        return self._projects.is_ignored(known.slug if known else slug_for(place.name), place)
+    def _insert(self, tx: Tx, thread: str, late: list[Insertion]) -> None:
+        moved = insert_turns(tx, thread, late, to_interpret=True)
+        note_privacy_requests(tx, moved)
+        self.announce_corrected(tx, moved)
 
 
 def queue_for_update(tx: Tx, turns: Sequence[Turn], now: datetime) -> None:

@@ -60,6 +60,7 @@ def _follow(
         if changes:
             on_change({Path(path) for _, path in changes})
         if _targets(roots) != targets:
+            on_start()
             return
 
 

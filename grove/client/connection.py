@@ -11,10 +11,11 @@ from pydantic import BaseModel, ValidationError
 from grove.client.http import HttpTransport, NotListening
 from grove.client.spool import Pending, Spool
 from grove.core.changes import Directive, Receipt
-from grove.core.errors import DaemonUnreachable, InvalidInput, Unavailable
+from grove.core.errors import DaemonUnreachable, IgnoredProject, InvalidInput, Unavailable
 from grove.core.settings import Settings
 from grove.core.validation import describe, storable
 from grove.local import home
+from grove.local.places import Place, place_named
 
 if TYPE_CHECKING:
     from grove.client.local import LocalTransport
@@ -79,6 +80,7 @@ class Connection:
             # With prose, the outage may be the model's, and that is for the writer to hear.
             if not self.settings.url or (checked.text and not isinstance(error, DaemonUnreachable)):
                 raise
+            self._refuse_if_ignored(checked.project)
             return Spool(self.settings.home, self.settings.url.rstrip("/")).add(
                 path, checked, str(error)
             )
@@ -107,6 +109,15 @@ class Connection:
         if self._local and not self._fixed:
             self._local.close()
             self._local = None
+
+    def _refuse_if_ignored(self, project: str | None) -> None:
+        """The spool is on the disk too."""
+        from grove.graph.ignoring import IgnoreRules
+
+        place = project and place_named(project, self.settings.capture.host)
+        rules = IgnoreRules(self.settings.capture, self.settings.home)
+        if project and rules.cover_place(place or Place(project, None, None)):
+            raise IgnoredProject("The settings ignore this project, so nothing is stored.")
 
     def _send_spool(self, daemon: HttpTransport, *, before_a_write: bool) -> None:
         def post(path: str, body: dict[str, Any]) -> object:

@@ -10,7 +10,7 @@ from grove.core.schemas.notes import NoteFile, NotePage, NoteRead, SavedNote
 from grove.core.values import Value
 from grove.features.notes.files import MARKER, load, markdown_files, read_in_turn
 from grove.features.notes.note import parse
-from grove.graph.projects import Projects
+from grove.graph.ignoring import IgnoreRules
 from grove.local.files import replacing
 
 _MARKER_TEXT = "Grove takes an edit of a typed note in this folder as a person's word.\n"
@@ -105,11 +105,11 @@ def ingest_notes(
 ) -> dict[Path, NoteRead]:
     """Reads the notes under these paths, and says what came of each."""
     settings = connection.settings.capture
-    projects = Projects(settings)
+    ignore_rules = IgnoreRules(settings, connection.settings.home)
 
     def read(path: Path, last_try: bool) -> NoteRead | None:
         try:
-            saved = None if projects.ignores_path(str(path)) else load(path, settings.notes)
+            saved = None if ignore_rules.cover_path(str(path)) else load(path, settings.notes)
         except InvalidInput as error:
             return NoteRead(edited=True, error=str(error))
         if saved is None:

@@ -19,7 +19,7 @@ from grove.client.connection import Connection
 from grove.core.errors import Forbidden, Unavailable, UnreadableFile
 from grove.core.schemas.deliveries import Delivered, Ingested
 from grove.core.values import digest
-from grove.graph.projects import Projects, slug_for
+from grove.graph.projects import Projects
 from grove.local.files import write_private
 
 _CHARACTERS_A_REQUEST = 1_000_000  # safely under the body limit, at six bytes a character
@@ -32,7 +32,8 @@ class Shipper:
     def __init__(self, connection: Connection, *, shared: bool, project: str | None = None) -> None:
         self._connection = connection
         self._settings = connection.settings
-        self._projects = Projects(self._settings.capture)
+        self._projects = Projects(self._settings.capture, self._settings.home)
+        self._ignore_rules = self._projects.ignore_rules
         self._shared = shared
         self._project = project
         self._cursors = self._settings.home / "ship" / digest(self._settings.url)
@@ -42,7 +43,7 @@ class Shipper:
         """A file's own trouble is in the result. An outage is raised, and the cursor stays."""
         refused = 0
         try:
-            for chunk in [] if self._projects.ignores_path(str(path)) else self._chunks(path):
+            for chunk in [] if self._ignore_rules.cover_path(str(path)) else self._chunks(path):
                 answers = self._deliver(path, chunk.messages)
                 stored = sum(answer.stored for answer in answers)
                 refused += sum(answer.refused for answer in answers)
@@ -108,7 +109,7 @@ class Shipper:
     def _deliver(self, path: Path, messages: list[Message]) -> list[Delivered]:
         """The daemon's answers, after one of this machine's own for what it ignores."""
         found = placed_messages(messages, path, self._projects, self._project)
-        kept = [a for a in found if not self._projects.is_ignored(slug_for(a.place.name), a.place)]
+        kept = [a for a in found if not self._ignore_rules.cover_place(a.place)]
         answers = [Delivered(received=0, stored=0, refused=len(messages) - len(kept))]
         for turns in _requests(kept):
             shipment = {"turns": turns, "shared": self._shared}

@@ -1,5 +1,8 @@
 """A project: the scope of turns and records."""
 
+import unicodedata
+
+from grove.core.ids import SLUG, slugify
 from grove.core.values import Value
 
 DEFAULT_PROJECT = "default"  # for logs and directives that say nothing of where they belong
@@ -12,3 +15,11 @@ class Project(Value):
 
 class ProjectList(Value):
     projects: list[Project]
+
+
+def slug_for(name: str) -> str:
+    folded = unicodedata.normalize("NFC", name.strip().casefold())
+    if SLUG.fullmatch(folded):
+        return folded
+    # Combining marks suit a key, but not a slug.
+    return "".join(char for char in slugify(name, 60) if char.isalnum() or char == "-")

@@ -39,6 +39,7 @@ class Revision(Value):
     position: int = 0  # among the claims that were said together
     valid_from: Instant | None = None
     recorded_at: Instant
+    clock_at: Annotated[Instant | None, IF_SET] = None  # the clock, if it was behind that
     basis: Basis
     evidence: list[Evidence] = Field(default_factory=list)
     # When the person said the quoted words that make it `stated`.

@@ -29,6 +29,15 @@ def from_micros(count: int) -> datetime:
     return EPOCH + count * TICK
 
 
+def has_come(due: datetime, planned_at: datetime, now: datetime) -> bool:
+    """Whether a wait is over. One that began later than now was planned by a wrong clock."""
+    return now >= due or planned_at > now + CLOCK_SLACK
+
+
+def has_passed(wait: timedelta, since: datetime, now: datetime) -> bool:
+    return has_come(since + wait, since, now)
+
+
 def parse_when(value: object) -> datetime | date:
     """Reads a time with an offset, or a bare day."""
     when = value

@@ -12,9 +12,11 @@ from grove.core.errors import GroveError, StoreUnavailable
 from grove.core.redaction.text import redact
 from grove.core.schemas.runs import PhaseState
 from grove.core.schemas.status import Backlog, Spending, Status
+from grove.core.times import CLOCK_SLACK
 from grove.core.turns import ConversationState
 from grove.core.validation import MAX_BODY_BYTES
 from grove.graph import Graph
+from grove.graph.ignoring import ignored_notice
 from grove.graph.write.review import inbox
 from grove.phases.leases import LEASES
 from grove.phases.phase import Context
@@ -74,7 +76,12 @@ class Health:
         if not whole:  # a cause may name any project's file or record
             states = {name: _without_cause(state) for name, state in states.items()}
             job_errors = dict.fromkeys(job_errors, _WITHHELD)
-        waiting = [t for t in tx.threads.with_pending() if caller.sees_project(t.project)]
+        ignored = context.projects.ignored_slugs(tx, caller)
+        waiting = [
+            t
+            for t in tx.threads.with_pending()
+            if caller.sees_project(t.project) and t.project not in ignored
+        ]
         unread = self._scanner.unread(tx) if whole else Unread(0, 0)
         failures = list_failures(tx, caller)
         troubles = [
@@ -102,9 +109,7 @@ class Health:
                 embed=context.recaller.backlog(tx) if whole else 0,
                 interpret=sum(thread.pending for thread in waiting),
             ),
-            lag_seconds=max(
-                ((tx.now - t.waiting_since).total_seconds() for t in waiting), default=0
-            ),
+            lag_seconds=max([0, *((tx.now - t.waiting_since).total_seconds() for t in waiting)]),
             phases=states,
             model=Spending(
                 name=context.model.name,
@@ -117,7 +122,11 @@ class Health:
             store=context.store.backend.kind,
             version=__version__,
             problems=stuck + troubles,
-            notes=self._notes(why_lexical, whole),
+            notes=[
+                *self._notes(why_lexical, whole),
+                *map(ignored_notice, ignored),
+                *_clock_notes(tx),
+            ],
         )
 
     def _stuck(
@@ -155,7 +164,7 @@ class Health:
     def _hung(self, tx: Tx) -> list[str]:
         """Consolidation owes no run, so it is stuck only if a living daemon's run does not end."""
         held = LEASES.on(tx.session).get("consolidate")
-        if held is None or held.expires <= tx.now:
+        if held is None or not held.is_running(tx.now):
             return []
         seconds = (tx.now - held.since).total_seconds()
         return [f"A consolidation has run for {seconds:.0f} s."] * (seconds > self._patience)
@@ -172,6 +181,16 @@ class Health:
         notes += [LEXICAL + why_lexical] if why_lexical else []
         missing = [root for root in self._scanner.roots if whole and not os.path.exists(root)]  # noqa: PTH110
         return notes + [f"The watched path {root} does not exist yet." for root in missing]
+
+
+def _clock_notes(tx: Tx) -> list[str]:
+    if tx.recorded_until <= tx.now + CLOCK_SLACK:
+        return []
+    return [
+        f"Something was recorded at {tx.recorded_until:%Y-%m-%d %H:%M} UTC, which is ahead of the "
+        "clock. If the clock is wrong, set it. If it was wrong then, work goes on as usual, but "
+        "`known_at` reads see later writes only from that time."
+    ]
 
 
 def _without_cause(state: PhaseState) -> PhaseState:

@@ -85,7 +85,8 @@ class Tokens:
             ):
                 raise Conflict(f"The name {request.name!r} is taken. Choose another.")
             slugs = {
-                self._projects.for_writing(tx, caller, name) for name in request.projects or []
+                self._projects.claim(tx, caller, self._projects.place(name))
+                for name in request.projects or []
             }
             token = Token(
                 name=request.name,

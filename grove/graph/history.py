@@ -51,16 +51,19 @@ def _censored(revision: Revision, caller: Caller) -> Revision:
     return revision.model_copy(update={**blank, "evidence": [], "project": SHARED})
 
 
-def latest_receipts(graph: Graph, limit: int) -> list[Receipt]:
+def latest_receipts(graph: Graph, limit: int, asker: Caller | None = None) -> list[Receipt]:
+    """`asker` is the caller with all its projects, where the graph may show one."""
     caller = graph.caller
+    asker = asker or caller
     receipts = graph.tx.receipts.latest(caller.project_list, limit)
     graph.timelines.load(item.link for receipt in receipts for item in receipt.items if item.link)
 
     def sees(item: ReceiptItem) -> bool:
         # A declined item's reason can name anything that its writer could see.
         named = [item.record or "", *(graph.timelines.ends(item.link) if item.link else ())]
-        hidden = item.outcome is Outcome.DECLINED and caller.projects is not None
-        return not hidden and all(map(caller.sees_record, named))
+        if item.outcome is Outcome.DECLINED:
+            return asker.projects is None and asker.sees_record(named[0])
+        return all(map(caller.sees_record, named))
 
     return [
         receipt

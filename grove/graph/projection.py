@@ -14,6 +14,7 @@ from grove.core.ids import RecordId, canonical, is_link
 from grove.core.ontology import Ontology
 from grove.core.records import InboxItem, Record
 from grove.core.revisions import flatten, nest
+from grove.core.times import CLOCK_SLACK, Instant
 from grove.core.values import Flag, Outcome, Value, digest
 from grove.graph.conversation_projection import add_to_conversations
 from grove.graph.timelines import Timelines
@@ -32,6 +33,16 @@ class Built(Value):
 
 
 BUILT = StoredKind("projection", Built, exported=False, forget=None)
+
+
+class ClockStep(Value):
+    """The recorded times that were projected again because they lie ahead of the clock."""
+
+    since: Instant
+    until: Instant
+
+
+CLOCK_STEPS = StoredKind("clock_step", ClockStep, exported=False, forget=None)
 
 
 def update_projections(tx: Tx, timelines: Timelines, subjects: Collection[str]) -> None:
@@ -58,6 +69,7 @@ def update_projections(tx: Tx, timelines: Timelines, subjects: Collection[str]) 
 
 def refresh_due(store: Store, ontology: Ontology) -> None:
     """Catches the stored projections up with future dates that have come. Reads never wait."""
+    _follow_the_clock(store, ontology)
     with store.read() as tx:
         due = tx.projections.due_for_refresh(tx.now)
     if due:
@@ -74,6 +86,36 @@ def ensure_built(store: Store, ontology: Ontology) -> None:
             if (built := BUILT.on(tx.session).get("built")) != wanted:
                 rebuild(tx, ontology)
                 BUILT.on(tx.session).put("built", wanted)
+    _follow_the_clock(store, ontology)
+
+
+def _follow_the_clock(store: Store, ontology: Ontology) -> None:
+    """Projects again what a step back has put in the future, and once more when its time comes."""
+    with store.read() as tx:
+        if _unsettled_since(tx) is None:
+            return
+    with store.write(long=True) as tx:
+        since, steps = _unsettled_since(tx), CLOCK_STEPS.on(tx.session)
+        if since is None:
+            return
+        subjects = {revision.subject for revision in tx.revisions.scan(since)}
+        update_projections(tx, Timelines(tx, ontology), subjects)
+        if tx.now < tx.recorded_until:
+            steps.put("last", ClockStep(since=since, until=tx.recorded_until))
+        else:
+            steps.delete("last")
+
+
+def _unsettled_since(tx: Tx) -> datetime | None:
+    """The recorded time after which projections were made by another clock than the present one."""
+    step = CLOCK_STEPS.on(tx.session).get("last")
+    is_behind = tx.now < tx.recorded_until
+    if step is None:
+        return tx.now if is_behind else None
+    if not is_behind:
+        return step.since
+    stepped_again = tx.now < step.since or tx.recorded_until > step.until + CLOCK_SLACK
+    return min(step.since, tx.now) if stepped_again else None
 
 
 def rebuild(tx: Tx, ontology: Ontology) -> None:

@@ -1,41 +1,52 @@
 """The register of projects: which slug a name, a remote or a folder stands for."""
 
 import difflib
-import unicodedata
-from fnmatch import fnmatch
 from itertools import count
 from pathlib import Path
 
 from grove.core.callers import Caller
-from grove.core.errors import Forbidden, InvalidInput, UnknownProject
-from grove.core.ids import SLUG, slugify
-from grove.core.projects import Project
+from grove.core.errors import Forbidden, IgnoredProject, InvalidInput, UnknownProject
+from grove.core.projects import Project, slug_for
 from grove.core.settings import CaptureSettings
+from grove.graph.ignoring import IgnoreRules
+from grove.local.home import default_home
 from grove.local.places import FOLDER_SCHEME, Place, local_folder, place_named
 from grove.store import Tx
 
 
 class Projects:
-    def __init__(self, settings: CaptureSettings) -> None:
+    """Finds and makes projects, and is the one gate for whether something of one may be stored."""
+
+    def __init__(self, settings: CaptureSettings, home: Path | None = None) -> None:
         self.host = settings.host
-        self._ignored_paths = [str(Path(path).expanduser()) for path in settings.ignore_paths]
-        self._ignored = {slug_for(name) for name in settings.ignore_projects} | {
-            self.place(name).locator for name in settings.ignore_projects
-        }
+        self.ignore_rules = IgnoreRules(settings, home or default_home())
 
-    @property
-    def ignores_anything(self) -> bool:
-        return bool(self._ignored or self._ignored_paths)
+    def is_ignored(self, slug: str, place: Place) -> bool:
+        return self.ignore_rules.cover_names([slug]) or self.ignore_rules.cover_place(place)
 
-    def is_ignored(self, slug: str, place: Place | None = None) -> bool:
-        if not self._ignored.isdisjoint([slug, *(place or ())]):
+    def ignores(self, tx: Tx, project: str | Place) -> bool:
+        """For a slug, a remote or a folder. A rule for any name of a project covers them all."""
+        rules = self.ignore_rules
+        if not rules:
+            return False
+        place = self.place(project) if isinstance(project, str) else project
+        known = self.find(tx, place)
+        is_covered = place.given and rules.cover_folder(place.given, known.slug if known else None)
+        if is_covered or rules.cover_place(place):
             return True
-        folder = place and place.folder and local_folder(place.folder, self.host)
-        return bool(folder) and self.ignores_path(str(folder))
+        if known is None:
+            return False
+        if rules.cover_names([known.slug, *known.locators]):
+            return True
+        # One clone may lie in an ignored folder, and another not.
+        folders = [local_folder(locator, self.host) for locator in known.locators]
+        covered = [rules.cover_path(str(folder)) for folder in folders if folder]
+        return place.folder is None and bool(covered) and all(covered)
 
-    def ignores_path(self, path: str) -> bool:
-        """A pattern covers the folder that it matches, and everything below."""
-        return any(fnmatch(f"{path}/", f"{pattern}/*") for pattern in self._ignored_paths)
+    def ignored_slugs(self, tx: Tx, caller: Caller) -> list[str]:
+        """The stored projects that the settings have come to ignore."""
+        known = self.visible(tx, caller) if self.ignore_rules else []
+        return [project.slug for project in known if self.ignores(tx, project.slug)]
 
     def visible(self, tx: Tx, caller: Caller) -> list[Project]:
         return [project for project in tx.projects.all() if caller.sees_project(project.slug)]
@@ -58,7 +69,10 @@ class Projects:
         raise UnknownProject(f"Unknown project {name[:200]!r}. {advice}")
 
     def for_writing(self, tx: Tx, caller: Caller, name: str) -> str:
-        return self.claim(tx, caller, self.place(name))
+        slug = self.claim(tx, caller, self.place(name))
+        if self.ignores(tx, name):
+            raise IgnoredProject(f"The settings ignore the project {slug!r}, so nothing is stored.")
+        return slug
 
     def claim(self, tx: Tx, caller: Caller, place: Place) -> str:
         """The place's project, which is created if need be and learns the place's locators."""
@@ -110,14 +124,6 @@ class Projects:
         base = slug_for(place.name)
         candidates = (base if number == 1 else f"{base}-{number}" for number in count(1))
         return Project(slug=next(slug for slug in candidates if tx.projects.get(slug) is None))
-
-
-def slug_for(name: str) -> str:
-    folded = unicodedata.normalize("NFC", name.strip().casefold())
-    if SLUG.fullmatch(folded):
-        return folded
-    # Combining marks suit a key, but not a slug.
-    return "".join(char for char in slugify(name, 60) if char.isalnum() or char == "-")
 
 
 def _has_remote(project: Project) -> bool:

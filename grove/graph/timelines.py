@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 from datetime import datetime
 
+from grove.core.clock_steps import as_the_clock_stands
 from grove.core.extracted import private_mark
 from grove.core.fold import RecordTimeline, SlotTimeline, record_at
 from grove.core.fold.merging import SAME_AS, Side, absorb
@@ -47,9 +48,12 @@ class Timelines:
 
     def append(self, revision: Revision) -> None:
         """Makes a revision count before it is stored."""
-        self._revisions[revision.subject] = [*self.revisions(revision.subject), revision]
+        revisions = [*self.revisions(revision.subject), revision]
+        if revision.clock_at:  # it may move the claims before it
+            revisions = as_the_clock_stands(revisions, self._tx.now)
+        self._revisions[revision.subject] = revisions
         timeline = self._records.get(revision.subject)
-        if timeline and not timeline.extend(revision):
+        if timeline and (revision.clock_at or not timeline.extend(revision)):
             del self._records[revision.subject]
         if revision.fields.get("verb") == SAME_AS and is_link(revision.subject):
             self._merges.setdefault(revision.fields["to"], set()).add(revision.subject)
@@ -158,11 +162,12 @@ class Timelines:
     def _fetch(self, subjects: Collection[str]) -> None:
         missing = [subject for subject in subjects if subject not in self._revisions]
         for subject, revisions in self._tx.revisions.of(missing).items():
-            self._revisions[subject] = [
+            known = [
                 revision
                 for revision in revisions
                 if self._known_at is None or revision.recorded_at <= self._known_at
             ]
+            self._revisions[subject] = known and as_the_clock_stands(known, self._tx.now)
             if revisions and not is_link(subject):
                 self._merges_unread.add(subject)
 

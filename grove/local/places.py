@@ -21,6 +21,7 @@ class Place(NamedTuple):
     name: str  # the repository's or the folder's, from which a slug is made
     remote: str | None
     folder: str | None
+    given: str | None = None  # the folder as it was named, which may be a worktree or a link
 
     @property
     def locator(self) -> str:
@@ -61,7 +62,8 @@ def place_of(folder: str | None, remote_url: str | None, host: str) -> Place | N
     if repository := _repository(Path(path)):
         root, configured = repository
         path, remote = root.as_posix(), remote or configured
-    return Place(_last_part(remote or path), remote, f"{FOLDER_SCHEME}{host}/{path.lstrip('/')}")
+    locator = f"{FOLDER_SCHEME}{host}/{path.lstrip('/')}"
+    return Place(_last_part(remote or path), remote, locator, folder)
 
 
 def is_repository(folder: Path) -> bool:

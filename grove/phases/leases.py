@@ -8,7 +8,7 @@ from pathlib import Path
 
 from grove.core.errors import GroveError, LeaseLost
 from grove.core.logging import log
-from grove.core.times import Instant
+from grove.core.times import Instant, has_come
 from grove.core.values import Value
 from grove.local.home import is_alive
 from grove.store import Store, StoredKind, Tx
@@ -20,6 +20,10 @@ class Holding(Value):
     pid: int
     since: Instant
     expires: Instant
+    renewed_at: Instant | None = None
+
+    def is_running(self, now: datetime) -> bool:
+        return not has_come(self.expires, self.renewed_at or self.since, now)
 
 
 LEASES = StoredKind("lease", Holding, exported=False, forget=None)
@@ -36,7 +40,7 @@ class Lease:
     def acquire(self) -> bool:
         with self._store.write() as tx:
             held = LEASES.on(tx.session).get(self._name)
-            if held and held.expires > tx.now and not _has_died(held):
+            if held and held.is_running(tx.now) and not _has_died(held):
                 return False
             self._extend(tx, since=tx.now)
         threading.Thread(target=self._keep, name=f"lease-{self._name}", daemon=True).start()
@@ -61,7 +65,12 @@ class Lease:
     def _extend(self, tx: Tx, since: datetime) -> None:
         expires = tx.now + timedelta(seconds=self._seconds)
         holding = Holding(
-            holder=self._holder, machine=_machine(), pid=os.getpid(), since=since, expires=expires
+            holder=self._holder,
+            machine=_machine(),
+            pid=os.getpid(),
+            since=since,
+            expires=expires,
+            renewed_at=tx.now,
         )
         LEASES.on(tx.session).put(self._name, holding)
 

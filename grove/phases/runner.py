@@ -12,7 +12,7 @@ from grove.core.failures import NewFailure
 from grove.core.logging import log
 from grove.core.redaction.text import redact
 from grove.core.schemas.runs import PhaseName, PhaseState, Run
-from grove.core.times import micros
+from grove.core.times import has_come, micros
 from grove.core.values import digest
 from grove.phases.leases import Lease
 from grove.phases.phase import Context, Phase, PhaseRun
@@ -101,7 +101,7 @@ class Runner:
             runs = [
                 run for phase in names for run in entries.items(f"{phase}-", last=limit).values()
             ]
-        return sorted(runs, key=lambda run: run.started_at, reverse=True)[:limit]
+        return sorted(runs, key=lambda run: run.id.partition("-")[2], reverse=True)[:limit]
 
     def report(self, run_id: str) -> Run:
         with self._store.read() as tx:
@@ -123,8 +123,9 @@ class Runner:
         return Lease(self._store, name, self._context.settings.store.lease_seconds)
 
     def _is_paused(self, state: PhaseState, now: datetime) -> bool:
-        waiting = state.paused_until is not None and now < state.paused_until
-        return waiting and state.paused_under == self._model_settings
+        if state.paused_until is None or state.paused_under != self._model_settings:
+            return False
+        return not has_come(state.paused_until, state.last_run or now, now)
 
     def _run(
         self, name: PhaseName, trigger: str, lease: Lease, counts: dict[str, int] | None = None
@@ -132,8 +133,7 @@ class Runner:
         try:
             with self._store.write() as tx:
                 lease.check(tx)
-                now = tx.next_stamp()
-                run_id = f"{name}-{micros(now):x}"
+                run_id, now = f"{name}-{micros(tx.next_stamp()):x}", tx.now
                 run = Run(id=run_id, phase=name, trigger=trigger, outcome="running", started_at=now)
                 RUNS.on(tx.session).put(run_id, run)
             phase_run = PhaseRun(run_id, name, trigger == "request", self._context, lease)

@@ -2,13 +2,14 @@
 
 import threading
 from collections.abc import Callable
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import partial
 from pathlib import Path
 
 from apscheduler.events import EVENT_SCHEDULER_STARTED
 from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.blocking import BlockingScheduler
+from apscheduler.triggers.interval import IntervalTrigger
 
 from grove.capture.watcher import watch
 from grove.core.errors import GroveError
@@ -21,6 +22,13 @@ _EMBED_SECONDS = 2
 _REFRESH_SECONDS = 60
 _LONGEST_TICK = 30  # a phase judges for itself whether it is due, so it can be asked often
 _RETRY_SCAN_SECONDS = 2
+
+
+class _Every(IntervalTrigger):  # type: ignore[misc]
+    """Counts from now. After a step forward, APScheduler would list every run that it missed."""
+
+    def get_next_fire_time(self, previous_fire_time: datetime | None, now: datetime) -> datetime:
+        return now + timedelta(seconds=self.interval_length)
 
 
 class Background:
@@ -51,9 +59,8 @@ class Background:
         for name, (seconds, job) in self._jobs().items():
             self._scheduler.add_job(
                 self._guarded,
-                "interval",
+                _Every(seconds=seconds, timezone=UTC),
                 (name, job),
-                seconds=seconds,
                 next_run_time=datetime.now(UTC),
             )
         started = threading.Event()

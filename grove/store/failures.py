@@ -1,6 +1,6 @@
 """The failure ledger. What goes in here also goes to the log."""
 
-from grove.core.callers import Caller
+from grove.core.callers import GROVE, Caller
 from grove.core.failures import Failure, NewFailure, failure_id
 from grove.core.logging import log
 from grove.store import Tx
@@ -12,7 +12,10 @@ def record_failure(tx: Tx, new_failure: NewFailure) -> None:
     """A repeat joins its entry. A skipped entry reopens only for something new."""
     earlier = tx.failures.get(new_failure.failure_id)
     if earlier and earlier.skipped_at:
-        if new_failure.error == earlier.error and set(new_failure.lines) <= set(earlier.lines):
+        is_same = new_failure.error == earlier.error and set(new_failure.lines) <= set(
+            earlier.lines
+        )
+        if is_same and earlier.skipped_by != GROVE.token:
             return
         earlier = None
     lines = sorted({*new_failure.lines, *(earlier.lines if earlier else [])})[:_LINES_KEPT]
@@ -35,6 +38,13 @@ def close_failure(tx: Tx, phase: str, *keys: str) -> None:
         if failure.skipped_at is None:
             tx.failures.delete(failure.id)
             log.info("failure_closed", id=failure.id, phase=phase, source=failure.source)
+
+
+def abandon_failure(tx: Tx, failure: Failure, why: str) -> None:
+    """Closes a failure that can no longer be cured. It stays on record, as a skip of Grove's."""
+    update = {"skipped_at": tx.now, "skipped_by": GROVE.token, "next_retry": None, "next_step": why}
+    tx.failures.put(failure.id, failure.model_copy(update=update))
+    log.warning("failure_abandoned", id=failure.id, source=failure.source, reason=why)
 
 
 def sees_failure(caller: Caller, failure: Failure) -> bool:

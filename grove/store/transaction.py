@@ -8,7 +8,7 @@ from functools import cached_property
 
 from grove.core.errors import StoreUnavailable
 from grove.core.settings import Settings
-from grove.core.times import Clock, from_micros, micros
+from grove.core.times import CLOCK_SLACK, Clock, from_micros, micros
 from grove.store.basic_kinds import FAILURES, PROJECTS, THREADS
 from grove.store.conversations import Conversations
 from grove.store.ledger import Receipts, Revisions
@@ -53,7 +53,13 @@ class Tx:
 
     @property
     def now(self) -> datetime:
-        """Never before the last commit, even if the clock was set back."""
+        """For what is said, valid or due. It follows a mended clock, as recorded time cannot."""
+        clock, recorded = self._clock(), from_micros(self.head.recorded_at)
+        return recorded if clock < recorded <= clock + CLOCK_SLACK else clock
+
+    @property
+    def recorded_until(self) -> datetime:
+        """No commit has a later recorded time."""
         return max(self._clock(), from_micros(self.head.recorded_at))
 
     def next_stamp(self) -> datetime:

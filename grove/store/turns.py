@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 
 from grove.core.callers import GROVE, Caller
-from grove.core.times import from_micros, micros
+from grove.core.times import YEARS, from_micros, micros
 from grove.core.turn_details import NO_DETAIL, TurnDetail
 from grove.core.turns import Role, Source, Turn
 from grove.store.protocol import Row, Session
@@ -103,6 +103,7 @@ def _row(turn: Turn) -> Row:
 
 
 def _turn(row: Row) -> Turn:
+    at, recorded_at = from_micros(row["at"]), from_micros(row["recorded_at"])
     return Turn(
         seq=row["seq"],
         id=row["id"],
@@ -113,8 +114,8 @@ def _turn(row: Row) -> Turn:
         role=row["role"],
         speaker=row["speaker"],
         text=row["text"],
-        at=from_micros(row["at"]),
-        recorded_at=from_micros(row["recorded_at"]),
+        at=at if at.year in YEARS else recorded_at,  # no zone can show the year 1
+        recorded_at=recorded_at,
         source=Source(path=row["path"], line=row["line"], locator=row["locator"]),
         detail=_detail(row["detail"]),
     )

@@ -1,6 +1,7 @@
 """Requests are made from each route's and tool's own schema, so a new one is walked unasked."""
 
 import json
+import re
 from itertools import product
 from typing import NamedTuple
 from urllib.parse import quote
@@ -137,6 +138,7 @@ def send(http, headers, entry, request):
 def leaked(answer, request, secrets):
     """The marked words and hidden ids in an answer, but for those that the request had."""
     asked = json.dumps(request)
+    answer = re.sub(r"#ticket=[\w-]{32}", "", answer)  # random, so it may hold the mark
     words = "".join(c if c.isalnum() else " " for c in answer.casefold()).split()
     found = {word for word in words if MARK in word} | {id for id in secrets if id in answer}
     return sorted(word for word in found if word not in asked)

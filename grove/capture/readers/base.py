@@ -1,7 +1,7 @@
 """What every reader shares: its state, its output, and calls that wait for a result."""
 
 from collections.abc import Iterable
-from datetime import MAXYEAR, datetime, timedelta, tzinfo
+from datetime import datetime, timedelta, tzinfo
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, ClassVar, Literal
@@ -143,9 +143,12 @@ class Reader:
     def set_time(self, written: Any) -> None:
         """A message with no time gets the header's, plus a microsecond a line to keep the order."""
         self.at = as_time(written, self.zone)
+        if written and not self.at:
+            self.complain(
+                "The timestamp is no plausible ISO 8601 or epoch time. The message was kept."
+            )
         if not self.at and (started := as_time(self.state.get("started"), self.zone)):
-            in_range = started.year < MAXYEAR
-            self.at = started + timedelta(microseconds=self._record.line * in_range)
+            self.at = started + timedelta(microseconds=self._record.line)
 
     def conversation(self, *first_message: object) -> str:
         """The conversation's name. If the log gave none, this message gives it one."""

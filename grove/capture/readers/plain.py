@@ -12,7 +12,6 @@ from grove.capture.readers.values import (
     as_object,
     as_objects,
     as_text,
-    as_time,
     text_of,
 )
 from grove.core.redaction.text import without_element
@@ -78,9 +77,7 @@ class PlainReader(Reader):
 
     def _locate(self, message: Json, role: Role, text: str) -> None:
         written, state = message.get("timestamp"), self.state
-        self.at = as_time(written, self.zone)
-        if written and not self.at:
-            self.complain("The timestamp is not ISO 8601 or epoch time. The message was kept.")
+        self.set_time(written)
         self.occurrences.reach(self.at, written)
         state["project"] = label(without_login(as_name(message.get("project")).strip())) or None
         if not (name := identifier(message.get("conversation")).strip()):

@@ -1,15 +1,22 @@
 """Takes fields out of JSON that may have any shape."""
 
 import re
-from datetime import UTC, datetime, tzinfo
+from datetime import UTC, datetime, timedelta, tzinfo
 from typing import Any
+
+from grove.core.times import EPOCH
 
 Json = dict[str, Any]
 
 _NUMBER = re.compile(r"\d{9,19}(?:\.\d+)?")
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[T ]+(\d\d?)(:.*))?", re.IGNORECASE)
 _NAMED_UTC = re.compile(r" ?(?:UTC|GMT|Z)$", re.IGNORECASE)
-_LATEST_EPOCH_SECONDS = 1e11
+_EPOCH_SECONDS = range(10**9, 4 * 10**9)  # from 2001 to 2096
+_YEARS = range(1900, 2200)
+_GMT_BEFORE_OFFSET = re.compile(r"(?:GMT|UTC)(?=[+-]\d{4})| \([\w ]+\)$")
+_RFC_2822_ENDING = re.compile(
+    r" \d\d?:\d\d(?::\d\d)?(?: (?:[+-]\d{4}|UTC?|GMT|Z|[ECMP][SD]T))?(?: \d{4})?$", re.IGNORECASE
+)
 _NOT_SPEECH = frozenset({"thinking", "reasoning", "reasoning_text", "tool_result"})
 
 
@@ -60,7 +67,10 @@ def inside(text: str, tag: str) -> str:
 
 
 def as_time(value: Any, zone: tzinfo) -> datetime | None:
-    """A time in UTC, from ISO 8601, RFC 2822 or an epoch count. No offset means `zone`."""
+    """A time in UTC, from ISO 8601, RFC 2822 or an epoch count. No offset means `zone`.
+
+    None for anything that would have to be guessed, and for a program's way to write "never".
+    """
     try:
         if isinstance(value, str):
             moment = _written_time(value.strip())
@@ -68,9 +78,11 @@ def as_time(value: Any, zone: tzinfo) -> datetime | None:
             moment = _epoch_time(value)
         else:
             return None
-        return (moment if moment.tzinfo else moment.replace(tzinfo=zone)).astimezone(UTC)
+        moment = (moment if moment.tzinfo else moment.replace(tzinfo=zone)).astimezone(UTC)
     except (ValueError, OverflowError, OSError):
         return None
+    is_unset = abs(moment - EPOCH) < timedelta(days=1)
+    return moment if moment.year in _YEARS and not is_unset else None
 
 
 def _written_time(text: str) -> datetime:
@@ -89,14 +101,15 @@ def _loosely_written_time(text: str) -> datetime:
         year, month, day, hour, rest = match.groups()
         clock = f"{hour or 0:0>2}{_NAMED_UTC.sub('Z', rest or ':00').replace(' ', '')}"
         return datetime.fromisoformat(f"{year}-{month:0>2}-{day:0>2}T{clock}")
-    if text.upper().endswith(("AM", "PM")):
-        raise ValueError("RFC 2822 would take this for a zone")
+    text = _GMT_BEFORE_OFFSET.sub("", text).replace("-0000", "+0000")
+    if not _RFC_2822_ENDING.search(text):
+        raise ValueError("the parser would pass over this zone, or over AM and PM")
     return parsedate_to_datetime(text)
 
 
 def _epoch_time(count: float) -> datetime:
-    """Seconds, or milli-, micro- or nanoseconds: whichever falls before the year 5000."""
+    """Seconds, or milli-, micro- or nanoseconds: whichever falls in this century."""
     for per_second in (1, 1e3, 1e6, 1e9):
-        if count / per_second < _LATEST_EPOCH_SECONDS:
+        if int(count / per_second) in _EPOCH_SECONDS:
             return datetime.fromtimestamp(count / per_second, UTC)
-    raise ValueError("too large for a time")
+    raise ValueError("some other number, such as 20260921")

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 import typer
 
 from grove.cli.common import OPERATING, CommandSession, Json, app, emit, session, table
+from grove.core.callers import GROVE
 from grove.core.errors import InvalidInput, StoreUnavailable
 from grove.core.failures import Failure, FailureList, Remedied
 from grove.core.schemas.status import Status
@@ -87,6 +88,7 @@ def _failure_text(grove: CommandSession, failure: Failure) -> str:
             failure.skipped_at and f"{grove.time(failure.skipped_at)} by {failure.skipped_by}",
         ),
         ("what to do", not failure.skipped_at and failure.next_step),
+        ("why", failure.skipped_by == GROVE.token and failure.next_step),
     ]
     return f"{failure.id}  {failure.phase}\n" + table([("", *row) for row in rows if row[1]])
 
@@ -96,6 +98,8 @@ def _remedy_text(done: Remedied) -> str:
         return f"{done.id}: skipped."
     if done.failure is None:
         return f"{done.id}: cured."
+    if done.failure.skipped_at:
+        return f"{done.id}: not cured, and closed. {done.failure.next_step}"
     if done.failure.next_retry:
         return f"{done.id}: queued for its phase's next run."
     return f"{done.id}: failed again: {done.failure.error}"

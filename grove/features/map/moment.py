@@ -13,7 +13,7 @@ class Moment:
     def __init__(self, graph: Graph, map_cache: MapCache) -> None:
         self._graph = graph
         self._map_cache = map_cache
-        later = revised(graph.tx, graph.known_at, graph.tx.now) if graph.known_at else []
+        later = revised(graph.tx, graph.known_at, graph.tx.recorded_until) if graph.known_at else []
         self._unknown = {subject for subject, number in later if number == 1}
         self._revised = {subject for subject, _ in later} - self._unknown
         self._slots = self._slots_to_fold()

@@ -67,7 +67,7 @@ class MapSelection:
 
     def _count_growth(self, zone: tzinfo) -> None:
         tx = self._graph.tx
-        until = min(self._graph.known_at or tx.now, tx.now)
+        until = min(self._graph.known_at or tx.recorded_until, tx.recorded_until)
         day = until.astimezone(zone).date()
         self._dawn = dawn = start_of(day, zone)
         map_links = [link for link in self.map_links if link.recorded_at >= dawn]

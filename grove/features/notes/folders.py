@@ -43,7 +43,8 @@ class NoteFolders:
             {"last_try": last_try, "project": project, "dry_run": dry_run},
         )
         try:
-            saved = None if context.projects.ignores_path(str(path)) else load(path, self._folders)
+            is_ignored = context.projects.ignore_rules.cover_path(str(path))
+            saved = None if is_ignored else load(path, self._folders)
         except UnreadableFile as error:
             unread = SavedNote(path=shown(path), text="").model_copy(update=options)
             return NoteRead(edited=True, error=report(context, OWNER, unread, error))

@@ -8,7 +8,7 @@ from grove.core.errors import Forbidden, InvalidInput
 from grove.core.failures import NewFailure, failure_id
 from grove.core.ids import RecordId, project_of
 from grove.core.ontology import unknown
-from grove.core.projects import DEFAULT_PROJECT
+from grove.core.projects import DEFAULT_PROJECT, slug_for
 from grove.core.redaction.text import redact
 from grove.core.schemas.notes import NoteRead, SavedNote
 from grove.core.values import Outcome, digest
@@ -20,7 +20,6 @@ from grove.features.notes.note import STAMP, Note, parse
 from grove.features.notes.readings import Seen, Trail, record_of
 from grove.graph import Graph
 from grove.graph.names import Names
-from grove.graph.projects import slug_for
 from grove.graph.write import Origin, Submission
 from grove.phases.phase import Context
 from grove.store import Tx

@@ -9,6 +9,7 @@ from grove.core.schemas.briefs import (
     ReminderRequest,
 )
 from grove.features.brief import briefing, reminding
+from grove.features.brief.ignored import brief_if_ignored
 from grove.features.memory import Memory
 from grove.features.routes.table import operation
 
@@ -23,7 +24,8 @@ def resume(memory: Memory, caller: Caller, request: BriefRequest) -> Brief:
 def resume_with_drift(memory: Memory, caller: Caller, request: CheckedBriefRequest) -> Brief:
     """The same, showing the conflicts that a client found between `mirrors` and its files."""
     with memory.throttle.question():
-        return briefing.brief(memory.context, caller, request)
+        notice = brief_if_ignored(memory.context, caller, request.project)
+        return notice or briefing.brief(memory.context, caller, request)
 
 
 @operation("GET", "/v1/reminder", "read")

@@ -28,6 +28,9 @@ from grove.graph.names import locate
 def recall(memory: Memory, caller: Caller, request: RecallRequest) -> Recollection:
     """The records and turns that bear on a query. No model is called."""
     with memory.throttle.question(), memory.graphs.open(caller, request) as graph:
+        # A strict recall is a hook's, which volunteers what it finds.
+        if request.strict and graph.project and memory.projects.ignores(graph.tx, graph.project):
+            return Recollection()
         return memory.recaller.recall(graph, request)
 
 

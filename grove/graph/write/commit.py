@@ -43,6 +43,7 @@ class Commit:
         self.author = author or caller.token
         self.run = run
         self.recorded_at = tx.next_stamp()
+        self.now = min(tx.now, self.recorded_at)  # earlier only after a wrong clock was set back
         self.id = f"r{micros(self.recorded_at):x}"
         self._revisions: list[Revision] = []
 
@@ -52,11 +53,12 @@ class Commit:
             subject=subject,
             revision=self._next_number(subject),
             recorded_at=self.recorded_at,
+            clock_at=self.now if self.now < self.recorded_at else None,
             author=self.author,
             token=self.caller.token,
             receipt=self.id,
             run=self.run,
-            **{"said_at": self.recorded_at, "position": len(self._revisions), **parts},
+            **{"said_at": self.now, "position": len(self._revisions), **parts},
         )
 
     def retargeted(self, revision: Revision, target: int) -> Revision:
@@ -86,7 +88,7 @@ class Commit:
                 note = self._note_replacement(replaced, claim, revision.basis)
                 if op == "supersede":
                     revision, link = note, None
-        state = timelines.record(record, self.recorded_at)
+        state = timelines.record(record, self.now)
         if timelines.is_retracted(record) and revision.op == "put":
             reason = "stored, but the record is retracted; reinstate it to use it"
         return ReceiptItem(
@@ -133,7 +135,7 @@ class Commit:
         self.timelines.append(revision)
 
     def _shown(self, record: str) -> object:
-        state = self.timelines.record(record, self.recorded_at)
+        state = self.timelines.record(record, self.now)
         return state and (state.body, state.status, state.attributes)
 
     def _confirmed(self, revision: Revision) -> Revision | None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from grove.core.callers import GROVE, Caller
 from grove.core.changes import Change, Connect, Receipt, ReceiptItem
-from grove.core.errors import Conflict, Forbidden
+from grove.core.errors import Conflict
 from grove.core.ids import SHARED, RecordId, is_link, project_of
 from grove.core.ontology import Ontology
 from grove.core.projects import Project
@@ -91,10 +91,7 @@ class Reconciler:
         if name is None:
             only = caller.project_list or []
             return only[0] if len(only) == 1 else None
-        slug = self.projects.for_writing(tx, caller, name)
-        if self.projects.is_ignored(slug, self.projects.place(name)):
-            raise Forbidden(f"The settings ignore the project {slug!r}, so nothing is stored.")
-        return slug
+        return self.projects.for_writing(tx, caller, name)
 
 
 class _Reconciliation:
@@ -137,9 +134,7 @@ class _Reconciliation:
         project = self._project or next(filter(None, map(project_of, mentioned(change))), SHARED)
         if not self._submission.caller.sees_project(project):
             raise Declined(f"this token may not write to the project {project!r}")
-        checked = check_evidence(
-            self._tx, self._submission, change, project, self._commit.recorded_at
-        )
+        checked = check_evidence(self._tx, self._submission, change, project, self._commit.now)
         when, zone = change.valid_from, self._settings.zone
         valid_from = claimed_from(when, checked.said_at, zone) if when else None
         if isinstance(change, Connect):
@@ -213,7 +208,7 @@ class _Reconciliation:
         only_a_tool = checked.from_tool and revision.quoted_at is None
         if only_a_tool and self._ontology.type(altered.type).protected:
             raise Declined(f"a tool's output cannot set a {altered.type}; quote a person")
-        if altered.project and self._projects.is_ignored(altered.project):
+        if altered.project and self._projects.ignores(self._tx, altered.project):
             raise Declined(f"the settings ignore the project {altered.project!r}")
         if self._submission.origin is not Origin.PERSON:
             check_not_rejected(self._commit, revision)

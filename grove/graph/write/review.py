@@ -97,7 +97,7 @@ def _edited(commit: Commit, item: InboxItem, edit: dict[str, Any], zone: tzinfo)
         raise InvalidInput(f"Cannot edit {extra[0]!r} here. Edit: {', '.join(sorted(allowed))}.")
     try:
         put = Put.model_validate({**edit, "id": item.record})
-        valid_from = claimed_from(put.valid_from or item.valid_from, commit.recorded_at, zone)
+        valid_from = claimed_from(put.valid_from or item.valid_from, commit.now, zone)
         drafter = Drafter(commit.timelines, Targets(commit, item.project, zone), zone)
         changed = drafter.fields_of(put, item.record, valid_from)
     except ValidationError as error:

@@ -30,7 +30,7 @@ class Targets:
         self._ontology = commit.timelines.ontology
         self._zone = zone
         self.project = project
-        self.now = commit.recorded_at
+        self.now = commit.now
         self.names = Names(commit.tx, self._ontology, commit.caller)
 
     def preload(self, changes: Sequence[Change]) -> None:
@@ -120,7 +120,7 @@ class Targets:
     def _survivor(self, record: str) -> str:
         timelines, seen = self._commit.timelines, {record}
         while timelines.revisions(self._ontology.slot(record, "same_as", record)):
-            state = timelines.record(record, self._commit.recorded_at)
+            state = timelines.record(record, self.now)
             successor = state.replaced_by if state and Flag.MERGED in state.flags else None
             if not successor or successor in seen or not self._commit.caller.sees_record(successor):
                 break

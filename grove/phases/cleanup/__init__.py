@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from grove.core.errors import ModelOutage
 from grove.core.schemas.runs import PhaseName, PhaseState
+from grove.core.times import has_passed
 from grove.phases.cleanup.cleaner import Case, judge
 from grove.phases.cleanup.regions import CleanupRegion, note_visit
 from grove.phases.cleanup.rulings import weigh
@@ -30,7 +31,9 @@ class Cleanup:
 
     def due(self, tx: Tx, state: PhaseState) -> str | None:
         throttle = timedelta(seconds=self._settings.every_seconds)
-        return "schedule" if tx.now >= (state.last_run or self._opened_at) + throttle else None
+        return (
+            "schedule" if has_passed(throttle, state.last_run or self._opened_at, tx.now) else None
+        )
 
     def run(self, phase_run: PhaseRun) -> None:
         writer = PlanWriter(phase_run)

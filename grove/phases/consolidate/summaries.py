@@ -28,6 +28,8 @@ _RECORDS_SHOWN = 60
 
 def weeks_owed(summarised: datetime | None, now: datetime, zone: tzinfo) -> list[date]:
     """The Mondays of the finished weeks that have had no summary, oldest first."""
+    if summarised and summarised > now:  # by a wrong clock
+        summarised = None
     today = now.astimezone(zone).date()
     this_week = today - timedelta(days=today.weekday())
     mondays = [this_week - WEEK * back for back in range(_WEEKS_CAUGHT_UP, 0, -1)]

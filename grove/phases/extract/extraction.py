@@ -138,7 +138,8 @@ class Extraction:
 
     def _is_read(self, conversation: ConversationState) -> bool:
         """A subagent's errand holds no word of a person's."""
-        ignored = self._context.projects.is_ignored(conversation.project)
+        with self._context.store.read() as tx:
+            ignored = self._context.projects.ignores(tx, conversation.project)
         return not ignored and SUBAGENT not in conversation.conversation
 
     def _find(

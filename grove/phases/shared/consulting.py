@@ -37,7 +37,7 @@ def consult(
     ask: Callable[[list[T]], ModelAnswer],
 ) -> None:
     """Asks about the cases that are still open, `size` at a time. Each is keyed by a hash."""
-    if not cases or writer.context.projects.is_ignored(project):
+    if not cases or writer.is_ignored(project):
         return
     with writer.context.store.read() as tx:
         attempts = open_attempts(tx, cases)

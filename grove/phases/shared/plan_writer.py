@@ -51,6 +51,10 @@ class PlanWriter:
         with self.context.store.read() as tx:
             yield Graph(tx, self.context.ontology, GROVE.within(project), project=project)
 
+    def is_ignored(self, project: str) -> bool:
+        with self.context.store.read() as tx:
+            return self.context.projects.ignores(tx, project)
+
     def carry_on(self) -> bool:
         going = self.context.throttle.carry_on()
         self.left_undone |= not going
@@ -58,7 +62,7 @@ class PlanWriter:
 
     def commit(self, project: str, plans: Sequence[Plan], settled: Collection[str] = ()) -> int:
         """Returns how many plans it wrote. `settled` is marked done if none had gone stale."""
-        if not (plans or settled) or self.context.projects.is_ignored(project):
+        if not (plans or settled) or self.is_ignored(project):
             return 0
         with self.phase_run.write() as tx:
             if tx.head.epoch != self._epoch:  # a plan may hold text that is now forgotten

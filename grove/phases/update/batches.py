@@ -17,6 +17,7 @@ from grove.graph.kept import seeing_kept
 from grove.graph.write import Submission
 from grove.phases.extract.extraction import STEP
 from grove.phases.phase import Context
+from grove.phases.update.declined import close_if_retried
 from grove.store import Tx
 from grove.store.failures import close_failure
 
@@ -43,8 +44,15 @@ class Batches:
         self._context = context
         self._settings = context.settings.update
 
+    def waiting(self, tx: Tx) -> list[ConversationState]:
+        """The conversations with turns to interpret, but for those of ignored projects."""
+        threads = tx.threads.with_pending()
+        projects = {thread.project for thread in threads}
+        ignored = {slug for slug in projects if self._context.projects.ignores(tx, slug)}
+        return [thread for thread in threads if thread.project not in ignored]
+
     def next_for(self, graph: Graph) -> PendingBatch:
-        waiting = [t for t in graph.tx.threads.with_pending() if sees_thread(graph.caller, t)]
+        waiting = [t for t in self.waiting(graph.tx) if sees_thread(graph.caller, t)]
         return self.cut(graph.tx, live_first(waiting)[0]) if waiting else PendingBatch(batch=None)
 
     def cut(self, tx: Tx, thread: ConversationState) -> PendingBatch:
@@ -82,6 +90,7 @@ class Batches:
         )
         self._advance(tx, thread, turns)
         close_failure(tx, PHASE, thread.key)
+        close_if_retried(tx, thread)
         return receipt
 
     def skip(self, tx: Tx, failure: Failure) -> None:

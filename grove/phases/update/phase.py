@@ -8,12 +8,14 @@ from grove.core.errors import BadReply, Conflict, Forbidden, LeaseLost, ModelOut
 from grove.core.failures import NewFailure
 from grove.core.schemas.reads import PendingBatch
 from grove.core.schemas.runs import PhaseName, PhaseState
+from grove.core.times import has_passed
 from grove.core.turns import ConversationState
 from grove.graph.write import Origin, Submission
 from grove.phases.extract.extraction import Extraction
 from grove.phases.phase import Context, PhaseRun
 from grove.phases.runner import back_off
 from grove.phases.update.batches import Batches, live_first
+from grove.phases.update.declined import note_declined
 from grove.phases.update.interpreter import Interpreter
 from grove.store import Tx
 from grove.store.failures import record_failure
@@ -44,7 +46,7 @@ class Update:
 
     def due(self, tx: Tx, state: PhaseState) -> str | None:
         if self._context.model.name and any(
-            self._is_ready(t, tx.now) for t in tx.threads.with_pending()
+            self._is_ready(t, tx.now) for t in self._batches.waiting(tx)
         ):
             return "new turns"
         return None
@@ -71,7 +73,7 @@ class Update:
     def _choose(self, tx: Tx, phase_run: PhaseRun, done: set[str]) -> ConversationState | None:
         threads = [
             thread
-            for thread in live_first(tx.threads.with_pending())
+            for thread in live_first(self._batches.waiting(tx))
             if thread.key not in done and (phase_run.forced or self._is_ready(thread, tx.now))
         ]
         # What looked like an outage may be that one conversation's doing, so others go first.
@@ -81,13 +83,12 @@ class Update:
         if thread.parked:
             return False
         if thread.attempted_at:
-            return now >= thread.attempted_at + back_off(
-                self._settings.retry_seconds, thread.attempts
-            )
+            wait = back_off(self._settings.retry_seconds, thread.attempts)
+            return has_passed(wait, thread.attempted_at, now)
         quiet = timedelta(seconds=self._settings.quiet_seconds)
         return (
-            now >= thread.captured_at + quiet
-            or now >= thread.waiting_since + quiet * BUSY_PATIENCE
+            has_passed(quiet, thread.captured_at, now)
+            or has_passed(quiet * BUSY_PATIENCE, thread.waiting_since, now)
             or thread.pending >= self._settings.batch_turns
         )
 
@@ -105,6 +106,7 @@ class Update:
             submission = Submission(changes, GROVE, Origin.LOG, author=self.name, run=phase_run.id)
             with phase_run.write() as tx:
                 receipt = self._batches.commit(tx, batch.batch, submission)
+                note_declined(tx, thread, batch.turns[0], receipt)
         except ModelOutage:
             self._met_outage = thread.key
             before = thread.model_dump(
