@@ -2,8 +2,10 @@
 
 from collections import Counter
 
+from grove.phases.extract.extraction import extracted_to
 from ops.fault_run.cluster import PATIENCE
-from ops.fault_run.load import directive, line_text
+from ops.fault_run.load import directive
+from ops.fault_run.log_files import line_text
 from tests.support.waiting import until
 
 
@@ -14,7 +16,11 @@ def settle(cluster):
             s.health == "ok" and s.backlog.capture == s.backlog.interpret == 0 for s in statuses
         )
 
-    until(drained, PATIENCE, every=0.5)
+    def extracted():
+        with cluster.store.read() as tx:
+            return extracted_to(tx) == tx.head.seq
+
+    until(lambda: drained() and extracted(), PATIENCE, every=0.5)
 
 
 def discrepancies(cluster, load):
@@ -26,12 +32,15 @@ def discrepancies(cluster, load):
     noted = [f"atlas/system:{key}" for key in load.lines]
     with cluster.store.read() as tx:
         revisions = tx.revisions.of([*directed, *noted])
+        extracted = [revision for revision in tx.revisions.scan() if revision.extracted]
+    extractions = Counter(revision.fields["title"] for revision in extracted)
     turns = Counter(turn["text"] for turn in _paged(cluster, "turns"))
-    records = {record["id"] for record in _paged(cluster, "records")}
+    records = {record["id"] for record in _paged(cluster, "records") if record["type"] != "event"}
     counts = {
         **{f"directive for {id}": len(revisions[id]) for id in directed},
         **{f"log line {key}": turns.pop(line_text(key), 0) for key in load.lines},
         **{f"interpretation of {id}": len(revisions[id]) for id in noted},
+        **{f"extraction of {key}": extractions[line_text(key)] for key in load.lines},
     }
     return [
         *(f"{what}: {count} times" for what, count in counts.items() if count != 1),
@@ -48,10 +57,18 @@ def discrepancies(cluster, load):
 
 def unnoticed_damage(cluster, load):
     """Damages the store in each way that the audit must see. Returns what it did not see."""
-    cypher, http = cluster.neo4j.cypher, cluster.daemons[0].http
-    cypher("MATCH (r:GroveRevision {subject: 'atlas/task:w0-0'}) DETACH DELETE r")
-    cypher("MATCH (r:GroveRevision {subject: 'atlas/system:c1-0'}) DETACH DELETE r")
-    cypher("MATCH (t:GroveTurn) WHERE t.text = $text DETACH DELETE t", text=line_text("c0-0"))
+    http = cluster.daemons[0].http
+    with cluster.store.write() as tx:
+        doomed = [
+            revision
+            for revision in tx.revisions.scan()
+            if revision.subject in ("atlas/task:w0-0", "atlas/system:c1-0")
+            or revision.fields.get("title") == line_text("c1-1")
+        ]
+        tx.revisions.delete(doomed)
+        seqs = [turn.seq for turn in tx.turns.scan() if turn.text == line_text("c0-0")]
+        tx.search.drop_turns(seqs)
+        tx.turns.delete(seqs)
     http.post("/v1/directives", json=directive("w1-0") | {"operation_id": "again"})
     copy = {"id": "copy", "conversation": "c0", "project": "atlas", "role": "human"}
     http.post("/v1/turns", json={"turns": [copy | {"text": line_text("c0-1")}]})
@@ -63,6 +80,8 @@ def unnoticed_damage(cluster, load):
         "log line c0-1: 2 times",
         "interpretation of atlas/system:c1-0: 0 times",
         "interpretation of atlas/system:c0-1: 2 times",
+        "extraction of c1-1: 0 times",
+        "extraction of c0-1: 2 times",
     }
     return [f"the audit missed: {line}" for line in expected - set(discrepancies(cluster, load))]
 
@@ -70,6 +89,6 @@ def unnoticed_damage(cluster, load):
 def _paged(cluster, what):
     query = {"limit": 1_000, "after": ""}
     while query["after"] is not None:
-        page = cluster.daemons[1].http.get(f"/v1/{what}", params=query).raise_for_status().json()
+        page = cluster.daemons[-1].http.get(f"/v1/{what}", params=query).raise_for_status().json()
         yield from page[what]
         query["after"] = page["next"]

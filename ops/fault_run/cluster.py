@@ -1,4 +1,4 @@
-"""The processes of a fault run: a Neo4j of its own, and two daemons that watch the same logs."""
+"""The processes of a fault run: one daemon on SQLite, or two on a Neo4j of their own."""
 
 import os
 import subprocess
@@ -7,8 +7,10 @@ import neo4j
 
 from grove.core.settings import load_settings
 from grove.features.memory import system_clock
+from grove.local.files import write_private
 from grove.phases.leases import LEASES
 from grove.store import open_store
+from ops.fault_run.daemon import CLOCK_FILE
 from tests.support.isolation import CACHE, REAL_HOME, ROOT
 from tests.support.waiting import free_port, until
 
@@ -61,18 +63,28 @@ class Neo4j:
 
 
 class Cluster:
+    """The daemons, which watch the same logs. `server` is None for SQLite."""
+
     def __init__(self, folder, server, processes, model, stretch):
         self.neo4j = server
         self.logs = folder / "logs"
         self.logs.mkdir()
-        self._folder = folder
+        self.folder = folder
+        self.set_clock(0)
         self._processes = processes
         self._model = model
-        self._limits = {"lease_seconds": 4 * stretch, "transaction_seconds": 6 * stretch}
-        self._ports = [free_port(), free_port()]
+        self._store = {"lease_seconds": 4 * stretch, "transaction_seconds": 6 * stretch}
+        self._store |= {"uri": server.uri} if server else {}
+        self._ports = [free_port() for _ in range(2 if server else 1)]
         self.urls = [f"http://127.0.0.1:{port}" for port in self._ports]
-        self.store = open_store(load_settings(store={"uri": server.uri}), system_clock)
-        self.daemons = [self._serve(index) for index in range(2)]
+        self.store = open_store(
+            load_settings(home=folder / "home-0", store=self._store), system_clock
+        )
+        self.daemons = [self._serve(index) for index in range(len(self._ports))]
+
+    def set_clock(self, seconds):
+        """How far the daemons' clock is from the machine's."""
+        write_private(self.folder / CLOCK_FILE, str(seconds))
 
     def restart(self, daemon):
         index = self.daemons.index(daemon)
@@ -88,8 +100,8 @@ class Cluster:
         return self._processes.serve(
             *("--watch", self.logs),
             port=self._ports[index],
-            home=self._folder / f"home-{index}",
-            store={"uri": self.neo4j.uri, **self._limits},
+            home=self.folder / f"home-{index}",
+            store=self._store,
             model=self._model.settings | {"daily_tokens": 10**9},
             capture={"rescan_seconds": 5},
             update={

@@ -7,16 +7,12 @@ from itertools import count, cycle
 
 import httpx2
 
-from tests.support.grove import log_line, put
+from ops.fault_run.log_files import LogFile
+from tests.support.grove import put
 from tests.support.model import claims
 from tests.support.processes import TOKEN
 
-_MOST = 5_000  # for each writer and each log
 _NEW_TURN = re.compile(r'<turn label="(t\d+)"[^>]*>\n(Café (\S+) opened)\n')
-
-
-def line_text(key):
-    return f"Café {key} opened"
 
 
 def directive(key):
@@ -28,8 +24,9 @@ def directive(key):
 class Load:
     def __init__(self, urls, logs, seed, stretch):
         self.acknowledged = {}  # a receipt's id, by the directive's key
-        self.lines = []
+        self.logs = [LogFile(logs / "0.jsonl", "c0"), LogFile(logs / "1.jsonl", None)]
         self.replays = 0
+        self.refusals = 0
         self.surprises = []
         self.finishing = threading.Event()
         self._abandoned = threading.Event()
@@ -39,9 +36,13 @@ class Load:
             for number in range(2)
             for target, arguments in (
                 (self._direct, (number, urls[number:] + urls[:number])),
-                (self._append, (number, logs, random.Random(seed + number))),
+                (self._append, (self.logs[number], random.Random(seed + number))),
             )
         ]
+
+    @property
+    def lines(self):
+        return [key for log in self.logs for key in log.keys]
 
     def is_done(self):
         return not any(thread.is_alive() for thread in self._threads)
@@ -60,7 +61,7 @@ class Load:
     def _direct(self, writer, urls):
         headers, addresses = {"Authorization": f"Bearer {TOKEN}"}, cycle(urls)
         with httpx2.Client(headers=headers, timeout=3 * self._stretch, trust_env=False) as http:
-            for number in range(_MOST):
+            for number in count():
                 key = f"w{writer}-{number}"
                 while not self._send(http, next(addresses), key):
                     if self._abandoned.wait(0.1):
@@ -76,22 +77,19 @@ class Load:
         if response.status_code == 200:
             self.acknowledged[key] = response.json()["id"]
             self.replays += response.json()["replayed"]
-        elif response.status_code != 503:
+        elif response.status_code == 503:
+            self.refusals += 1
+        else:
             self.surprises.append(f"directive {key} got {response.status_code}: {response.text}")
         return response.status_code != 503
 
-    def _append(self, log, folder, chance):
-        with (folder / f"{log}.jsonl").open("ab", buffering=0) as file:
-            for number in range(_MOST):
-                key = f"c{log}-{number}"
-                line = log_line(line_text(key), conversation=f"c{log}").encode()
-                cut = chance.randrange(len(line))  # a line often lands in two writes
-                file.write(line[:cut])
-                self.finishing.wait(0.25 * self._stretch)
-                file.write(line[cut:])
-                self.lines.append(key)
-                if self.finishing.wait(0.25 * self._stretch):
-                    return
+    def _append(self, log, chance):
+        def pause():
+            return self.finishing.wait(0.25 * self._stretch)
+
+        while not pause():
+            with log.between_lines:
+                log.write_line(chance.random(), pause)
 
 
 class Scribe:

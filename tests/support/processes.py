@@ -48,14 +48,17 @@ class Daemon:
 
 
 class Processes:
-    def __init__(self, folder):
+    def __init__(self, folder, command=GROVE):
         self.folder = Path(folder)
+        self._command = command
         self._started = []
 
     def start(self, *arguments, settings=None, **options):
         options.setdefault("cwd", self.folder)
         environment = os.environ | variables(**(settings or {})) | options.pop("env", {})
-        process = subprocess.Popen([*GROVE, *map(str, arguments)], env=environment, **options)
+        process = subprocess.Popen(
+            [*self._command, *map(str, arguments)], env=environment, **options
+        )
         self._started.append(process)
         return process
 
