@@ -78,6 +78,8 @@ class Background:
         for job in self._scheduler.get_jobs():
             if job.next_run_time > now + job.trigger.interval + CLOCK_SLACK:
                 job.modify(next_run_time=now)
+            elif job.next_run_time < now - CLOCK_SLACK:  # it went to sleep before a step forward
+                self._scheduler.wakeup()
 
     def stop(self, patience: float) -> bool:
         """False if some work is still in hand. Abandoning it is safe: nothing is half stored."""

@@ -15,7 +15,6 @@ from tests.support.isolation import CACHE, REAL_HOME, ROOT
 from tests.support.waiting import free_port, until
 
 PATIENCE = 240  # seconds, for any one thing that must happen
-_NEVER = 10**6
 
 
 class Neo4j:
@@ -110,7 +109,4 @@ class Cluster:
                 "retry_seconds": 0.1,
                 "batch_turns": 30,
             },
-            # The scripted model knows only the update phase's prompt.
-            cleanup={"every_seconds": _NEVER},
-            consolidate={"every_seconds": _NEVER, "after_changes": _NEVER},
         )

@@ -16,6 +16,8 @@ import grove.features.memory
 import grove.server.scheduler
 from grove.__main__ import main
 from grove.core.changes import Put
+from grove.phases.cleanup import Cleanup
+from grove.phases.consolidate import Consolidate
 from grove.phases.extract.excerpt import Finding, citing
 from grove.phases.extract.extraction import Extraction
 
@@ -41,6 +43,8 @@ def install(folder):
     for module in (*timekeepers, apscheduler.schedulers.base, apscheduler.executors.base):
         module.datetime = SteppedDatetime
     write, Extraction._write = Extraction._write, write_and_perhaps_die
+    # The scripted model knows only the update phase's prompt.
+    Cleanup.due = Consolidate.due = lambda *_: None
     grove.features.memory.extractors = lambda _: [note_each_turn]
 
 
