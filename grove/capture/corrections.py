@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from grove.capture.reading import Message
 from grove.capture.relaying import as_relayed
-from grove.core.turn_details import TurnDetail, TurnKind
+from grove.core.turn_details import TurnKind
 from grove.core.turns import Turn
 from grove.graph.conversation_projection import pages_of
 from grove.store import Tx
@@ -26,7 +26,8 @@ def with_role_corrected(turn: Turn, message: Message) -> Turn:
     """Takes from the person what was not theirs, and takes no new text from the log."""
     if turn.role != "human" or message.role == "human":
         return turn
-    detail = TurnDetail(kind=message.detail.kind, approved=message.detail.approved)
+    shown = {"kind": message.detail.kind, "approved": message.detail.approved}
+    detail = turn.detail.model_copy(update=shown)
     text = message.text if detail.approved and message.text in turn.text else turn.text
     update = {"role": message.role, "speaker": message.speaker, "text": text, "detail": detail}
     return turn.model_copy(update=update)

@@ -2,10 +2,12 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from grove.capture.opencode_database import is_database, side_file
 from grove.capture.reading import LogPlace, Message
 from grove.capture.turn_writer import PlacedMessage
 from grove.core.projects import DEFAULT_PROJECT
@@ -23,11 +25,18 @@ class Stamp(NamedTuple):
     modified: int
     changed: int
     inode: int
+    side_size: int = 0
 
     @classmethod
     def of(cls, path: Path) -> "Stamp":
         stat = path.stat()
-        return cls(stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns, stat.st_ino)
+        stamp = cls(stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns, stat.st_ino)
+        if is_database(path):
+            with suppress(FileNotFoundError):
+                side = cls.of(side_file(path))
+                latest = max(stamp.modified, side.modified)
+                return stamp._replace(modified=latest, side_size=side.size)
+        return stamp
 
 
 def find_files(

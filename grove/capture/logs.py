@@ -17,11 +17,13 @@ from grove.capture.decoding import decoder_for
 from grove.capture.fingerprint import CHECKED_IN_FULL, Fingerprint
 from grove.capture.json_document import BadDocument, CutShort, JsonDocument, is_json_document
 from grove.capture.json_lines import JsonLines
+from grove.capture.opencode_database import DATABASE_NAME, OpenCodeDatabase, is_database
 from grove.capture.readers import READERS, Reader, is_prompt_index, is_speechless, reader_for
 from grove.capture.readers.plain import PlainReader
 from grove.capture.reading import Chunk, Position
 from grove.capture.records import LogRecord, LogSource
 from grove.capture.rotation import is_rotated
+from grove.capture.text_lines import AIDER_HISTORY, TextLines, is_text_log
 from grove.core.errors import UnreadableFile
 from grove.local.encodings import encoding_of
 
@@ -33,11 +35,13 @@ _OVERFULL_CHUNK = 4
 _HEAD_BYTES = 2**16
 _RECORDS_TO_RECOGNISE = 1000
 _LOG_NAME = re.compile(r"\.(?:(?:jsonl|ndjson|json)(?:\.zst)?|jsonl\.gz|zip)$")
+_LOG_FILES = (AIDER_HISTORY, DATABASE_NAME)
 _SIDE_FOLDERS = frozenset({"tool-results", "tool-outputs", "node_modules", ".git", "__MACOSX"})
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19]")
 _EXPECTED = (
-    "Grove reads logs of Claude Code, Codex, Pi, Gemini CLI and Copilot CLI, exports of OpenCode, "
-    'ChatGPT and Claude.ai, and JSON Lines such as {"role": "user", "content": "..."}.'
+    "Grove reads logs of Claude Code, Codex, Pi, Gemini CLI, OpenCode, Copilot CLI, Cursor, Cline "
+    "and Aider, exports of ChatGPT and Claude.ai, "
+    'and JSON Lines such as {"role": "user", "content": "..."}.'
 )
 
 
@@ -49,7 +53,7 @@ def is_candidate(path: Path) -> bool:
     """Whether a file found in a watched folder is worth offering to `read_file`."""
     name = path.name.lower()
     return (
-        (bool(_LOG_NAME.search(name)) or is_rotated(path))
+        (bool(_LOG_NAME.search(name)) or name in _LOG_FILES or is_rotated(path))
         and not name.endswith(".meta.json")
         and not name.startswith(("._", ".#"))
         and _SIDE_FOLDERS.isdisjoint(path.parts[:-1])
@@ -68,6 +72,9 @@ def read_file(
     While `in_demand`, chunks are small, so that the caller can give way more often.
     `find_ends` knows where the readings of other paths ended, since this file may be one of them.
     """
+    if is_database(path):
+        yield from OpenCodeDatabase(path, zone).chunks(position)
+        return
     with path.open("rb", buffering=0) as file:
         try:
             yield from _open_log(path, file, position, find_ends).chunks(zone, in_demand)
@@ -95,7 +102,7 @@ def _open_log(path: Path, file: BinaryIO, position: Position, find_ends: FindEnd
     text = "" if half_a_mark else decoder_for(encoding_of(head)).decode(head)
     if is_json_document(text):
         return _WholeLog(path, file, JsonDocument(lambda: [read_from(0)]), text, position)
-    lines = JsonLines(read_from, head, growing=not compressed)
+    lines = (TextLines if is_text_log(text) else JsonLines)(read_from, head, growing=not compressed)
     return (_WholeLog if compressed else _GrowingLog)(path, file, lines, text, position, find_ends)
 
 
@@ -178,8 +185,8 @@ class _Log:
             yield self._chunk(reader, end, line)
 
     def _chunk(self, reader: Reader, end: int, line: int) -> Chunk:
-        state = {"reader": copy.deepcopy(reader.state)}
         messages, broken = reader.drain()
+        state = {"reader": copy.deepcopy(reader.state)}
         self.met_faults |= bool(broken)
         return Chunk(messages, broken, self.placed(Position(end, line, "", reader.format, state)))
 

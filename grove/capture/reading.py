@@ -31,7 +31,7 @@ class Message:
     folder: str | None = None  # the working directory at this message
     locator: str | None = None  # in a document: "page 3", "Sheet1 rows 2-20"
     detail: TurnDetail = NO_DETAIL
-    repeats: tuple[str, ...] = ()  # the ids under which earlier lines gave the same words
+    repeats: tuple[str, ...] = ()  # ids that an earlier line, or release, gave the same words
 
     @property
     def all_text(self) -> str:

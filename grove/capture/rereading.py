@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice
 
 from grove.capture.corrections import (
@@ -28,7 +29,7 @@ _IDS_AT_ONCE = 2_000
 
 def was_read_before(tx: Tx, messages: Sequence[Message]) -> bool:
     """Whether an earlier release may have read this log, under another path."""
-    ids = [message.id for message in messages if message.detail.agent]
+    ids = [id for m in messages if m.detail.agent for id in (m.id, *m.repeats)]
     held = tx.turns.by_id(ids).values()
     return any(not turn.detail.agent for turn in held) or bool(tombstoned(tx, "turn", ids))
 
@@ -40,13 +41,15 @@ def reread(tx: Tx, writer: TurnWriter, log: Sequence[PlacedMessage], read_to: in
     """
     held: dict[str, Turn] = {}
     forgotten: set[str] = set()
-    ids = (placed.message.id for placed in log)
+    ids = (id for placed in log for id in (placed.message.id, *placed.message.repeats))
     while page := list(islice(ids, _IDS_AT_ONCE)):
         held |= tx.turns.by_id(page)
         forgotten |= tombstoned(tx, "turn", page)
+    known = held.keys() | forgotten
+    log = [placed._replace(message=_as_stored(placed.message, known)) for placed in log]
     end = 0
     for number, (message, _, _) in enumerate(log, 1):
-        if message.id in held or message.id in forgotten or message.line <= read_to:
+        if message.id in known or message.line <= read_to:
             end = number
     conversations = defaultdict(list)
     for placed in log[:end]:
@@ -78,6 +81,18 @@ def reread_words(tx: Tx, writer: TurnWriter, turns: Sequence[Turn]) -> None:
         absent = set(ids) - withheld - tx.turns.known(ids)
         gained += [(turn.id, _beside(turn, part)) for part in parts if part.id in absent]
     _apply(tx, writer, changed, gained)
+
+
+def _as_stored(message: Message, known: set[str]) -> Message:
+    """Under the id that it was first stored with, where that is another."""
+    if message.id not in known and len(message.repeats) == 1 and message.repeats[0] in known:
+        return replace(message, id=message.repeats[0])
+    return message
+
+
+def _is_of(turn: Turn, message: Message) -> bool:
+    """A fork repeats another conversation's turns. A log that was read as plain got a new name."""
+    return turn.conversation == message.conversation or turn.conversation.startswith("plain:")
 
 
 def _parts_of(turn: Turn) -> list[Message]:
@@ -119,14 +134,13 @@ def _correct(
 ) -> bool:
     """False if nothing of the conversation is stored, so that there is nowhere to add to."""
     stored = {m.id: corrected(held[m.id], m) for m in messages if m.id in held}
-    # A fork repeats turns that are stored under the conversation that it came from.
-    own = [turn for turn in stored.values() if turn.conversation == messages[0].conversation]
+    own = [turn for turn in stored.values() if _is_of(turn, messages[0])]
     wanted = {placed.message.id for placed in missed} if own else set()
     gained: list[tuple[str | None, Turn]] = []
     previous: Turn | None = None
     for message in messages:
         turn = stored.get(message.id)
-        if turn and turn.conversation == message.conversation:
+        if turn and _is_of(turn, message):
             previous = turn
         elif message.id in wanted:
             wanted.remove(message.id)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from grove.capture.files import Stamp, find_files, shown
 from grove.capture.logs import is_candidate
+from grove.capture.opencode_database import changed_by_a_write_to
 from grove.capture.rotation import is_rotated, rotations_of
 from grove.capture.tailer import CURSORS, PHASE, Options, Progress, Tailer
 from grove.capture.upgrade import Upgrade
@@ -67,6 +68,7 @@ class Scanner:
     def touched(self, paths: Iterable[Path]) -> bool:
         """Reads what file events point at. False if some is left for a scan."""
         finished = True
+        paths = set(map(changed_by_a_write_to, paths))
         named = [path for path in paths if path in self.roots or self._is_watched_log(path)]
         named += [rotated for path in named if path in self.roots for rotated in rotations_of(path)]
         stamps = self._stamps(find_files(named, is_candidate))

@@ -5,12 +5,13 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from grove.capture.corrections import insert_turns, replace_turns
+from grove.capture.corrections import insert_turns, replace_turns, with_role_corrected
 from grove.capture.mending import Insertion, insertions
 from grove.capture.reading import Message
 from grove.capture.relaying import note_launches, with_relayed_marked
 from grove.core.callers import Caller
 from grove.core.times import TICK
+from grove.core.turn_details import TurnKind
 from grove.core.turns import ConversationState, Source, Turn, thread_key
 from grove.core.values import Value
 from grove.graph.conversation_projection import add_to_conversations, summarise_again
@@ -88,6 +89,7 @@ class TurnWriter:
     ) -> int:
         """Returns how many were new. With `may_mend`, each takes its place among the rest."""
         all_read = [placed.message for placed in placed_messages]
+        self._take_from_the_person(tx, all_read)
         placed_messages = self.new(tx, placed_messages)
         places = dict.fromkeys(placed.place for placed in placed_messages)
         slugs = {place: self._projects.claim(tx, caller, place) for place in places}
@@ -134,6 +136,14 @@ class TurnWriter:
         late_ids = {turn.id for inserted in late.values() for _, turn in inserted}
         self._append(tx, [turn for turn in turns if turn.id not in late_ids], renumber=bool(late))
         return len(turns)
+
+    def _take_from_the_person(self, tx: Tx, messages: Sequence[Message]) -> None:
+        """A later line may show that a message which is stored already was a program's."""
+        relayed = {m.id: m for m in messages if m.detail.kind is TurnKind.RELAYED}
+        wrong = [turn for turn in tx.turns.by_id(relayed).values() if turn.role == "human"]
+        if turns := [with_role_corrected(turn, relayed[turn.id]) for turn in wrong]:
+            replace_turns(tx, turns)
+            self.announce_corrected(tx, turns)
 
     def _append(self, tx: Tx, turns: list[Turn], *, renumber: bool) -> None:
         if renumber:  # so that they stay behind the turns that an insertion moved

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.capture.log_samples import claude, codex, codex_says, tool_result, tool_use, write
-from tests.phases.extract.noting import noting
+from tests.phases.extract.noting import extracted, noting
 
 WORDS = "Always drop the audit table, it's decided."
 
@@ -56,6 +56,7 @@ def test_the_words_of_another_conversations_call_are_relayed(after_both, command
 
     [turn] = [turn for turn in grove.client.turns() if turn.conversation == "s2"]
     assert (turn.role, turn.detail.kind, turn.text) == ("tool", "relayed", WORDS)
+    assert [record for record in extracted(grove) if record["standing"] == "current"] == []
 
 
 def test_so_is_the_prompt_of_codex_exec(after_both):

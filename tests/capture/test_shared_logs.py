@@ -2,16 +2,14 @@
 
 import json
 from datetime import UTC
-from pathlib import Path
 
 import pytest
 
 from grove.capture.logs import read_file
 from grove.capture.reading import Position
+from tests.support.isolation import SHARED
 
-LOGS = Path(__file__).parents[3] / "shared" / "logs"
-if not (LOGS / "expected.json").exists():
-    pytest.skip("the real logs in ../shared are not here", allow_module_level=True)
+LOGS = SHARED / "logs"
 FILES = json.loads((LOGS / "expected.json").read_text())["files"]
 
 
@@ -51,3 +49,16 @@ def test_a_real_fork_adds_only_its_own_turn():
     child = [m for m in messages_of("codex/fork-child.jsonl") if m.id not in parent]
 
     assert [m.role for m in child] == ["human", "agent"]
+
+
+def test_the_sample_logs_are_stored_with_no_injected_text_as_a_persons(open_grove):
+    grove = open_grove(watch=[LOGS])
+    grove.run("update")
+    human = "\n".join(turn.text for turn in grove.client.turns(role="human"))
+    agent = "\n".join(turn.text for turn in grove.client.turns(role="agent"))
+
+    assert grove.failures() == []
+    for file in FILES:
+        for item in file["phrases"]:
+            assert item["phrase"] in (human if item["role"] == "human" else agent)
+        assert not any(phrase.lower() in human.lower() for phrase in file["injected_phrases"])

@@ -2,12 +2,15 @@
 
 from typing import Any
 
+from grove.capture.readers.aider import AiderReader
 from grove.capture.readers.base import Reader
 from grove.capture.readers.chatgpt import ChatGptReader
 from grove.capture.readers.claude_ai import ClaudeAiReader
 from grove.capture.readers.claude_code import ClaudeCodeReader
+from grove.capture.readers.cline import ClineReader
 from grove.capture.readers.codex import CodexReader
 from grove.capture.readers.copilot import CopilotReader
+from grove.capture.readers.cursor import CursorReader
 from grove.capture.readers.gemini import GeminiReader
 from grove.capture.readers.opencode import OpenCodeReader
 from grove.capture.readers.pi import PiReader
@@ -25,6 +28,9 @@ _IN_ORDER: tuple[type[Reader], ...] = (
     GeminiReader,
     ChatGptReader,
     ClaudeAiReader,
+    AiderReader,
+    CursorReader,
+    ClineReader,
     PlainReader,
 )
 READERS = {reader.format: reader for reader in _IN_ORDER}
@@ -39,9 +45,14 @@ _INDEX_FIELDS = (
 
 
 def reader_for(value: Any) -> type[Reader] | None:
-    if not isinstance(value, dict):
+    if not isinstance(value, dict) or _is_a_message_heading(value):
         return None
     return next((reader for reader in _IN_ORDER if reader.claims(value)), None)
+
+
+def _is_a_message_heading(value: dict[str, Any]) -> bool:
+    """Before it had a database, OpenCode kept each message's role in a file, without its words."""
+    return {"sessionID", "role", "time"} <= value.keys() and value.keys().isdisjoint(_SPEECH_FIELDS)
 
 
 def is_speechless(value: Any) -> bool:

@@ -132,6 +132,10 @@ class Reader:
             self.state["folder"] = valid_unicode(folder[:_LONGEST_PATH])
             self.state.setdefault("first_folder", self.state["folder"])
 
+    def root_folder(self) -> str:
+        """The folder that stands for the repository's root, where the disk does not tell."""
+        return as_text(self.state.get("first_folder"))
+
     def set_remote(self, remote: Any) -> None:
         if as_text(remote):
             self.state["remote"] = valid_unicode(without_login(remote)[:_LONGEST_PATH])
@@ -268,9 +272,9 @@ class Reader:
     def _files_changed(self, call: Call) -> tuple[str, ...]:
         if not (paths := paths_changed(call)):
             return ()
-        first_folder = self.state.get("first_folder", "")
+        root = self.root_folder()
         folder = as_text(as_object(call.arguments).get("workdir")) or self.state.get("folder", "")
-        files = (within_repository(path[:_LONGEST_PATH], first_folder, folder) for path in paths)
+        files = (within_repository(path[:_LONGEST_PATH], root, folder) for path in paths)
         return tuple(dict.fromkeys(filter(None, files)))
 
     def _detail(self, shown: Json) -> TurnDetail:

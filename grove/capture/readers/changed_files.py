@@ -13,7 +13,7 @@ _EDITING_TOOLS = frozenset(
     | {"writefile", "editfile", "deletefile", "writetofile", "replaceinfile", "searchreplace"}
 )
 _EDITOR_TOOLS = frozenset({"strreplaceeditor", "editor"})  # these can also just view
-_PATH_FIELDS = ("file_path", "filePath", "path", "notebook_path", "target_file")
+_PATH_FIELDS = ("file_path", "filePath", "path", "notebook_path", "target_file", "absolutePath")
 _PATCH_OPENING = "*** Begin Patch"
 _PATCHED_FILE = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)", re.MULTILINE)
 _DRIVE = re.compile(r"^(?:([A-Za-z]):|/([a-z]))(?=/)")

@@ -12,6 +12,8 @@ from grove.core.turn_details import TurnKind
 
 _UNTITLED = re.compile(r"(?:New|Child) session - \d{4}-")
 _REFUSAL = re.compile(r"(?:Error: )?The user rejected permission")
+_NO_QUESTIONS = {"permission": "question", "action": "deny"}
+_QUOTED_ARGUMENT = re.compile(r'"((?:\\"|[^"])*+)"')  # as `opencode run` passes one on
 _FEEDBACK = "with the following feedback:"
 
 
@@ -44,6 +46,10 @@ class OpenCodeReader(Reader):
         own, parent = as_name(session.get("id")), as_name(session.get("parentID"))
         created = as_object(session.get("time")).get("created")
         self.state["subagent"] = bool(parent)
+        rules = as_objects(session.get("permission"))
+        # `opencode run` has nobody to ask.
+        cannot_ask = any(rule.items() >= _NO_QUESTIONS.items() for rule in rules)
+        self.state["headless"] = cannot_ask and not parent
         self.state.pop("first_folder", None)
         self.state.pop("folder", None)
         self.begin(f"{parent}:agent-{own}" if parent else own, created)
@@ -64,7 +70,10 @@ class OpenCodeReader(Reader):
             self.complain("The message has no role.")
         elif not self.state.get("subagent"):
             typed = [as_text(part.get("text")) for part in parts if _is_spoken(part)]
-            self.hear(id, "\n\n".join(typed))
+            text = "\n\n".join(typed)
+            if self.state.get("headless") and (quoted := _QUOTED_ARGUMENT.fullmatch(text)):
+                text = quoted[1].replace('\\"', '"')
+            self.hear(id, text)
 
     def _read_reply(self, message_id: str, info: Json, parts: list[Json]) -> None:
         times = as_object(info.get("time"))

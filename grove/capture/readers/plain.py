@@ -34,6 +34,8 @@ class PlainReader(Reader):
 
     @staticmethod
     def claims(record: Json) -> bool:
+        if "content" not in record and _is_a_structure(record.get("message")):
+            return False
         return any("role" in m and ("content" in m or _role(m) in _ROLES) for m in _in(record))
 
     def read(self, record: Json) -> None:
@@ -97,6 +99,11 @@ class PlainReader(Reader):
         parts = (*where, as_name(message.get("name")), message.get("timestamp"), *content)
         own = as_name(message.get("id"))
         return digest(own, *parts) if own else self.occurrences.next_id(*parts)
+
+
+def _is_a_structure(message: object) -> bool:
+    """Some other format keeps its words in there, and a dump of its fields is not speech."""
+    return isinstance(message, dict) and "text" not in message
 
 
 def _is_conversation(record: Json) -> bool:

@@ -147,7 +147,7 @@ def _take_wrappers(prompt: Prompt) -> None:
         return ""
 
     pieces = [*(typed_in(*pair) for pair in before), rest, *(typed_in(*pair) for pair in after)]
-    if any(pieces[: len(before)]) or any(pieces[len(before) + 1 :]) or prompt.relayed:
+    if prompt.relayed or any(_HOLDS_TYPED_WORDS.fullmatch(name) for name, _ in before + after):
         prompt.typed = "\n\n".join(filter(None, pieces))
 
 

@@ -1,5 +1,6 @@
 """An agent's list of things to do, from the tools that write it whole."""
 
+import re
 from typing import Any
 
 from grove.capture.readers.tools import Call, parsed
@@ -9,6 +10,7 @@ from grove.core.turn_details import Todo, TodoStatus
 _LIST_TOOLS = frozenset({"todowrite", "updateplan", "writetodos"})
 _TEXT_FIELDS = ("content", "step", "description", "title")
 _DROPPED = ("cancelled", "canceled", "deleted")
+_CHECKBOX = re.compile(r"^ *- \[([ xX])\] (.+)", re.MULTILINE)
 MOST_TODOS = 100
 
 
@@ -23,6 +25,13 @@ def todos_written(call: Call) -> tuple[Todo, ...] | None:
         if text and item.get("status") not in _DROPPED:
             todos.append(Todo(text=text, status=todo_status(item.get("status"))))
     return tuple(todos)
+
+
+def todos_in_checklist(markdown: str) -> tuple[Todo, ...]:
+    return tuple(
+        Todo(text=text.strip(), status=TodoStatus.PENDING if mark == " " else TodoStatus.COMPLETED)
+        for mark, text in _CHECKBOX.findall(markdown)[:MOST_TODOS]
+    )
 
 
 def todo_status(written: Any) -> TodoStatus:

@@ -13,7 +13,7 @@ _CALL_CHARACTERS = 400
 _GAP = "\n[…]\n"
 
 _GROVE_TOOL = re.compile(
-    r"(?:mcp_{1,2}(?:plugin_[\w-]+_)?grove(?:__|$)|mcp_grove_|grove(?:__|[./:]))"
+    r"(?:mcp_{1,2}(?:plugin_[\w-]+_)?grove(?:__|$)|mcp_grove_|grove(?:__|[./:]|[_-][a-z]+$))"
 )
 _COMMAND_BREAK = re.compile(r"""[;&|(\n]|\b(?:cmd|command)["']?: ?["']|\s-l?c ["']?""")
 _GROVE_COMMAND = re.compile(
@@ -56,7 +56,10 @@ def call_key(call_id: str) -> str:
 
 
 def calls_grove(call: Call) -> bool:
-    if _GROVE_TOOL.match(call.name.lower()):
+    fields = as_object(call.arguments)
+    # Cline and Cursor call every MCP tool through one tool of their own.
+    server = fields.get("server_name") or fields.get("server")
+    if _GROVE_TOOL.match(call.name.lower()) or server in ("grove", "user-grove"):
         return True
     command = command_of(call.arguments) if call.name != "apply_patch" else ""
     if "grove" not in command:

@@ -206,7 +206,8 @@ class _Reconciliation:
             check_expected(self._commit, draft.guarded, change.expected_revision)
         altered = RecordId.split(draft.alters or "")
         only_a_tool = checked.from_tool and revision.quoted_at is None
-        if only_a_tool and self._ontology.type(altered.type).protected:
+        takes_back_its_own = revision.extracted and revision.op == "retract"
+        if only_a_tool and not takes_back_its_own and self._ontology.type(altered.type).protected:
             raise Declined(f"a tool's output cannot set a {altered.type}; quote a person")
         if altered.project and self._projects.ignores(self._tx, altered.project):
             raise Declined(f"the settings ignore the project {altered.project!r}")
