@@ -87,6 +87,7 @@ def tell(request, ruled):
         (None, "Please fix the typo in the README header today.", None),
         (None, "Remember: never touch the legacy folder.", "touch the legacy folder"),
         (None, "Remember, never touch the legacy folder.", None),
+        (None, "List the largest files and their owners in the legacy folder.", None),
         (None, "Keep the legacy folder rule.", None),
         (None, "Do not drop the legacy folder rule.", "drop the legacy folder rule"),
         (None, "If we rewrite it, we can drop the legacy folder rule.", "drop the legacy folder"),
@@ -167,6 +168,7 @@ def test_a_person_settles_what_was_put_to_them(tell, ruled, asked, said, change)
         (LIST, "the Postgres one", REDIS),
         (OPTIONS, "In Postgres (Recommended)", REDIS),
         (None, "Don't queue the jobs in Postgres.", QUEUE),
+        (None, "Queue the jobs in Postgres.", REDIS),
         (None, "Please fix the typo in the README header today.", QUEUE),
     ],
 )

@@ -16,6 +16,7 @@ Cue = Literal[
     "keeping",
     "ending",
     "lapsing",
+    "permitting",
     "replacing",
     "offering",
     "requesting",

@@ -10,13 +10,15 @@ from enum import StrEnum
 
 from grove.core.speech import cues
 from grove.core.speech.exchange import Exchange, Offer
-from grove.core.speech.matter import Matter
+from grove.core.speech.matter import Matter, Wording
 from grove.core.speech.words import clauses, endings, figures, is_question, names, sentences, words
 from grove.core.turn_details import TurnKind
 from grove.core.turns import normalise_quote
 
 _MIN_WORDS = 3
 _MIN_UNSPACED_CHARACTERS = 6
+_LONGEST_ABBREVIATION = 3
+_MOSTLY, _PARTLY = 0.5, 0.2  # of a sentence's words, that are also a record's
 _PUNCTUATION = f"{string.punctuation}¡¿。、，！？…"
 # How many words of its own make a sentence more than a reply, by what came before it.
 _OWN_WORDS_UNPROMPTED, _OWN_WORDS_AFTER_REMARK, _OWN_WORDS_AFTER_QUESTION = 2, 3, 4
@@ -114,7 +116,8 @@ def _is_reply(exchange: Exchange, said: str, offer: Offer | None) -> bool:
         return words(said).weight < _OWN_WORDS_UNPROMPTED
     own = (words(said) - words(offer.text)).weight
     if offer.is_asked:
-        return own < _OWN_WORDS_AFTER_QUESTION or cues.opens_with(said, "assent")
+        needed = _OWN_WORDS_AFTER_QUESTION * (2 if cues.opens_with(said, "assent") else 1)
+        return own < needed
     return words(said).weight < _OWN_WORDS_AFTER_REMARK
 
 
@@ -215,6 +218,8 @@ def _weigh_statement(exchange: Exchange, said: str, matter: Matter) -> Support |
     wording = matter.wording
     if _denies(said, matter):
         return Doubt.OPPOSITE
+    if matter.protected and _swaps_a_name(said, wording.title):
+        return Doubt.NEW_VALUE
     if not matter.protected or wording.is_touched_by(said):
         return Support()
     # Other words may say the same, but they cannot supply a name that nobody used.
@@ -222,6 +227,15 @@ def _weigh_statement(exchange: Exchange, said: str, matter: Matter) -> Support |
     if named and not named & words(f"{exchange.prompt}\n{exchange.turn.text}"):
         return Doubt.UNRELATED
     return Support()
+
+
+def _swaps_a_name(said: str, title: str) -> bool:
+    """Whether the title is the person's sentence with another name in it."""
+    only_said, only_claimed = words(said) - words(title), words(title) - words(said)
+    # A short name may be an abbreviation of the title's.
+    unlike = [name for name in only_said.weights if len(name) > _LONGEST_ABBREVIATION]
+    differ_in_names = not only_said - names(said) and not only_claimed - names(title)
+    return differ_in_names and bool(unlike and only_claimed)
 
 
 def _denies(said: str, matter: Matter) -> bool:
@@ -244,14 +258,33 @@ def _doubt_overturning(exchange: Exchange, said: str, matter: Matter) -> Doubt |
         return Doubt.ONLY_ASKED
     if matter.replaces:
         return None if _speaks_of_replacing(said, matter) else Doubt.UNRELATED
-    if matter.ends and not matter.standing.is_named_in(said):
-        return Doubt.UNRELATED
+    if matter.ends:
+        if not _speaks_of_changing(said, matter.standing):
+            return Doubt.UNRELATED
+        return Doubt.OPPOSITE if _upholds(said, matter) else None
     if not matter.wording.is_named_in(said):
         return Doubt.UNRELATED
-    if matter.ends:
-        return Doubt.OPPOSITE if _upholds(said, matter) else None
-    heard = f"{exchange.prompt}\n{said}"
-    return None if _gives_new_value(heard, matter) else Doubt.NEW_VALUE
+    if not _gives_new_value(f"{exchange.prompt}\n{said}", matter):
+        return Doubt.NEW_VALUE
+    says_the_news = words(said) & (matter.claimed.all_words - matter.standing.all_words)
+    if says_the_news or _speaks_of_changing(said, matter.standing):
+        return None
+    return Doubt.UNRELATED
+
+
+def _speaks_of_changing(said: str, record: Wording) -> bool:
+    """People mention a record's words in passing all day, so a mention is not enough."""
+    if not record.is_named_in(said):
+        return False
+    heard = words(said) - endings()
+    share = (heard & record.all_words).weight / (heard.weight or 1)
+    if share >= _MOSTLY and (share < 1 or words(said) & endings()):
+        return True
+    negated = any(record.is_named_in(clause) for clause in filter(cues.is_negative, clauses(said)))
+    turns_it = negated and not cues.is_negative(record.title)
+    if turns_it or cues.has(said, "ending", "lapsing", "permitting", "replacing"):
+        return share >= _PARTLY or record.is_named_fully_in(said)
+    return record.is_named_fully_in(said) and not _is_english(said)
 
 
 def _speaks_of_replacing(text: str, matter: Matter) -> bool:

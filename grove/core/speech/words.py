@@ -11,6 +11,7 @@ from grove.core.terms import query_terms
 _SENTENCE_END = re.compile(r"(?<=[^\d\s][.!?؟।])\s+|(?<=\d[!?])\s+|(?<=[。！？])|\s*\n\s*")
 _CLAUSE_END = re.compile(r"[,;:，、；：(]|\s[-–—]+\s|—")
 _TOKEN = re.compile(r"[^\s,;:/_()\[\]{}<>\"`*!?¿¡。，、！？-]+")
+_ADDRESS = re.compile(r"https?://\S+")
 _LATIN_NAME = re.compile(r"[A-Z][A-Za-z0-9]+")
 _SHORTEST_STEM = 4
 # A script without spaces gives a term for each pair of letters, so each counts for less.
@@ -65,7 +66,7 @@ class Words:
 @lru_cache(maxsize=512)
 def words(text: str) -> Words:
     weights: dict[str, float] = {}
-    for token in _TOKEN.findall(text):
+    for token in _TOKEN.findall(_ADDRESS.sub(" ", text)):
         spelt = cues.plain(token).strip(".'")
         for term in query_terms(cues.numbers().get(spelt, spelt)):
             if term not in _empty_terms() and (weight := _weight(term, token)):
@@ -119,7 +120,9 @@ def _weight(term: str, token: str) -> float:
 
 
 def _same_stem(first: str, second: str) -> bool:
-    """Only English is stemmed, so the last letter of the shorter may differ."""
-    shortest = min(len(first), len(second))
-    stem = max(_SHORTEST_STEM, shortest - 1)
-    return shortest >= stem and first[:stem] == second[:stem] and not first[0].isdigit()
+    """One begins with the other, or they differ in an ending, since only English is stemmed."""
+    shorter, longer = sorted((first, second), key=len)
+    if len(shorter) < _SHORTEST_STEM or shorter[0].isdigit():
+        return False
+    may_inflect = len(shorter) > _SHORTEST_STEM and len(longer) - len(shorter) <= 1
+    return longer.startswith(shorter[:-1] if may_inflect else shorter)
