@@ -96,23 +96,31 @@ async function amend(
   const edited = Object.keys(fields).length > 0;
   if (!edited && (how === "changed" || !valid_from)) throw new Error("Nothing is different yet.");
   if (how === "changed") return state(record, [{ ...common, ...fields }], "Changed.");
-  const corrections = [...byRevision(record, fields)].map(([corrects, part]) => ({
+  // The date is that of the record's present state, whichever revisions set the other fields.
+  const corrections: Change[] = [...byRevision(record, fields)].map(([corrects, part]) => ({
     ...common,
     ...part,
+    valid_from: "status" in part ? valid_from : undefined,
     corrects,
   }));
+  if (valid_from && !("status" in fields)) {
+    corrections.push({ ...common, corrects: record.set_by.status ?? latestRevision(record) });
+  }
   return state(record, corrections, "Corrected.");
 }
 
 /** A correction names the revision that set the wrong value, which can differ by field. */
-function byRevision({ set_by }: FullRecord, fields: Entries): Map<number, Entries> {
-  const latest = Math.max(1, ...Object.values(set_by));
+function byRevision(record: FullRecord, fields: Entries): Map<number, Entries> {
   const parts = new Map<number, Entries>();
   for (const [name, value] of Object.entries(fields)) {
-    const revision = set_by[name] ?? latest;
+    const revision = record.set_by[name] ?? latestRevision(record);
     parts.set(revision, { ...parts.get(revision), [name]: value });
   }
-  return parts.size ? parts : new Map([[set_by.status ?? latest, {}]]);
+  return parts;
+}
+
+function latestRevision({ set_by }: FullRecord): number {
+  return Math.max(1, ...Object.values(set_by));
 }
 
 function state(
