@@ -7,7 +7,7 @@ INSTALLED_DEV := .venv/.installed-dev
 WARM_UP := $(BIN)/python -c "from grove.core.redaction.secret_catalog import load_catalog; load_catalog()" \
 	&& $(BIN)/python -m compileall -q grove
 
-.PHONY: run test test-model check eval bench pins
+.PHONY: run test test-promises test-model check eval bench pins
 
 run: $(INSTALLED)
 ifdef WATCH
@@ -18,6 +18,10 @@ endif
 
 test: $(INSTALLED_DEV)
 	$(BIN)/pytest -n 2 --dist loadgroup $(ARGS)
+
+# The stateful test, with a fresh seed. Neo4j gets a tenth of the lives.
+test-promises: $(INSTALLED_DEV)
+	PROMISES_LIVES=$(or $(LIVES),1000) $(BIN)/pytest tests/promises $(ARGS)
 
 test-model: $(INSTALLED_DEV)
 	$(BIN)/pytest -m real_model -s tests/llm/test_real_model.py
