@@ -97,6 +97,9 @@ class Directive(Request):
     author: Annotated[str, Field(max_length=500)] | None = None
     changes: Annotated[list[Change], Field(max_length=MAX_CHANGES)] | None = None
     text: Prose | None = None
+    verbatim: bool = Field(
+        default=False, description="With no model, keeps the text word for word as one record."
+    )
     batch: Name | None = None
 
     @model_validator(mode="after")

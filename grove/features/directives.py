@@ -1,5 +1,6 @@
 """Takes a directive, in any of its three forms, to the reconciler."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from grove.core.callers import Caller
@@ -8,14 +9,19 @@ from grove.core.errors import InvalidInput, NoModel
 from grove.core.ids import RecordId, is_link
 from grove.core.projects import DEFAULT_PROJECT
 from grove.core.redaction.changes import redacted
+from grove.core.short_ids import is_short_id
 from grove.core.values import digest
+from grove.features.verbatim import as_written
 from grove.graph import Graph
+from grove.graph.names import Names
 from grove.graph.write import Origin, Submission
 from grove.graph.write.targets import mentioned
 from grove.llm.budget import TokenUsage
+from grove.phases.extract.doubles import retire_doubles
 from grove.phases.phase import Context
 from grove.phases.update.batches import Batches
 from grove.phases.update.interpreter import Interpreter
+from grove.store import Tx
 
 NO_MODEL = (
     "Prose needs a model, and none is named (GROVE_MODEL__NAME). Send changes instead, such as: "
@@ -46,11 +52,22 @@ class Directives:
             payload=digest(directive.model_dump(mode="json", exclude_unset=True)),
         )
         if directive.text is not None:
-            return self._prose(submission, directive.text)
+            if self._context.model.name or not directive.verbatim:
+                return self._prose(submission, directive.text)
+            author = submission.author or caller.token
+            put = as_written(directive.text, author, by_person=origin is Origin.PERSON)
+            submission = replace(submission, changes=[put])
         with self._context.store.write() as tx:
+            graph = Graph(tx, self._context.ontology, caller)
+            submission = replace(submission, changes=_with_full_ids(graph, submission.changes))
             if directive.batch:
                 return self._batches.commit(tx, directive.batch, submission)
-            return self._context.reconciler.apply(tx, submission)
+            return self._apply(tx, submission)
+
+    def _apply(self, tx: Tx, submission: Submission) -> Receipt:
+        receipt = self._context.reconciler.apply(tx, submission)
+        retire_doubles(self._context.reconciler, tx, submission.caller, receipt)
+        return receipt
 
     def _prose(self, submission: Submission, text: str) -> Receipt:
         context, caller = self._context, submission.caller
@@ -80,14 +97,27 @@ class Directives:
                 project=project,
                 caller=caller.within(project),
             )
-            return context.reconciler.apply(tx, within)
+            return self._apply(tx, within)
+
+
+def _with_full_ids(graph: Graph, changes: Sequence[Change]) -> list[Change]:
+    """A short id that stands for no one record stays, and its change is declined."""
+    names, expanded = Names(graph.tx, graph.ontology, graph.caller), []
+    for change in changes:
+        full = {}
+        for field in ("id", "from_", "to", "by"):
+            text = getattr(change, field, None) or ""
+            if is_short_id(text) and len(found := names.by_short_id(text)) == 1:
+                full[field] = found[0]
+        expanded.append(change.model_copy(update=full) if full else change)
+    return expanded
 
 
 def _refuse_malformed_ids(changes: list[Change]) -> None:
     for index, change in enumerate(changes):
         try:
             for text in mentioned(change):
-                if not is_link(text):
+                if not (is_link(text) or is_short_id(text)):
                     RecordId.parse(text)
         except InvalidInput as error:
             raise InvalidInput(f"changes[{index}]: {error}") from None

@@ -5,7 +5,8 @@ from grove.capture.tailer import CURSORS
 from grove.core.callers import Caller
 from grove.core.errors import InvalidInput, NotFound
 from grove.core.failures import Failure, Remedied
-from grove.phases.extract.extraction import STEP, Extraction
+from grove.phases.extract.excerpt import STEP
+from grove.phases.extract.extraction import Extraction
 from grove.phases.runner import PHASE_KEY, Runner
 from grove.phases.update.batches import Batches
 from grove.store import Store, Tx

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from grove.phases.extract.extraction import extracted_to
+from grove.phases.extract.cursor import extracted_to
 from ops.fault_run.cluster import PATIENCE
 from ops.fault_run.load import directive
 from ops.fault_run.log_files import line_text

@@ -7,6 +7,7 @@ import pytest
 from grove.core.callers import OWNER
 from grove.core.errors import InvalidInput, NotFound
 from grove.core.schemas.reads import Scope
+from grove.core.short_ids import short_record_id
 from grove.features.backup.export import write_export
 from grove.features.backup.restore import restore
 from grove.graph.conversations import latest_conversations
@@ -156,3 +157,13 @@ def test_an_agent_lists_conversations_and_opens_any_short_id(grove):
     assert f"[{short_record}] Always use pnpm here (convention, noted)" in opened
     assert "Always use pnpm here" in tools("get", id="5eed5eed")
     assert record["id"] in tools("get", id=short_record, history=True)
+
+
+def test_forget_takes_short_ids(grove):
+    turn = {"id": "5eed" * 8, "conversation": "c1", "project": "atlas", "role": "human"}
+    grove.call("POST", "/v1/turns", turns=[turn | {"text": "Always use pnpm here"}])
+    [record] = extracted(noting(grove))
+
+    for id, turns in ((short_record_id(record["id"]), 0), ("5eed5eed", 1)):
+        counts = grove.call("POST", "/v1/forget", ids=[id])["counts"]
+        assert (counts["turns"], counts["records"]) == (turns, 1)

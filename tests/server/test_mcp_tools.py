@@ -42,7 +42,7 @@ def test_the_shape_of_remember_is_true_to_a_directive_and_to_the_ontology(tools,
     real = {field.alias or name for kind in kinds for name, field in kind.model_fields.items()}
     types = memory.memory.ontology.types
 
-    assert set(fields) == set(Directive.model_fields)
+    assert set(fields) == set(Directive.model_fields) - {"verbatim"}
     assert set(change) <= real
     assert set(re.findall(r"\w+", change["id"]["description"].split("Types:")[1])) == set(types)
     for name, statuses in re.findall(r"(\w+): ([^.]+)\.", change["status"]["description"]):

@@ -1,10 +1,9 @@
 """`grove ingest` and `grove ship`: files in, once."""
 
 import os
-import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -22,6 +21,8 @@ from grove.cli.common import (
     session,
     warn,
 )
+from grove.cli.learning import learn, learned_text
+from grove.cli.progress import progress
 from grove.core.errors import InvalidInput
 from grove.core.schemas.deliveries import Ingested
 from grove.core.schemas.notes import NoteRead
@@ -45,7 +46,7 @@ def ingest(
     project: Project = None,
     as_json: Json = False,
 ) -> None:
-    """Read logs, documents and notes once, then exit. Reading a file again adds nothing."""
+    """Read logs, documents and notes, and say what they taught. A second reading adds nothing."""
     from grove.client.notes import ingest_notes
 
     with session() as grove:
@@ -55,13 +56,17 @@ def ingest(
             "dry_run": dry_run,
         }
         step = _shipping(grove, options) if grove.settings.url else _ingesting(grove, options)
-        roots = _existing(paths)
+        roots, started = _existing(paths), datetime.now(UTC)
         notes = ingest_notes(grove.connection, roots, grove.here(project), dry_run)
         report = _read_all(roots, _past_notes(step, notes), documents=True)
         report["edited_notes"] = sum(note.edited and not note.error for note in notes.values())
         text = _report_text(report, dry_run)
         if notes:
             text += f" {report['edited_notes']:,} of {len(notes):,} note(s) had new edits."
+        if not dry_run and not grove.settings.url:
+            learned = learn(grove, started)
+            report["learned"] = learned.model_dump(mode="json")
+            text = "\n".join(filter(None, [text, learned_text(learned)]))
         if interpret and not dry_run and not grove.settings.url and _has_model(grove):
             update = grove.call("POST", "/v1/phases/update", Run, seconds=None)
             report["update"] = update.model_dump(mode="json")
@@ -153,7 +158,7 @@ def _read_all(roots: list[Path], step: Step, *, documents: bool) -> dict[str, An
     }
     errors = [{"source": error.filename, "error": error.strerror} for error in unlisted]
     totals: Counter[str] = Counter()
-    with _progress_bar(sum(sizes.values())) as show:
+    with progress("Reading", sum(sizes.values())) as show:
         for path, size in sizes.items():
             done = Ingested()
             for done in step(path, path in roots):
@@ -167,20 +172,6 @@ def _read_all(roots: list[Path], step: Step, *, documents: bool) -> dict[str, An
         warn(f"grove: {error['source']}: {error['error']}")
     counts = {name: totals[name] for name in ("turns", "tokens", "broken_lines")}
     return {"files": len(sizes), **counts, "errors": errors}
-
-
-@contextmanager
-def _progress_bar(total: int) -> Iterator[Callable[[int], None]]:
-    if not sys.stderr.isatty():
-        yield lambda _: None
-        return
-    from rich.console import Console
-    from rich.progress import BarColumn, DownloadColumn, Progress, TimeRemainingColumn
-
-    columns = ("Reading", BarColumn(), DownloadColumn(), TimeRemainingColumn())
-    with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
-        task = progress.add_task("", total=total)
-        yield lambda done: progress.update(task, completed=done)
 
 
 def _report_text(report: dict[str, Any], dry_run: bool) -> str:

@@ -1,4 +1,4 @@
-"""Commands that write. At a terminal, `correct`, `retract` and `remember` are a person's word."""
+"""Commands that write. At a terminal, all but `direct` are a person's word."""
 
 import sys
 from pathlib import Path
@@ -25,7 +25,7 @@ from grove.core.ids import project_of
 from grove.core.rendering import receipt_text
 from grove.core.revisions import nest
 from grove.core.validation import MAX_BODY_BYTES, parse_json
-from grove.core.values import Outcome
+from grove.core.values import Flag, Outcome
 
 Reason = Annotated[str | None, typer.Option(help="Why. It is kept in the record's history.")]
 
@@ -54,10 +54,30 @@ def direct(
 
 @app.command(rich_help_panel=WRITING)
 def remember(text: list[str], project: Project = None, as_json: Json = False) -> None:
-    """Tell Grove something in prose. It needs a model; `direct` does not."""
+    """Tell Grove something in prose. With no model, it is kept word for word."""
     with session() as grove:
-        directive = {"text": " ".join(text), "project": grove.here(project)}
+        directive = {"text": " ".join(text), "verbatim": True, "project": grove.here(project)}
         report(grove.connection.write(directive, by_person=at_a_terminal()), as_json)
+
+
+@app.command(rich_help_panel=WRITING)
+def keep(
+    id: RecordId,
+    title: Annotated[str | None, typer.Option(help="Better words for it.")] = None,
+    project: Project = None,
+    as_json: Json = False,
+) -> None:
+    """Keep a record that was extracted: it becomes your word, which the project may read."""
+    with session() as grove:
+        record = grove.read_record(id, project, lambda scope: grove.client.get(id, project=scope))
+        if Flag.NOTED in record.flags:
+            status = "accepted" if record.type == "decision" else "active"
+        else:
+            status = record.status or ""
+        # With no terminal, the words that were noted are what makes it a person's.
+        said = [item.model_dump(include={"locator", "quote"}) for item in record.evidence[-1:]]
+        change = {"op": "put", "id": record.id, "title": title or record.title, "basis": "stated"}
+        _write(grove, [change | {"status": status or None, "evidence": said}], project, as_json)
 
 
 @app.command(rich_help_panel=WRITING)

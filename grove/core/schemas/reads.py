@@ -83,9 +83,16 @@ class Answer(Value):
     tokens: int = 0
 
 
+class PendingRequest(InProject):
+    digest: bool = Field(
+        default=False, description="Only the turns worth judging, of up to ten conversations."
+    )
+
+
 class PendingBatch(Value):
     batch: str | None  # null when nothing waits
     project: str | None = None
     turns: list[Turn] = []
     context: list[Turn] = []  # interpreted already, and there to be understood from
     related: list[Record] = []
+    noted: list[Record] = []  # extraction's guesses, to keep, reword or drop

@@ -42,8 +42,11 @@ class LedgerMerge:
             if ours is None and (name in tombstoned or self._is_forgotten(revision)):
                 self._leave_out(revision)
                 continue
-            self._check(revision, ours, held[subject])
             self._exists[subject] = True
+            if ours is None and revision.extracted and not self._continues(revision, held[subject]):
+                tally.left_out.update(revisions=1)  # both stores extracted from the same turns
+                continue
+            self._check(revision, ours, held[subject])
             added += [] if ours else [revision]
             tally.present.update(revisions=ours is not None)
         self._tx.revisions.add(added)
@@ -72,12 +75,15 @@ class LedgerMerge:
         self._tally.left_out.update(revisions=1)
         self._tally.projects_skipped.update((revision.project, project_of(revision.subject)))
 
+    def _continues(self, revision: Revision, held: list[Revision]) -> bool:
+        own = (r for r in held if micros(r.recorded_at) not in self._tally.times)
+        return all(other.revision < revision.revision for other in own)
+
     def _check(self, revision: Revision, ours: Revision | None, held: list[Revision]) -> None:
         if ours:
             agrees = ours == revision or ours.erased or revision.erased
         else:
-            own = (r for r in held if micros(r.recorded_at) not in self._tally.times)
-            agrees = all(other.revision < revision.revision for other in own)
+            agrees = self._continues(revision, held)
         if not agrees:
             subject = revision.subject
             if is_link(subject):

@@ -6,10 +6,12 @@ from grove.core.errors import NotFound
 from grove.core.ids import RecordId, is_link, project_of, slugify
 from grove.core.revisions import Revision
 from grove.core.schemas.forgetting import ForgetRequest
+from grove.core.short_ids import is_short_id
 from grove.core.turns import Turn
 from grove.features.forget.plan import ForgetPlan, Matcher, named_records, nothing
 from grove.graph import Graph
-from grove.graph.names import locate
+from grove.graph.names import Names, locate
+from grove.graph.turns import full_turn_id
 from grove.store.policies import FORGOTTEN
 from grove.store.tombstones import plain
 
@@ -44,8 +46,10 @@ class ForgetSelection:
         self._caller = graph.caller
         self._request = request
         self._before = before
-        self._turn_ids = [name for name in request.ids or [] if ":" not in name]
-        self._subjects = {locate(graph, name) for name in request.ids or [] if ":" in name}
+        ids = request.ids or []
+        records = {name for name in ids if _names_a_record(graph, name)}
+        self._turn_ids = [full_turn_id(graph, name) for name in ids if name not in records]
+        self._subjects = {locate(graph, name) for name in records}
 
     def plan(self) -> ForgetPlan:
         request, tx = self._request, self._graph.tx
@@ -128,6 +132,11 @@ class ForgetSelection:
             else:
                 plan.drop([revision])
         plan.drop(plan.ledger.get(f"project:{slug}", []))
+
+
+def _names_a_record(graph: Graph, name: str) -> bool:
+    names = Names(graph.tx, graph.ontology, graph.caller)
+    return ":" in name or (is_short_id(name) and bool(names.by_short_id(name)))
 
 
 def _belongs(turn: Turn, conversation: str | None) -> bool:

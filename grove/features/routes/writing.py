@@ -8,7 +8,7 @@ from grove.core.callers import Caller
 from grove.core.changes import MAX_CHANGES, Directive, Name, Receipt, ReceiptList
 from grove.core.records import Inbox
 from grove.core.schemas.deliveries import Delivered, Ingested, IngestRequest, Shipment
-from grove.core.schemas.reads import InProject, Limit, PendingBatch, Scope
+from grove.core.schemas.reads import InProject, Limit, PendingBatch, PendingRequest, Scope
 from grove.core.schemas.review import Verdict
 from grove.features.memory import Memory
 from grove.features.routes.table import operation
@@ -44,10 +44,10 @@ def list_receipts(memory: Memory, caller: Caller, request: ReceiptsRequest) -> R
 
 
 @operation("GET", "/v1/pending", "read")
-def get_pending(memory: Memory, caller: Caller, request: InProject) -> PendingBatch:
+def get_pending(memory: Memory, caller: Caller, request: PendingRequest) -> PendingBatch:
     """The next batch to interpret. Answer it with a directive that carries its `batch`."""
     with memory.graphs.open(caller, Scope(project=request.project)) as graph:
-        return memory.batches.next_for(graph)
+        return (memory.batches.next_digest if request.digest else memory.batches.next_for)(graph)
 
 
 @operation("POST", "/v1/turns", "write")

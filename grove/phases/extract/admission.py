@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from grove.core.changes import Connect, Put
+from grove.core.changes import Connect, Put, Retract
 from grove.core.extracted import owner_mark, private_mark
 from grove.core.ontology import Ontology
 from grove.core.revisions import Revision
@@ -14,9 +14,7 @@ from grove.store import Tx
 from grove.store.tombstones import finding_name, tombstoned
 
 
-def admitted(
-    tx: Tx, ontology: Ontology, conversation: ConversationState, findings: Sequence[Finding]
-) -> list[Finding]:
+def admitted(tx: Tx, ontology: Ontology, findings: Sequence[Finding]) -> list[Finding]:
     subjects = [_subject(ontology, finding) for finding in findings]
     held = tx.revisions.of(set(subjects))
     names = [
@@ -24,14 +22,16 @@ def admitted(
         for subject, finding in zip(subjects, findings, strict=True)
     ]
     forgotten = tombstoned(tx, "finding", names)
-    return [
-        finding
-        for finding, subject, name in zip(findings, subjects, names, strict=True)
-        if name not in forgotten
-        and _keeps_its_audience(finding, conversation)
-        and not any(map(_judges, held[subject]))
-        and not any(_repeats(finding, revision) for revision in held[subject])
-    ]
+    new: dict[object, Finding] = {}
+    for finding, subject, name in zip(findings, subjects, names, strict=True):
+        change, revisions = finding.change, held[subject]
+        is_withdrawal = isinstance(change, Retract)  # which holds even for a record that was kept
+        is_judged = not is_withdrawal and any(map(_judges, revisions))
+        is_known = any(_repeats(finding, revision) for revision in revisions)
+        if not (name in forgotten or is_judged or is_known):
+            # Two excerpts that are stored together may both tell of the same turns.
+            new.setdefault(change.model_dump_json(), finding)
+    return list(new.values())
 
 
 def _subject(ontology: Ontology, finding: Finding) -> str:
@@ -41,7 +41,7 @@ def _subject(ontology: Ontology, finding: Finding) -> str:
     return change.id or ""
 
 
-def _keeps_its_audience(finding: Finding, conversation: ConversationState) -> bool:
+def keeps_its_audience(finding: Finding, conversation: ConversationState) -> bool:
     """Private words go only to a record that is as private, or to a link that touches one."""
     marks = map(private_mark, mentioned(finding.change))
     return conversation.shared or owner_mark(conversation.owner) in marks

@@ -11,6 +11,7 @@ from grove.core.turns import ConversationState, Turn
 from grove.core.work import is_reply
 from grove.graph import Graph
 
+STEP = "extract"  # the author of its revisions, and its name in the failure ledger
 SOURCE = "extracted_from"  # the attribute that says what in a log a record stands for
 FARTHEST_BACK = 2_000  # turns, for an extractor that looks for where something began
 _TURNS_AT_ONCE = 100
@@ -31,7 +32,7 @@ class Finding:
 class Excerpt:
     """Some consecutive new turns of one conversation.
 
-    `graph` shows what the turns' audience may see, with all that earlier excerpts gave.
+    `graph` shows what the turns' audience may see, with the notes and tasks of earlier excerpts.
     It is open for reading only, so slow work holds up no writer.
     """
 

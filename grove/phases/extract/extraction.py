@@ -1,52 +1,34 @@
 """Runs the extractors over each new turn, exactly once."""
 
+import math
 import threading
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 from itertools import groupby
 
 from grove.core.callers import GROVE, audience_reader
-from grove.core.changes import Receipt, Retract
+from grove.core.changes import Put, Receipt
 from grove.core.conversation_summary import SUBAGENT
 from grove.core.errors import StoreUnavailable
 from grove.core.failures import Failure, NewFailure
+from grove.core.ids import RecordId
 from grove.core.logging import log
-from grove.core.revisions import Revision
-from grove.core.turn_details import TurnKind
 from grove.core.turns import ConversationState, Turn
-from grove.core.values import Value
 from grove.graph import Graph
 from grove.graph.kept import seeing_kept
 from grove.graph.write import Origin, Submission
-from grove.phases.extract.admission import admitted
-from grove.phases.extract.excerpt import Excerpt, Extractor, Finding, citing
+from grove.phases.extract import withdrawals
+from grove.phases.extract.admission import admitted, keeps_its_audience
+from grove.phases.extract.cursor import Overtaken, Page, extracted_to, rewind
+from grove.phases.extract.doubles import without_decided
+from grove.phases.extract.excerpt import STEP, Excerpt, Extractor, Finding
 from grove.phases.extract.structure import structure_extractors
 from grove.phases.phase import Context
-from grove.store import StoredKind, Tx
+from grove.store import Tx
 from grove.store.failures import close_failure, record_failure
-from grove.store.policies import only_if_empty
 
-STEP = "extract"  # the author of its revisions, and its name in the failure ledger
-_PAGE = 2_000
-_OFF_THE_RECORD = "its conversation is off the record"
-_NOT_A_PERSONS = "no person typed these words"
-_NOT_TYPED = (TurnKind.RELAYED, TurnKind.PASTED, TurnKind.PLAN)
-
-
-class ExtractionCursor(Value):
-    seq: int = 0  # of the last turn read, in any conversation
-
-
-CURSOR = StoredKind("extraction", ExtractionCursor, merge=only_if_empty, forget=None)
-_KEY = "cursor"
-
-
-def extracted_to(tx: Tx) -> int:
-    return (CURSOR.on(tx.session).get(_KEY) or ExtractionCursor()).seq
-
-
-def rewind(tx: Tx, seq: int = 0) -> None:
-    """Has the turns after `seq` read again. What they gave before is not doubled."""
-    CURSOR.on(tx.session).put(_KEY, ExtractionCursor(seq=min(seq, extracted_to(tx))))
+_FINDINGS_A_COMMIT = 200  # so that other writers do not wait long
 
 
 def reopen(tx: Tx, turns: Sequence[Turn]) -> None:
@@ -54,8 +36,16 @@ def reopen(tx: Tx, turns: Sequence[Turn]) -> None:
     rewind(tx, min(turn.seq for turn in turns) - 1)
 
 
-class _Overtaken(Exception):
-    """Another process moved the cursor, or history changed, since the turns were read."""
+@dataclass(slots=True)
+class _Outcome:
+    """What one excerpt gave, until it is stored."""
+
+    conversation: ConversationState
+    turns: list[Turn]
+    findings: list[Finding] = field(default_factory=list)
+    cited: dict[str, Turn] = field(default_factory=dict)
+    is_looked_for: bool = False  # later excerpts must be able to find its records
+    error: Exception | None = None
 
 
 class Extraction:
@@ -78,63 +68,73 @@ class Extraction:
         return tx.head.seq - extracted_to(tx) if self._context.settings.update.extract else 0
 
     def catch_up(
-        self, on_receipt: Callable[[Receipt], object] | None = None, run: str | None = None
+        self,
+        on_receipt: Callable[[Receipt], object] = lambda _: None,
+        run: str | None = None,
+        *,
+        seconds: float | None = None,
     ) -> None:
-        """Reads all the turns that are stored by now."""
+        """Reads all the turns that are stored by now, or about as many as `seconds` allow."""
         if not self._context.settings.update.extract:
             return
         self._mend_turns()  # an earlier release filed agents' words under the person
-        with self._running:
+        # A caller in a hurry only wants progress, which another thread may be making.
+        if not self._running.acquire(timeout=seconds or -1):
+            return
+        try:
+            deadline = time.monotonic() + (seconds or math.inf)
             with self._context.store.read() as tx:
                 last = tx.head.seq  # so that it ends, however fast the logs grow
-            while self._context.throttle.carry_on():
-                with self._context.store.read() as tx:
-                    page = _Page(tx)
-                if page.cursor >= last:
-                    return
-                try:
-                    self._read(page, on_receipt or (lambda _: None), run)
-                except _Overtaken:
-                    continue
+            while self._read_page(last, on_receipt, run) and time.monotonic() < deadline:
+                pass
+        finally:
+            self._running.release()
 
     def retry(self, tx: Tx, failure: Failure) -> None:
         for first in tx.turns.after(failure.key, 0, 1):
             rewind(tx, first.seq - 1)
         close_failure(tx, STEP, failure.key)
 
-    def _read(
-        self, page: "_Page", on_receipt: Callable[[Receipt], object], run: str | None
-    ) -> None:
-        store = self._context.store
+    def _read_page(
+        self, last: int, on_receipt: Callable[[Receipt], object], run: str | None
+    ) -> bool:
+        """False if there is no more to do."""
+        with self._context.store.read() as tx:
+            page = Page(tx)
+        if page.cursor >= last:
+            return False
+        try:
+            for outcomes, end in self._commits(page):
+                for receipt in self._store(page, outcomes, end, run):
+                    on_receipt(receipt)
+        except Overtaken:
+            pass  # the next page starts where the cursor now is
+        return self._context.throttle.carry_on()
+
+    def _commits(self, page: Page) -> Iterator[tuple[list[_Outcome], int]]:
+        """The outcomes to store together, each time with the seq that the cursor then reaches."""
+        held: list[_Outcome] = []
         for key, group in groupby(page.turns, lambda turn: turn.thread):
-            turns, conversation = list(group), page.conversations.get(key)
             if not self._context.throttle.carry_on():
                 return
+            conversation = page.conversations.get(key)
             if conversation is None or not self._is_read(conversation):
                 continue
+            outcome = _Outcome(conversation, list(group))
             try:
-                findings, cited = self._find(conversation, turns)
-                if not findings:
-                    continue
-                with store.write() as tx:
-                    page.check(tx)
-                    receipt = self._write(tx, conversation, findings, cited, run)
-                    page.advance(tx, turns[-1].seq)
-            except (_Overtaken, StoreUnavailable):
+                self._find(outcome)
+            except StoreUnavailable:
                 raise
             except Exception as error:  # one conversation must not hold up all the others
                 log.exception("extraction_crashed", conversation=conversation.conversation)
-                with store.write() as tx:
-                    page.check(tx)
-                    record_failure(tx, _failure(conversation, turns[0], error))
-                    page.advance(tx, turns[-1].seq)
-                continue
-            if receipt:
-                on_receipt(receipt)
+                outcome.findings, outcome.error = [], error
+            held.append(outcome)
+            is_full = sum(len(each.findings) for each in held) >= _FINDINGS_A_COMMIT
+            if outcome.is_looked_for or is_full:
+                yield held, outcome.turns[-1].seq
+                held = []
         if page.cursor < page.end:
-            with store.write() as tx:
-                page.check(tx)
-                page.advance(tx, page.end)
+            yield held, page.end
 
     def _is_read(self, conversation: ConversationState) -> bool:
         """A subagent's errand holds no word of a person's."""
@@ -142,123 +142,83 @@ class Extraction:
             ignored = self._context.projects.ignores(tx, conversation.project)
         return not ignored and SUBAGENT not in conversation.conversation
 
-    def _find(
-        self, conversation: ConversationState, turns: list[Turn]
-    ) -> tuple[list[Finding], dict[str, Turn]]:
-        """The findings, and the turns that they cite."""
-        context = self._context
+    def _find(self, outcome: _Outcome) -> None:
+        context, conversation = self._context, outcome.conversation
         reader = seeing_kept(context.store, audience_reader(conversation))
         with context.store.read() as tx:
             graph = Graph(tx, context.ontology, reader, project=conversation.project)
-            excerpt = Excerpt(conversation, turns, graph)
+            excerpt = Excerpt(conversation, outcome.turns, graph)
             if conversation.off_the_record:
-                findings = _withdrawals(excerpt)
+                outcome.findings = withdrawals.off_the_record(excerpt)
             else:
-                findings = _misheard(excerpt)
-                findings += [found for extract in self.extractors for found in extract(excerpt)]
-            cited = {turn.id: turn for turn in turns}
-            wanted = {item.locator or "" for found in findings for item in found.change.evidence}
-            return findings, cited | tx.turns.by_id(wanted - cited.keys())
+                found = [finding for extract in self.extractors for finding in extract(excerpt)]
+                found = [finding for finding in found if keeps_its_audience(finding, conversation)]
+                outcome.findings = withdrawals.misheard(excerpt) + without_decided(graph, found)
+                outcome.is_looked_for = _makes_a_note_or_a_task(graph, found)
+            own = {turn.id: turn for turn in outcome.turns}
+            wanted = {e.locator or "" for each in outcome.findings for e in each.change.evidence}
+            outcome.cited = own | tx.turns.by_id(wanted - own.keys())
 
-    def _write(
-        self,
-        tx: Tx,
-        conversation: ConversationState,
-        findings: list[Finding],
-        cited: dict[str, Turn],
-        run: str | None,
-    ) -> Receipt | None:
-        if not conversation.off_the_record:
-            findings = admitted(tx, self._context.ontology, conversation, findings)
-        if not findings:
-            return None
-        submission = Submission(
-            [finding.change for finding in findings],
-            GROVE,
-            Origin.EXTRACTION,
-            conversation.project,
-            author=STEP,
-            run=run,
-            turns=cited,
-            noted=frozenset(index for index, finding in enumerate(findings) if finding.noted),
-        )
-        return self._context.reconciler.apply(tx, submission)
+    def _store(
+        self, page: Page, outcomes: list[_Outcome], end: int, run: str | None
+    ) -> list[Receipt]:
+        """The records, their receipts, any failures and the cursor, all or nothing."""
+        try:
+            with self._context.store.write() as tx:
+                page.check(tx)
+                receipts = self._write(tx, outcomes, run)
+                page.advance(tx, end)
+        except (Overtaken, StoreUnavailable):
+            raise
+        except Exception as error:
+            if not any(outcome.findings for outcome in outcomes):
+                raise
+            log.exception("extraction_crashed")
+            return self._store_apart(page, outcomes, end, run, error)
+        return receipts
 
+    def _store_apart(
+        self, page: Page, outcomes: list[_Outcome], end: int, run: str | None, error: Exception
+    ) -> list[Receipt]:
+        """One at a time, so that only the conversation at fault is blamed."""
+        if len(outcomes) == 1:
+            outcomes[0].findings, outcomes[0].error = [], error
+            return self._store(page, outcomes, end, run)
+        ends = [*(outcome.turns[-1].seq for outcome in outcomes[:-1]), end]
+        steps = zip(outcomes, ends, strict=True)
+        return [receipt for one, seq in steps for receipt in self._store(page, [one], seq, run)]
 
-class _Page:
-    """The next turns after the cursor, and what must still hold when their records are stored."""
-
-    def __init__(self, tx: Tx) -> None:
-        head = tx.head
-        self._epoch = head.epoch
-        self.cursor = extracted_to(tx)
-        self.turns = tx.turns.page(GROVE, self.cursor, _PAGE) if self.cursor < head.seq else []
-        self.conversations = tx.threads.get_many({turn.thread for turn in self.turns})
-        last = self.turns[-1].seq if self.turns else 0
-        # The last turns may have been forgotten, and the cursor must still reach the head.
-        self.end = last if len(self.turns) == _PAGE else max(last, head.seq)
-
-    def check(self, tx: Tx) -> None:
-        if tx.head.epoch != self._epoch or extracted_to(tx) != self.cursor:
-            raise _Overtaken
-
-    def advance(self, tx: Tx, seq: int) -> None:
-        CURSOR.on(tx.session).put(_KEY, ExtractionCursor(seq=seq))
-        self.cursor = seq
-
-
-def _withdrawals(excerpt: Excerpt) -> list[Finding]:
-    """Takes back what a conversation gave before the person said not to save it."""
-    graph, key = excerpt.graph, excerpt.conversation.key
-    return [
-        _retraction(claim, sources, _OFF_THE_RECORD)
-        for claim, sources in _claims(graph, graph.tx.projections.resting_on(key))
-        if any(turn.thread == key for turn in sources)
-    ]
-
-
-def _misheard(excerpt: Excerpt) -> list[Finding]:
-    """Takes back what was noted from a turn that has since proved not to be a person's."""
-    graph = excerpt.graph
-    untyped = {turn.id for turn in excerpt.turns if turn.detail.kind in _NOT_TYPED}
-    return [
-        _retraction(claim, sources, _NOT_A_PERSONS)
-        for claim, sources in _claims(graph, graph.tx.projections.citing(untyped))
-        if claim.noted and claim.evidence[-1].locator in untyped
-    ]
+    def _write(self, tx: Tx, outcomes: list[_Outcome], run: str | None) -> list[Receipt]:
+        findings: dict[str, list[Finding]] = {}
+        cited: dict[str, Turn] = {}
+        for outcome in outcomes:
+            findings.setdefault(outcome.conversation.project, []).extend(outcome.findings)
+            cited |= outcome.cited
+            if outcome.error:
+                record_failure(tx, _failure(outcome.conversation, outcome.turns[0], outcome.error))
+        receipts = []
+        for project, found in findings.items():
+            if new := admitted(tx, self._context.ontology, found):
+                submission = Submission(
+                    [finding.change for finding in new],
+                    GROVE,
+                    Origin.EXTRACTION,
+                    project,
+                    author=STEP,
+                    run=run,
+                    turns=cited,
+                    noted=frozenset(index for index, finding in enumerate(new) if finding.noted),
+                )
+                receipts.append(self._context.reconciler.apply(tx, submission))
+        return receipts
 
 
-def _claims(graph: Graph, records: list[str]) -> list[tuple[Revision, list[Turn]]]:
-    """What extraction still says of these records, each with the turns that it cites."""
-    if not records:
-        return []
-    graph.timelines.load(records)
-    claims = [
-        revision
-        for record in records
-        for revision in graph.timelines.revisions(record)
-        if revision.extracted
-        and revision.op == "put"
-        and revision.revision not in graph.timelines.timeline(record).withdrawn
-    ]
-    turns = graph.tx.turns.by_id({item.locator or "" for c in claims for item in c.evidence})
-    return [
-        (claim, [turns[item.locator] for item in claim.evidence if item.locator in turns])
-        for claim in claims
-    ]
-
-
-def _retraction(claim: Revision, sources: list[Turn], reason: str) -> Finding:
-    evidence = [citing(turn) for turn in sources]
-    return Finding(
-        Retract(
-            id=claim.subject,
-            revision=claim.revision,
-            basis=claim.basis,
-            evidence=evidence,
-            reason=reason,
-        )
-    )
+def _makes_a_note_or_a_task(graph: Graph, findings: list[Finding]) -> bool:
+    """Extractors look for these, to strengthen or close them. The rest can wait for company."""
+    puts = [(f.change.id or "", f.noted) for f in findings if isinstance(f.change, Put)]
+    tasks = [id for id, _ in puts if RecordId.split(id).type == "task"]
+    notes = {id for id, noted in puts if noted}
+    return bool(tasks) or len(graph.records(notes)) < len(notes)
 
 
 def _failure(conversation: ConversationState, first: Turn, error: Exception) -> NewFailure:

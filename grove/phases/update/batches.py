@@ -15,9 +15,12 @@ from grove.core.values import Standing
 from grove.graph import Graph
 from grove.graph.kept import seeing_kept
 from grove.graph.write import Submission
-from grove.phases.extract.extraction import STEP
+from grove.phases.extract.doubles import retire_doubles
+from grove.phases.extract.excerpt import STEP
 from grove.phases.phase import Context
 from grove.phases.update.declined import close_if_retried
+from grove.phases.update.digest import digest_of
+from grove.phases.update.judging import awaits_judgement, extracted_from, with_own_quotes
 from grove.store import Tx
 from grove.store.failures import close_failure
 
@@ -27,6 +30,9 @@ _CONTEXT_REACH = 40
 _RELATED = 25
 _DIRECTED = 15
 _RECENT_RECEIPTS = 50
+_LONGEST_SPAN = 2_000  # turns of one conversation, behind a digest
+_DIGEST_CONVERSATIONS = 10  # so that the batch's name stays within its limit
+_DIGEST_RELATED = 15
 
 
 def sees_thread(caller: Caller, thread: ConversationState) -> bool:
@@ -52,22 +58,43 @@ class Batches:
         return [thread for thread in threads if thread.project not in ignored]
 
     def next_for(self, graph: Graph) -> PendingBatch:
-        waiting = [t for t in self.waiting(graph.tx) if sees_thread(graph.caller, t)]
-        return self.cut(graph.tx, live_first(waiting)[0]) if waiting else PendingBatch(batch=None)
+        waiting = self._waiting_for(graph)
+        return self.cut(graph.tx, waiting[0]) if waiting else PendingBatch(batch=None)
+
+    def next_digest(self, graph: Graph) -> PendingBatch:
+        """Digests are short, so one batch holds several conversations of the same readers."""
+        tx, waiting = graph.tx, self._waiting_for(graph)
+        if not waiting:
+            return PendingBatch(batch=None)
+        first, room = waiting[0], self._settings.batch_characters
+        alike = [t for t in waiting if (t.project, t.audience) == (first.project, first.audience)]
+        names: list[str] = []
+        turns: list[Turn] = []
+        context: list[Turn] = []
+        for thread in alike[:_DIGEST_CONVERSATIONS]:
+            span = tx.turns.after(thread.key, thread.cursor, _LONGEST_SPAN)
+            whole = digest_of(span)
+            fitting = _fitting(whole, room)
+            if not span or (names and _size(whole) > room):
+                continue
+            last = span[-1] if len(fitting) == len(whole) else fitting[-1]
+            names.append(_batch_name(thread, last))
+            turns += fitting
+            context += digest_of(_earlier_speech(tx, thread))[-1:] if fitting else []
+            room -= _size(fitting)
+        if not names:
+            return PendingBatch(batch=None)
+        batch = self._batch(tx, first, "+".join(names), turns, context)
+        # What structure proves needs no judging, and would only take up room.
+        related = [record for record in batch.related if not record.extracted]
+        return batch.model_copy(update={"related": related[:_DIGEST_RELATED]})
 
     def cut(self, tx: Tx, thread: ConversationState) -> PendingBatch:
         turns = self._turns(tx, thread)
         if not turns:
             return PendingBatch(batch=None)
-        reader = seeing_kept(self._context.store, audience_reader(thread))
-        graph = Graph(tx, self._context.ontology, reader)
-        return PendingBatch(
-            batch=f"{thread.key}.{thread.cursor}.{turns[-1].seq}",
-            project=thread.project,
-            turns=turns,
-            context=_earlier_speech(tx, thread),
-            related=self._related(graph, thread.project, turns),
-        )
+        name = _batch_name(thread, turns[-1])
+        return self._batch(tx, thread, name, turns, _earlier_speech(tx, thread))
 
     def commit(self, tx: Tx, batch: str, submission: Submission) -> Receipt:
         """The changes, their receipt and the cursor, all or nothing."""
@@ -77,20 +104,27 @@ class Batches:
         )
         if first:
             return first
-        thread, last = self._claim(tx, submission.caller, batch)
-        # Read again, since a turn may have been forgotten while it was being interpreted.
-        span = tx.turns.after(thread.key, thread.cursor, self._settings.batch_turns)
-        turns = [turn for turn in span if turn.seq <= last]
-        if not turns or turns[-1].seq != last:
-            raise Conflict("The batch's turns have changed. Fetch the pending batch again.")
-        quotable = {turn.id: turn for turn in (*_earlier_speech(tx, thread), *turns)}
-        within = submission.caller.within(thread.project)
-        receipt = reconciler.apply(
-            tx, replace(submission, caller=within, project=thread.project, turns=quotable)
+        quotable: dict[str, Turn] = {}
+        threads = []
+        for name in batch.split("+"):
+            thread, turns = self._claim(tx, submission.caller, name)
+            quotable |= {turn.id: turn for turn in (*_earlier_speech(tx, thread), *turns)}
+            threads.append(thread)
+            self._advance(tx, thread, turns)
+            close_failure(tx, PHASE, thread.key)
+            close_if_retried(tx, thread)
+        if len({(thread.project, thread.audience) for thread in threads}) > 1:
+            raise _no_such_batch(batch)
+        graph, project = self._graph(tx, threads[0]), threads[0].project
+        within = replace(
+            submission,
+            changes=with_own_quotes(graph, submission.changes, quotable),
+            caller=submission.caller.within(project),
+            project=project,
+            turns=quotable,
         )
-        self._advance(tx, thread, turns)
-        close_failure(tx, PHASE, thread.key)
-        close_if_retried(tx, thread)
+        receipt = reconciler.apply(tx, within)
+        retire_doubles(reconciler, tx, graph.caller, receipt)
         return receipt
 
     def skip(self, tx: Tx, failure: Failure) -> None:
@@ -108,14 +142,32 @@ class Batches:
 
     def _turns(self, tx: Tx, thread: ConversationState) -> list[Turn]:
         most = min(thread.batch_turns or self._settings.batch_turns, self._settings.batch_turns)
-        turns: list[Turn] = []
-        size = 0
-        for turn in tx.turns.after(thread.key, thread.cursor, most):
-            size += prompt_size(turn.role, turn.text, turn.source.locator)
-            if turns and size > self._settings.batch_characters:
-                break
-            turns.append(turn)
-        return turns
+        turns = tx.turns.after(thread.key, thread.cursor, most)
+        return _fitting(turns, self._settings.batch_characters)
+
+    def _waiting_for(self, graph: Graph) -> list[ConversationState]:
+        return live_first([t for t in self.waiting(graph.tx) if sees_thread(graph.caller, t)])
+
+    def _graph(self, tx: Tx, thread: ConversationState) -> Graph:
+        """Shows nothing that a reader of the conversation may not see."""
+        reader = seeing_kept(self._context.store, audience_reader(thread))
+        return Graph(tx, self._context.ontology, reader, project=thread.project)
+
+    def _batch(
+        self, tx: Tx, thread: ConversationState, name: str, turns: list[Turn], context: list[Turn]
+    ) -> PendingBatch:
+        graph = self._graph(tx, thread)
+        extracted = extracted_from(graph, turns)
+        noted = {record.id: record for record in extracted if awaits_judgement(record)}
+        related = {r.id: r for r in (*extracted, *self._related(graph, thread.project, turns))}
+        return PendingBatch(
+            batch=name,
+            project=thread.project,
+            turns=turns,
+            context=context,
+            related=[record for record in related.values() if record.id not in noted],
+            noted=list(noted.values()),
+        )
 
     def _related(self, graph: Graph, project: str, turns: list[Turn]) -> list[Record]:
         """Rule 6: what was lately directed is shown, so that it is not made a second time."""
@@ -128,15 +180,21 @@ class Batches:
         records = {record.id: record for record in similar} | recent
         return [record for record in records.values() if record.standing is not Standing.RETRACTED]
 
-    def _claim(self, tx: Tx, caller: Caller, batch: str) -> tuple[ConversationState, int]:
+    def _claim(self, tx: Tx, caller: Caller, batch: str) -> tuple[ConversationState, list[Turn]]:
         key, *numbers = batch.split(".")
         thread = tx.threads.get(key)
         well_formed = len(numbers) == 2 and all(number.isdecimal() for number in numbers)
         if not well_formed or thread is None or not sees_thread(caller, thread):
-            raise InvalidInput(f"There is no batch {batch[:80]!r}. Use the one from /v1/pending.")
+            raise _no_such_batch(batch)
         if thread.cursor != int(numbers[0]):
             raise Conflict("The batch has been interpreted already. Fetch the next pending batch.")
-        return thread, int(numbers[1])
+        # Read again, since a turn may have been forgotten while it was being interpreted.
+        last = int(numbers[1])
+        most = min(max(last - thread.cursor, 0), _LONGEST_SPAN)
+        turns = [t for t in tx.turns.after(thread.key, thread.cursor, most) if t.seq <= last]
+        if not turns or turns[-1].seq != last:
+            raise Conflict("The batch's turns have changed. Fetch the pending batch again.")
+        return thread, turns
 
     def _advance(self, tx: Tx, thread: ConversationState, turns: list[Turn]) -> None:
         # After a split, batches grow back by steps, in case the bad turn is still ahead.
@@ -148,6 +206,27 @@ class Batches:
             **UNTRIED,
         }
         tx.threads.put(thread.key, thread.model_copy(update=update))
+
+
+def _batch_name(thread: ConversationState, last: Turn) -> str:
+    return f"{thread.key}.{thread.cursor}.{last.seq}"
+
+
+def _no_such_batch(batch: str) -> InvalidInput:
+    return InvalidInput(f"There is no batch {batch[:80]!r}. Use the one from /v1/pending.")
+
+
+def _size(turns: Sequence[Turn]) -> int:
+    return sum(prompt_size(turn.role, turn.text, turn.source.locator) for turn in turns)
+
+
+def _fitting(turns: list[Turn], room: int) -> list[Turn]:
+    """The first turns that fit, and the very first even if it does not."""
+    for count, turn in enumerate(turns):
+        room -= _size([turn])
+        if count and room < 0:
+            return turns[:count]
+    return turns
 
 
 def _earlier_speech(tx: Tx, thread: ConversationState) -> list[Turn]:

@@ -42,12 +42,13 @@ class Interpreter:
 
     def batch(self, batch: PendingBatch, usage: TokenUsage) -> list[Change]:
         turns = [*batch.context, *batch.turns]
+        shown = [*batch.noted, *batch.related]
         labels = {turn.id: f"t{number}" for number, turn in enumerate(turns, start=1)}
         earlier = [self._turn(t, labels[t.id], _CONTEXT_CHARACTERS) for t in batch.context]
         new = [self._turn(turn, labels[turn.id], self._longest_turn) for turn in batch.turns]
         user = "\n".join(
             [
-                self._setting(batch.project, batch.related),
+                self._setting(batch.project, shown),
                 *(["<earlier>", *earlier, "</earlier>"] if earlier else []),
                 *["<new>", *new, "</new>"],
             ]
@@ -58,7 +59,7 @@ class Interpreter:
         def cite(claim: ModelClaim) -> dict[str, Any]:
             return {"evidence": quoting(claim, locator=ids.get(claim.turn, claim.turn[:100]))}
 
-        return to_changes(reply, cite, {record.id: record for record in batch.related})
+        return to_changes(reply, cite, {record.id: record for record in shown})
 
     def prose(
         self,
@@ -96,6 +97,8 @@ class Interpreter:
 
     def _turn(self, turn: Turn, label: str, limit: int) -> str:
         text = clipped(turn.text, prompt_limit(turn.role, turn.source.locator) or limit)
+        if about := turn.detail.question:
+            text = f"(on: {clipped(about, _CONTEXT_CHARACTERS)})\n{text}"
         speaker = re.sub(r'[<>"]', "", one_line(turn.speaker))[:80]
         heading = (
             f'label="{label}" role="{turn.role}" speaker="{speaker}" at="{self._when(turn.at)}"'

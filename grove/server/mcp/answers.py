@@ -1,24 +1,28 @@
 """The text of those MCP answers that nothing else renders."""
 
-import re
 from datetime import tzinfo
-from importlib.resources import files
+from itertools import groupby
 
 from grove.client.spool import Pending
 from grove.core.changes import Receipt
 from grove.core.errors import InvalidInput
 from grove.core.records import Link, Record
-from grove.core.rendering import clipped, one_line, receipt_text, record_text
+from grove.core.rendering import clipped, day, one_line, receipt_text, record_text
 from grove.core.schemas.reads import PendingBatch
-from grove.core.turns import Turn, prompt_limit
+from grove.core.short_ids import short_record_id
+from grove.core.turns import Turn
 from grove.core.values import Outcome
 from grove.server.mcp.arguments import shipped_text
 
 _QUOTES = 5
 _RELATED_CHARACTERS = 350
-_CONTEXT_CHARACTERS = 800
+_QUESTION_CHARACTERS = 400
 _TURN_CHARACTERS = 40_000
-_REPLY_FORMAT = re.compile(r'[^.\n]*"claims"[^.\n]*\.')
+_USUAL_SPEAKERS = ("user", "assistant", "human", "agent", "tool")
+_NOTHING_TO_JUDGE = (
+    'These turns hold only tool work. Send `remember` this "batch" and "changes": [], '
+    "then call `pending` again."
+)
 
 
 def whole_record(record: Record, zone: tzinfo) -> str:
@@ -58,30 +62,32 @@ def batch_text(batch: PendingBatch, zone: tzinfo) -> str:
             clipped(record_text(record, zone, quotes=0), _RELATED_CHARACTERS)
             for record in batch.related
         ],
-        "Earlier turns, interpreted already:": [
-            _turn_line(turn, zone, _CONTEXT_CHARACTERS) for turn in batch.context
+        shipped_text("noted.txt"): [
+            one_line(f"- [{short_record_id(record.id)}] {record.title}") for record in batch.noted
         ],
-        "Turns to interpret:": [_turn_line(turn, zone, _TURN_CHARACTERS) for turn in batch.turns],
     }
-    return "\n\n".join(
-        [
-            f"batch: {batch.batch}\nproject: {batch.project}",
-            _what_to_keep(),
-            shipped_text("pending.txt"),
-            *("\n".join([title, *lines]) for title, lines in sections.items() if lines),
-        ]
-    )
+    for conversation, new in groupby(batch.turns, lambda turn: turn.conversation):
+        turns = list(new)
+        earlier = [turn for turn in batch.context if turn.conversation == conversation]
+        heading = f"Conversation {len(sections) - 1}, from {day(turns[0].at, zone)}:"
+        sections[heading] = [_turn_line(t, zone, turns[0], "read before") for t in earlier]
+        sections[heading] += [_turn_line(turn, zone, turns[0]) for turn in turns]
+    shown = ["\n".join([title, *lines]) for title, lines in sections.items() if lines]
+    guidance = shipped_text("pending.txt") if batch.turns else _NOTHING_TO_JUDGE
+    return "\n\n".join([f"batch: {batch.batch}\nproject: {batch.project}", guidance, *shown])
 
 
-def _turn_line(turn: Turn, zone: tzinfo, limit: int) -> str:
-    said = clipped(turn.text, prompt_limit(turn.role, turn.source.locator) or limit)
-    who = turn.role if turn.speaker == turn.role else f"{turn.role}, {turn.speaker}"
-    return one_line(f"- [{turn.id}] ({who}, {turn.at.astimezone(zone):%a %Y-%m-%d %H:%M}) {said}")
-
-
-def _what_to_keep() -> str:
-    """The memory agent's own judgement, without the parts about its reply's format."""
-    prompt = (
-        files("grove.phases.update").joinpath("prompts", "keeping.txt").read_text(encoding="utf-8")
-    )
-    return _REPLY_FORMAT.sub("", prompt.partition("How to write:")[0]).strip()
+def _turn_line(turn: Turn, zone: tzinfo, first: Turn, note: str = "") -> str:
+    """It has a date only if that is not the first turn's."""
+    detail, when = turn.detail, day(turn.at, zone)
+    marks = [
+        turn.role,
+        turn.speaker not in _USUAL_SPEAKERS and turn.speaker,
+        detail.kind,
+        detail.approved and "approved",
+        when != day(first.at, zone) and when,
+        note,
+        detail.question and f"on: {clipped(detail.question, _QUESTION_CHARACTERS)}",
+    ]
+    said = clipped(turn.text, _QUESTION_CHARACTERS if note else _TURN_CHARACTERS)
+    return one_line(f"- [{turn.id}] ({', '.join(str(mark) for mark in marks if mark)}) {said}")

@@ -4,7 +4,7 @@ import json
 from importlib.resources import files
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, computed_field
 
 from grove.core.handoffs import Handoff
 from grove.core.values import Request
@@ -54,6 +54,13 @@ class List(AtTimes):
 
 class Resume(ProjectArgument):
     topic: str | None = Field(default=None, description="Whose handoff. Default: the latest.")
+
+
+class Pending(ProjectArgument):
+    @computed_field
+    def digest(self) -> bool:
+        """An agent pays for each token, so it is never offered the transcript."""
+        return True
 
 
 class LeaveHandoff(Handoff):

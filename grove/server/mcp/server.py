@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 import anyio.to_thread
-from mcp import types
+from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 from pydantic import BaseModel, ValidationError
 
@@ -16,6 +16,7 @@ from grove.core.logging import log
 from grove.core.rendering import clipped, wrapped
 from grove.core.validation import describe, storable
 from grove.server.mcp import arguments as given
+from grove.server.mcp.prompts import PENDING, pending_prompt
 from grove.server.mcp.toolbox import Toolbox
 
 _MOST_CHARACTERS = 70_000  # Claude Code refuses a tool's output of over 25,000 tokens
@@ -73,8 +74,8 @@ TOOLS = {
     ),
     "pending": Tool(
         Toolbox.pending,
-        given.ProjectArgument,
-        "The next batch of captured turns that nobody has interpreted, and how to answer it.",
+        given.Pending,
+        "A digest of conversations that nobody has interpreted, and how to answer it.",
         for_writers=True,
         most_characters=None,  # answering a batch moves past all its turns, so none may be cut out
     ),
@@ -98,6 +99,18 @@ def build_server(toolbox: Toolbox, *, read_only: bool, notices: list[str]) -> Se
         content = types.TextContent(text=wrapped("\n".join(told)))
         return types.CallToolResult(content=[content], is_error=failed)
 
+    async def list_prompts(_: ServerRequestContext[Any], __: object) -> types.ListPromptsResult:
+        return types.ListPromptsResult(prompts=[] if read_only else [PENDING])
+
+    async def get_prompt(
+        _: ServerRequestContext[Any], request: types.GetPromptRequestParams
+    ) -> types.GetPromptResult:
+        if read_only or request.name != PENDING.name:
+            raise MCPError(types.INVALID_PARAMS, f"There is no prompt {request.name[:60]!r}.")
+        return await anyio.to_thread.run_sync(
+            pending_prompt, toolbox, request.arguments or {}, abandon_on_cancel=True
+        )
+
     guidance = given.shipped_text("instructions.txt")
     if read_only:
         lines = guidance.split("\n")
@@ -108,6 +121,8 @@ def build_server(toolbox: Toolbox, *, read_only: bool, notices: list[str]) -> Se
         instructions=guidance,
         on_list_tools=list_tools,
         on_call_tool=call_tool,
+        on_list_prompts=list_prompts,
+        on_get_prompt=get_prompt,
     )
 
 

@@ -2,14 +2,17 @@
 
 import io
 import json
+from contextlib import suppress
 
 import pytest
 
-from grove.core.errors import InvalidInput, NotFound
+from grove.core.changes import Put
+from grove.core.errors import Forbidden, InvalidInput, NotFound
 from grove.features.backup.export import write_export
 from grove.features.backup.restore import restore
+from grove.phases.extract.excerpt import Finding, citing
 from tests.phases.extract.noting import extracted, note_always, noting, records
-from tests.support.grove import outcomes, put, retract
+from tests.support.grove import MONDAY, outcomes, put, retract
 
 RULE = "Always use pnpm in this repository"
 
@@ -149,6 +152,41 @@ def test_a_restore_doubles_nothing_and_brings_back_nothing_forgotten(grove, else
     assert found == {other["title"]: 1, "Always sign your commits": 1}
 
 
+def test_two_stores_that_extracted_from_the_same_log_can_be_merged(grove, elsewhere):
+    turn = {"id": "t1", "conversation": "c1", "project": "atlas", "role": "human", "text": RULE}
+    file, other = io.BytesIO(), noting(elsewhere())
+    for each in (other, grove):
+        each.call("POST", "/v1/turns", turns=[turn | {"at": MONDAY}])
+        [record] = extracted(each)
+        grove.clock.advance(hours=1)
+    other.state(put(record["id"], status="active"))
+    write_export(other.memory.context, file)
+
+    restore(grove.memory.context, file)
+
+    assert [(r["title"], r["status"]) for r in extracted(grove)] == [(RULE, "active")]
+
+
+def test_a_conversation_whose_records_cannot_be_stored_holds_up_no_other(grove, monkeypatch):
+    def as_events(excerpt):
+        for turn in excerpt.turns:
+            id = excerpt.record_id("event", turn.id)
+            yield Finding(Put(id=id, title=turn.text, evidence=[citing(turn)]))
+
+    def fragile(tx, submission, apply=grove.memory.reconciler.apply):
+        if any(change.title == "bad" for change in submission.changes):
+            raise ValueError
+        return apply(tx, submission)
+
+    grove.memory.extraction.extractors[:] = [as_events]
+    monkeypatch.setattr(grove.memory.reconciler, "apply", fragile)
+    for name in ("first", "bad", "last"):
+        grove.say(name, conversation=name)
+
+    assert {record["title"] for record in extracted(grove)} == {"first", "last"}
+    assert [failure["source"] for failure in grove.failures()] == ["/logs/bad.jsonl"]
+
+
 def test_a_conversation_that_breaks_an_extractor_holds_up_no_other(grove):
     def fragile(excerpt):
         if excerpt.conversation.conversation == "bad":
@@ -174,6 +212,8 @@ def everything_seen(reader):
         for route in ("/v1/records", "/v1/receipts", "/v1/inbox", "/v1/pending", "/v1/changes")
     ]
     answers += [reader.call("GET", route) for route in ("/v1/map", "/v1/receipts")]
+    with suppress(Forbidden):
+        answers += [reader.call("GET", "/v1/runs")]
     answers += [reader.call("GET", "/v1/resume", project="atlas")]
     answers += [reader.call("POST", "/v1/recall", query="repository", project="atlas")]
     return json.dumps(answers)

@@ -1,0 +1,55 @@
+"""What was learned from the logs that were read since a time."""
+
+from collections import Counter, defaultdict
+from datetime import datetime
+
+from grove.core.conversation_summary import SUBAGENT
+from grove.core.ids import is_link
+from grove.core.records import Record
+from grove.core.schemas.learning import Learned, Lesson, ProjectLearned
+from grove.core.values import Standing
+from grove.graph import Graph
+
+_EXAMPLES = 5
+_COUNTED_AS = {"convention": "rules", "decision": "decisions", "event": "events", "task": "tasks"}
+
+
+def learned_since(graph: Graph, since: datetime) -> Learned:
+    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for project in _conversations_projects(graph, since):
+        counts[project]["conversations"] += 1
+    revisions = graph.tx.revisions.scan(since)
+    subjects = {r.subject for r in revisions if r.extracted and not is_link(r.subject)}
+    records = list(filter(_counts, graph.records(sorted(subjects)).values()))
+    for record in records:
+        counts[record.project or ""][_COUNTED_AS[record.type]] += 1
+    records.sort(key=lambda record: record.state_from, reverse=True)
+    rules = [record for record in records if record.type == "convention"]
+    rules.sort(key=lambda record: len(record.evidence), reverse=True)
+    projects = [ProjectLearned(project=project, **counts[project]) for project in sorted(counts)]
+    return Learned(
+        projects=sorted(projects, key=lambda found: found.conversations, reverse=True),
+        rules=_lessons(rules),
+        decisions=_lessons([record for record in records if record.type == "decision"]),
+    )
+
+
+def _conversations_projects(graph: Graph, since: datetime) -> list[str]:
+    """The project of each conversation that has grown since then."""
+    grown = [
+        thread.key
+        for thread in graph.tx.threads.all()
+        if thread.captured_at > since and SUBAGENT not in thread.conversation
+    ]
+    summaries = graph.tx.conversations.by_thread(grown).values()
+    return [s.project for s in summaries if graph.caller.sees_turn(s.project, s.audience)]
+
+
+def _counts(record: Record) -> bool:
+    if record.type not in _COUNTED_AS or record.standing is Standing.RETRACTED:
+        return False
+    return record.active or record.type != "task"
+
+
+def _lessons(records: list[Record]) -> list[Lesson]:
+    return [Lesson(id=record.id, title=record.title) for record in records[:_EXAMPLES]]
