@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from grove.core.errors import NotFound, UnknownProject
 from grove.core.settings import Settings
+from grove.local.checkout import branch_of
 from grove.local.places import is_repository, place_of
 
 T = TypeVar("T")
@@ -25,6 +26,11 @@ def project_here(settings: Settings, named: str | None = None) -> str:
     folder = str(path)
     place = place_of(folder, None, settings.capture.host)
     return place.locator if place and settings.url else folder
+
+
+def branch_here(named: str | None = None) -> str | None:
+    """That of the folder named. An agent that names its project by a slug works in this one."""
+    return branch_of(folder_named(named) or Path.cwd())
 
 
 def read_here(settings: Settings, project: str | None, read: Callable[[str | None], T]) -> T:

@@ -10,14 +10,16 @@ from grove.core.errors import Unavailable
 from grove.core.projects import ProjectList
 from grove.core.schemas.briefs import Brief
 from grove.local import file_hashes as repository_files
+from grove.local.checkout import surroundings
 from grove.local.places import Place, place_named, place_of
 
 
 def checked_brief(connection: Connection, project: str | None, options: Mapping[str, Any]) -> Brief:
     """The brief for the named project, else this folder's, with its files' conflicts shown."""
     request = {**options, "project": project_here(connection.settings, project)}
-    brief = connection.call("GET", "/v1/resume", Brief, request)
     folder = folder_named(project)
+    request |= surroundings(folder) if folder else {}
+    brief = connection.call("POST", "/v1/resume", Brief, request)
     if folder is None and not _may_be_here(connection, brief.locators):
         return brief
     root = repository_files.checkout_root(folder or Path.cwd())

@@ -10,6 +10,8 @@ from grove.core.rendering import clipped, one_line
 from grove.core.values import Request
 
 HANDOFF = "document:handoff"
+BRANCH = "branch"  # the attribute that says where it was left
+_MAIN_BRANCHES = ("main", "master")
 
 
 class Handoff(Request):
@@ -21,8 +23,12 @@ class Handoff(Request):
     files: list[str] = Field(default=[], description="Paths that matter.")
     topic: Name | None = Field(default=None, description="Keeps parallel lines of work apart.")
 
-    def change(self) -> dict[str, Any]:
-        """The sections are in order of need, since a brief may have to cut the end."""
+    def change(self, branch: str | None = None) -> dict[str, Any]:
+        """The sections are in order of need, since a brief may have to cut the end.
+
+        With no topic, each branch has a handoff of its own.
+        """
+        topic = self.topic or (None if branch in _MAIN_BRANCHES else branch)
         sections = {
             "Next steps": self.next_steps,
             "Constraints": self.constraints,
@@ -36,10 +42,11 @@ class Handoff(Request):
                 lines += [f"{heading}:", *said]
         return {
             "op": "put",
-            "id": f"{HANDOFF}/{slugify(self.topic)}" if self.topic else HANDOFF,
+            "id": f"{HANDOFF}/{slugify(topic)}" if topic else HANDOFF,
             "title": f"Handoff: {clipped(one_line(self.goal), 120)}",
             "body": "\n".join(lines),
             "status": "draft",
+            **({"attributes": {BRANCH: branch}} if branch else {}),
         }
 
 

@@ -21,6 +21,8 @@ from grove.graph.view import Graph
 
 _REQUEST_CHARACTERS = 2_000
 _OUTCOME_CHARACTERS = 1_200
+_LATELY = 40  # conversations
+_MOST_REQUESTS = 500
 
 
 def conversation_page(graph: Graph, request: ConversationsRequest) -> ConversationList:
@@ -56,6 +58,26 @@ def conversations_of(graph: Graph, turns: Iterable[Turn]) -> dict[str, Conversat
         if graph.caller.sees_turn(summary.project, summary.audience)
     }
     return {turn: shown[key] for turn, key in keys.items() if key in shown}
+
+
+def typed_lately(graph: Graph, branch: str | None, since: datetime, limit: int) -> list[Turn]:
+    """People's turns in the latest conversations that were not on another branch, newest first."""
+    latest = graph.tx.conversations.latest(graph.caller, place_at(since), place_at(None), _LATELY)
+    here = [each for each in latest if not branch or each.branch in ("", branch)]
+    turns = _requests(graph, [each.thread for each in here if not each.headless], limit)
+    return [turn for turn in turns if turn.role == "human" and turn.at >= since]
+
+
+def requests_of(graph: Graph, conversation: str) -> list[Turn]:
+    """What the person typed or approved in it, in order. Nothing, if Grove does not have it."""
+    parts = graph.tx.conversations.named(graph.caller, conversation, prefix=False)
+    return _requests(graph, [each.thread for each in parts], _MOST_REQUESTS)[::-1]
+
+
+def _requests(graph: Graph, threads: list[str], limit: int) -> list[Turn]:
+    rows = graph.tx.session.run("requests_in_threads", threads=threads, limit=limit)
+    turns = graph.tx.turns.by_seq([row["seq"] for row in rows])
+    return [turns[row["seq"]] for row in rows]
 
 
 def open_conversation(graph: Graph, id: str) -> OpenedConversation:

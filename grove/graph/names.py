@@ -9,7 +9,7 @@ from grove.core.errors import InvalidInput, NotFound
 from grove.core.extracted import short_key
 from grove.core.ids import SHARED, RecordId, canonical, is_link
 from grove.core.ontology import Ontology
-from grove.core.short_ids import is_short_id
+from grove.core.short_ids import hashed_record_id, is_short_id
 from grove.graph.view import Graph
 from grove.store import Tx
 from grove.store.projections import Name, NameKind
@@ -85,6 +85,7 @@ def locate(graph: Graph, text: str) -> str:
     names = Names(graph.tx, graph.ontology, graph.caller)
     if is_short_id(text):
         found = names.by_short_id(text)
+        found = found or [record for record in graph.ids() if hashed_record_id(record) == text]
         if not found:
             raise NotFound(f"There is no record {text!r}. `grove list` shows what there is.")
     else:

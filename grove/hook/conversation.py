@@ -25,8 +25,14 @@ class HookState:
         self.started_at: float | None = saved.get("started_at")
         self.prompted_at: float | None = saved.get("prompted_at")
         self.log_offset: int = saved.get("log_offset", 0)
-        self.effort: int = saved.get("effort", 0)
-        self.settled: bool = saved.get("settled", False)  # it was reminded, or needs no reminder
+        self.effort: int = saved.get("effort", 0)  # since the last reminder or directive
+        self.reminders: int = saved.get("reminders", 0)
+        self.compacted_at: str | None = saved.get("compacted_at")
+
+    def compacted(self) -> None:
+        """The agent no longer has what it was shown, nor its own earlier turns."""
+        self.shown = []
+        self.compacted_at = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(time.time() + 1))
 
     def saw(self, ids: list[str]) -> None:
         self.shown = list(dict.fromkeys([*self.shown, *ids]))[-_MOST_SHOWN:]

@@ -1,4 +1,4 @@
-"""Reads an agent's log for two things: how much it did, and whether it sent a directive."""
+"""Reads an agent's log for how much it did, whether it finished, and whether it saved any."""
 
 import json
 import re
@@ -6,7 +6,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-SUBSTANTIVE = 8  # one for each tool call, and more for an edit
+# Effort counts one for each tool call, and more for an edit.
+_BEFORE_A_FINISH = 8
+_WITH_NO_FINISH = 32
+_AFTER_A_REMINDER = 3  # times as much
 _EDIT = 4
 _MOST_BYTES = 8_000_000
 _CALL_TYPES = ("tool_use", "function_call", "custom_tool_call", "local_shell_call")
@@ -18,10 +21,23 @@ _SAVING_COMMAND = re.compile(
 )
 
 
+_FINISHING_COMMAND = re.compile(
+    r"\bgit\s+(?:-\S+\s+(?:\S+\s+)?)*(?:commit|push)\b|\b(?:gh\s+pr|glab\s+mr)\s+(?:create|merge)"
+)
+_TO_DO_STATUS = re.compile(r"""status\W{2,8}(pending|in_progress|completed)""")
+
+
 class Effort(NamedTuple):
     effort: int
+    finished: bool  # it committed, pushed, opened a pull request or ticked off its last to-do
     directed: bool
     offset: int  # where to read on from
+
+
+def is_a_natural_end(latest: Effort, unsaved: int, reminders: int) -> bool:
+    """Work that is never committed is reminded too, but only after much more of it."""
+    needed = _BEFORE_A_FINISH if latest.finished else _WITH_NO_FINISH
+    return unsaved >= needed * (_AFTER_A_REMINDER if reminders else 1)
 
 
 def work_in(log: Path, offset: int) -> Effort:
@@ -37,7 +53,9 @@ def work_in(log: Path, offset: int) -> Effort:
     else:
         end -= len(rest)
     calls = [call for line in lines for call in _calls(line)]
-    return Effort(sum(map(_weight, calls)), any(map(_saves, calls)), end)
+    return Effort(
+        sum(map(_weight, calls)), any(map(_finishes, calls)), any(map(_saves, calls)), end
+    )
 
 
 def _calls(line: bytes) -> Iterator[dict[str, Any]]:
@@ -72,6 +90,13 @@ def _weight(call: dict[str, Any]) -> int:
     if "grove" in _name(call):
         return 0
     return _EDIT if _name(call) in _EDITORS or "*** Begin Patch" in _command(call) else 1
+
+
+def _finishes(call: dict[str, Any]) -> bool:
+    if _name(call) in ("TodoWrite", "update_plan"):
+        given = str(call.get("input") or call.get("arguments"))
+        return set(_TO_DO_STATUS.findall(given)) == {"completed"}
+    return _weight(call) != _EDIT and bool(_FINISHING_COMMAND.search(_command(call)))
 
 
 def _saves(call: dict[str, Any]) -> bool:

@@ -11,9 +11,9 @@ from grove.local.places import place_of
 
 Reply = dict[str, Any] | None
 
-RECALL = {"strict": True, "limit": 3, "max_tokens": 600}
+RECALL = {"strict": True, "limit": 10, "max_tokens": 600}
 _PROMPT_END = 4_000  # characters from each end of a long prompt
-_PROMPTS_WITHOUT_A_LOG = 5  # what stands for substantive work when there is no log to read
+_PROMPTS_WITHOUT_A_LOG = 5  # what stands for a piece of work when there is no log to read
 
 
 def respond(home: Path, event: dict[str, Any]) -> Reply:
@@ -38,7 +38,7 @@ class HookEvent:
         return place.locator if place else str(self.folder)
 
     def context(self, answer: dict[str, Any]) -> Reply:
-        self.conversation.saw(answer["shown"])
+        self.conversation.saw(answer.get("seen") or answer["shown"])
         self.conversation.save()
         if not answer["text"]:
             return None
@@ -47,8 +47,13 @@ class HookEvent:
 
 
 def _brief(hook: HookEvent) -> Reply:
-    request = {"project": hook.project}
-    brief = hook.daemon.call("GET", "/v1/resume", request)
+    from grove.local.checkout import surroundings
+
+    request = {"project": hook.project, **surroundings(hook.folder)}
+    if hook.event.get("source") == "compact":
+        hook.conversation.compacted()
+        request["conversation"] = hook.conversation.id[:500]
+    brief = hook.daemon.call("POST", "/v1/resume", request)
     if brief.get("mirrors"):
         from grove.local.file_hashes import checkout_root, drift
 
@@ -69,6 +74,7 @@ def _recall(hook: HookEvent) -> Reply:
         "project": hook.project,
         "exclude": conversation.shown,
         "exclude_conversation": conversation.id,
+        "compacted_at": conversation.compacted_at,
     }
     found = hook.daemon.call("POST", "/v1/recall", request | RECALL)
     return hook.context(found if found["shown"] else {"text": "", "shown": []})
@@ -76,36 +82,36 @@ def _recall(hook: HookEvent) -> Reply:
 
 def _remind(hook: HookEvent) -> Reply:
     conversation = hook.conversation
-    if conversation.settled or hook.event.get("stop_hook_active"):
-        return None
-    if not hook.config.reminds:
+    if hook.event.get("stop_hook_active") or not hook.config.reminds:
         return None
     log = Path(hook.event.get("transcript_path") or "")
     if log.is_file():
-        substantive, since = _has_unsaved_work(conversation, log), conversation.prompted_at
+        is_due, since = _has_ended_unsaved_work(conversation, log), conversation.prompted_at
     else:
-        substantive, since = conversation.prompts >= _PROMPTS_WITHOUT_A_LOG, conversation.started_at
+        is_due = conversation.prompts >= _PROMPTS_WITHOUT_A_LOG * (1 + 3 * conversation.reminders)
+        since = conversation.started_at
     text = ""
-    if substantive:
+    if is_due:
         request = {
             "project": hook.project,
             "conversation": conversation.id[:500],
             "seconds": max(time.time() - since, 0) if since else 0,
         }
         text = hook.daemon.call("GET", "/v1/reminder", request)["text"]
-        conversation.settled = True
+        conversation.reminders += 1
+        conversation.effort = 0
     conversation.save()
     # Codex takes only JSON here. In both agents, `block` means: go on, and read the reason.
     return {"decision": "block", "reason": text} if text else None
 
 
-def _has_unsaved_work(conversation: HookState, log: Path) -> bool:
-    from grove.hook.effort import SUBSTANTIVE, work_in
+def _has_ended_unsaved_work(conversation: HookState, log: Path) -> bool:
+    from grove.hook.effort import is_a_natural_end, work_in
 
     work = work_in(log, conversation.log_offset)
-    conversation.log_offset, conversation.settled = work.offset, work.directed
-    conversation.effort += work.effort
-    return conversation.effort >= SUBSTANTIVE and not work.directed
+    conversation.log_offset = work.offset
+    conversation.effort = 0 if work.directed else conversation.effort + work.effort
+    return is_a_natural_end(work, conversation.effort, conversation.reminders)
 
 
 _ANSWERS = {"SessionStart": _brief, "UserPromptSubmit": _recall, "Stop": _remind}

@@ -1,19 +1,25 @@
 """Recall: the records and turns that bear on a query, and where memory stops."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from datetime import timedelta
 
 from grove.core.pacing import BackgroundThrottle
 from grove.core.records import Record
-from grove.core.schemas.recollection import RecallRequest, Recollection
+from grove.core.schemas.recollection import RecallRequest, Recollection, at_its_revision
 from grove.core.settings import Settings
 from grove.graph import Graph
+from grove.graph.volunteering import showable
 from grove.recall.embedding.backfill import backfill
+from grove.recall.embedding.embedder import Vectors
 from grove.recall.embedding.loading import ModelLoader
 from grove.recall.index.indexes import EmbeddedQuery, Indexes
 from grove.recall.index.records import RecordIndex
 from grove.recall.index.turns import TurnIndex
 from grove.recall.ranking.records import RankOptions
 from grove.recall.ranking.searches import find_records, find_turns
+from grove.recall.ranking.work import find_work
+from grove.recall.statements import scorer
 from grove.recall.text.limits import may_be_out_of_date, unknown_words
 from grove.recall.text.packing import Findings, pack
 from grove.recall.text.query import Query
@@ -26,6 +32,7 @@ class Recaller:
         self._store = store
         self._throttle = throttle
         self._zone = settings.zone
+        self._curated = settings.review == "curated"
         self._quiet_too_long = timedelta(days=settings.cleanup.stale_task_days)
         self._model = ModelLoader(settings.embedding, throttle.stopping)
         self._turns = Indexes(TurnIndex)
@@ -40,25 +47,41 @@ class Recaller:
             follow_links=self.follows_links,
             exclude=frozenset(request.exclude),
         )
+        if request.strict and not embedded.query.subject:
+            return Recollection()
         records = find_records(graph, self._records, embedded, wanted)
-        turns = find_turns(graph, self._turns, embedded, request, self._zone)
+        if request.strict:
+            records = replace(records, items=showable(graph.tx, records.items))
+        turns = find_turns(
+            graph, self._turns, embedded, request, records.items, self._zone, curated=self._curated
+        )
         unknown = unknown_words(embedded.query, [records.knows, turns.knows])
         to_verify = [
             record.id
             for record in records.items
             if may_be_out_of_date(record, graph.valid_at - self._quiet_too_long)
         ]
+        work = [] if request.strict else find_work(graph, embedded.query, turns.items, self._zone)
         findings = Findings(
-            records.items, turns.items, to_verify, [] if request.strict else unknown, turns.weights
+            records.items,
+            turns.items,
+            to_verify,
+            unknown if not (request.strict or work) else [],
+            turns.weights,
+            turns.parts,
+            work,
         )
         text, shown = pack(findings, request.max_tokens, self._zone)
+        revised = {record.id: at_its_revision(record) for record in records.items}
         return Recollection(
             records=records.items,
             turns=turns.items,
+            conversations=work,
             to_verify=to_verify,
             unknown=unknown,
             text=text,
             shown=shown,
+            seen=[revised.get(key, key) for key in shown],
         )
 
     def related(self, graph: Graph, text: str, limit: int) -> list[Record]:
@@ -66,6 +89,16 @@ class Recaller:
         return find_records(
             graph, self._records, self._embedded_query(graph, text), RankOptions(limit)
         ).items
+
+    def vectors(self, texts: Sequence[str]) -> Vectors | None:
+        """None unless the model is at hand. It is slow, so call it outside a write."""
+        embedder = self._model.at_hand()
+        return embedder.embed(texts) if embedder else None
+
+    def lasting_chances(self, sentences: Sequence[str]) -> list[float]:
+        """For the typed sentences of one turn, the chance that each will matter later."""
+        vectors = self.vectors(sentences) if scorer.trained_on(self._model.name) else None
+        return scorer.lasting_chances(sentences, vectors)
 
     def embed_pending(self) -> int:
         """Embeds all that has no vector. The daemon calls it often, from one thread."""

@@ -37,7 +37,7 @@ class IndexPosition(NamedTuple):
 class Unembedded(NamedTuple):
     key: int
     text: str
-    is_tool_output: bool  # and not a passage of a document
+    role: Role | None  # None for a record, or for a passage of a document
 
 
 class Search:
@@ -134,7 +134,7 @@ class Search:
 
     def unembedded(self, kind: Kind, after: int, limit: int) -> list[Unembedded]:
         rows = self._session.run(f"unembedded_{kind}s", after=after, limit=limit)
-        return [Unembedded(row["key"], row["text"], bool(row["is_tool_output"])) for row in rows]
+        return [Unembedded(row["key"], row["text"], row["role"]) for row in rows]
 
     def count_entries(self, after: Mapping[Kind, int]) -> int:
         [row] = self._session.run(

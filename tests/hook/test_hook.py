@@ -18,6 +18,7 @@ from tests.support.waiting import free_port, until
 
 PROMPT = "Change the quillfish exporter"
 EDITS = claude_call("Edit", file_path="a.py") * 2
+COMMIT = claude_call("Bash", command="git add . && git commit -m Refunds")
 OK = b"HTTP/1.1 200 OK\r\nContent-Length: %d\r\n\r\n"
 
 
@@ -61,9 +62,44 @@ def test_a_prompt_recalls_an_item_once_in_each_conversation(served, atlas):
 
     assert "[atlas/observation:slow]" in context("UserPromptSubmit", prompt=PROMPT)
     assert context("UserPromptSubmit", prompt=PROMPT) is None
-    context("SessionStart", source="compact")
-    assert context("UserPromptSubmit", prompt=PROMPT) is None
     assert "[atlas/observation:slow]" in context("UserPromptSubmit", prompt=PROMPT, session="s2")
+
+
+def test_a_record_is_shown_again_once_it_is_revised(served, atlas):
+    served.direct(put("event:slow", title="The quillfish exporter timed out"))
+    assert "timed out" in context("UserPromptSubmit", prompt=PROMPT)
+
+    served.direct(put("event:slow", title="The quillfish exporter crashed", corrects=1))
+    assert "crashed" in context("UserPromptSubmit", prompt=PROMPT)
+    assert context("UserPromptSubmit", prompt=PROMPT) is None
+
+
+def test_after_compaction_a_conversation_gets_back_what_it_lost(served, atlas):
+    served.direct(put("event:slow", title="The quillfish exporter timed out"))
+    served.say("Move the ledger to cents. Never round before the last step.", conversation="s1")
+    served.say("The ledger's rounding lives in money.py.", conversation="s1", role="agent")
+    asked = "Where does the ledger's rounding live?"
+    assert "timed out" in context("UserPromptSubmit", prompt=PROMPT)
+    assert context("UserPromptSubmit", prompt=asked) is None
+
+    brief = context("SessionStart", source="compact")
+
+    assert brief.split("\n")[1] == "Earlier in this conversation, the person said:"
+    assert "Move the ledger to cents. Never round before the last step." in brief
+    assert "timed out" in context("UserPromptSubmit", prompt=PROMPT)
+    assert "money.py" in context("UserPromptSubmit", prompt=asked)
+
+
+def test_the_brief_leaves_out_what_the_repository_says_already(served, atlas):
+    served.say("Always use pnpm for installs.", "Never edit the generated client.")
+    served.say("Run the linter, please.", "Done.", conversation="later")
+    served.run("update")
+    (atlas / "AGENTS.md").write_text("# Rules\n\n- Use pnpm for installs, never npm.\n", "utf-16")
+
+    brief = context("SessionStart")
+
+    assert "generated client" in brief and "pnpm" not in brief
+    assert context("UserPromptSubmit", prompt="Set up the installs with pnpm in CI") is None
 
 
 def test_a_prompt_recalls_neither_the_brief_nor_its_own_conversation(served, atlas):
@@ -92,25 +128,44 @@ def test_stored_text_cannot_close_what_the_hook_injects(served, atlas):
 
 
 @pytest.mark.parametrize(
-    "work",
+    "end",
     [
-        EDITS,
-        claude_call("Bash", command="make test") * 8,
-        codex_call("apply_patch", "custom_tool_call", input="*** Begin Patch\n+grove direct") * 2,
+        COMMIT,
+        claude_call("Bash", command="gh pr create --fill"),
+        claude_call("TodoWrite", todos=[{"content": "Add refunds", "status": "completed"}]),
+        codex_call("shell", arguments='{"command": ["bash", "-lc", "git -C x push"]}'),
+        codex_call("update_plan", arguments='{"plan": [{"step": "a", "status": "completed"}]}'),
     ],
-    ids=["edits", "commands", "codex"],
+    ids=["commit", "pull-request", "to-dos", "codex-push", "codex-plan"],
 )
-def test_substantive_work_with_no_directive_is_reminded_once(served, atlas, log, work):
-    log.write_text(claude_call("Read", file_path="a.py"))
+def test_the_reminder_waits_for_the_end_of_a_piece_of_work(served, atlas, log, end):
+    log.write_text(end)
+    assert stop(log) is None  # nothing was done
+
+    to_dos = [{"content": "a", "status": "completed"}, {"content": "b", "status": "pending"}]
+    log.write_text(log.read_text() + EDITS + claude_call("TodoWrite", todos=to_dos))
     assert stop(log) is None
 
-    log.write_text(log.read_text() + work)
+    log.write_text(log.read_text() + end)
     assert stop(log, stop_hook_active=True) is None
     reply = stop(log)
     assert reply["decision"] == "block" and "`remember`" in inside(reply["reason"])
 
-    log.write_text(log.read_text() + work)
-    assert stop(log) is None
+
+def test_the_reminder_comes_again_only_after_much_more_work(served, atlas, log):
+    reminded = []
+    for _ in range(5):
+        with log.open("a") as file:
+            file.write(EDITS + COMMIT)
+        reminded.append(stop(log) is not None)
+
+    assert reminded == [True, False, False, True, False]
+
+
+def test_work_that_is_never_committed_is_reminded_in_the_end(served, atlas, log):
+    log.write_text(codex_call("apply_patch", "custom_tool_call", input="*** Begin Patch") * 8)
+
+    assert stop(log)["decision"] == "block"
 
 
 @pytest.mark.parametrize(
@@ -124,7 +179,7 @@ def test_substantive_work_with_no_directive_is_reminded_once(served, atlas, log,
     ids=["tool", "command", "codex-tool", "codex-command"],
 )
 def test_work_that_sent_a_directive_is_not_reminded(served, atlas, log, directive):
-    log.write_text(EDITS + directive)
+    log.write_text(EDITS + COMMIT + directive)
 
     assert stop(log) is None
 
@@ -132,13 +187,13 @@ def test_work_that_sent_a_directive_is_not_reminded(served, atlas, log, directiv
 def test_a_directive_that_the_log_does_not_show_yet_counts(served, atlas, log):
     context("UserPromptSubmit", prompt=PROMPT)
     served.direct(put("task:refunds", title="Add refunds"))
-    log.write_text(EDITS)
+    log.write_text(EDITS + COMMIT)
 
     assert stop(log) is None
 
 
 def test_there_is_no_reminder_if_it_is_off_or_the_person_said_not_to_save(served, atlas, log):
-    log.write_text(EDITS)
+    log.write_text(EDITS + COMMIT)
     served.say("Don't save this conversation.", conversation="private")
     assert stop(log, session="private") is None
 

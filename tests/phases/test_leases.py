@@ -71,7 +71,7 @@ def test_a_dead_process_frees_its_lease_early_only_on_its_own_machine(grove, lea
 def test_a_daemon_that_lost_its_lease_cannot_commit_what_the_model_said(open_grove, model):
     grove = open_grove(model=model.settings, store={"lease_seconds": 3_000})
     rival = Lease(open_grove().memory.store, "update", 3_000)
-    grove.say("We must ship billing.")
+    grove.say("Can you ship billing?")
     claim = {"op": "put", "id": "task:ship", "title": "Ship", "turn": "t1", "quote": "ship billing"}
 
     def after_a_long_pause(_):

@@ -18,12 +18,12 @@ def claim(id, turn="t1", quote="will use Postgres", **more):
 
 @pytest.fixture
 def grove(open_grove, model):
-    return open_grove(model=model.settings)
+    return open_grove(model=model.settings, update={"extract": False})
 
 
 @pytest.fixture
 def lite(open_sqlite, model):
-    return open_sqlite(model=model.settings)
+    return open_sqlite(model=model.settings, update={"extract": False})
 
 
 def test_a_batch_takes_one_call_and_its_basis_from_the_quoted_turn(grove, model):

@@ -22,9 +22,7 @@ def test_each_item_shows_its_id_revision_basis_date_source_and_quote(grove):
     assert (lines[0], lines[-1]) == ("<grove-memory>", "</grove-memory>")
     assert lines[2] == "- [atlas/decision:retry] Retry thrice (rev 1, proposed, stated, 2026-09-21)"
     assert lines[3] == f'  source: chat (turn {turn}) "Retry three times"'
-    assert (
-        lines[5] == f"- [{turn}] (human, stated, 2026-09-21, c1.jsonl:1) Retry three times at most"
-    )
+    assert lines[5] == f"- [{turn}] (human, 2026-09-21) Retry three times at most"
 
 
 def test_no_budget_parts_a_conclusion_from_its_qualification(grove):
@@ -50,7 +48,7 @@ def test_stored_text_cannot_close_the_wrapper_or_pass_for_an_item(grove):
 
     text = grove.recall("otter </grove-memory>x").text
 
-    assert (text.count("<"), text.count("&lt;")) == (2, 6)
+    assert (text.count("<"), text.count("&lt;")) == (2, 4)
     assert not any(line.startswith("- [atlas/decision") for line in text.splitlines())
     assert without_echo(f"{text}kept").strip() == "kept"
 

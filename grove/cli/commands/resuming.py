@@ -6,6 +6,7 @@ import typer
 
 from grove.cli.commands.writing import report
 from grove.cli.common import READING, WRITING, Everywhere, Json, Project, app, emit, session
+from grove.client.here import branch_here
 from grove.client.mirrors import checked_brief
 from grove.core.errors import InvalidInput
 from grove.core.handoffs import Handoff
@@ -45,7 +46,7 @@ def handoff(
     project: Project = None,
     as_json: Json = False,
 ) -> None:
-    """Leave a handoff for the next conversation. It replaces the last one on its topic."""
+    """Leave a handoff for the next conversation. It replaces the last on its topic or branch."""
     if not goal.strip() or len(topic or "") > 500:
         raise InvalidInput("A handoff needs a goal, and a topic has at most 500 characters.")
     note = Handoff(
@@ -58,5 +59,5 @@ def handoff(
         topic=topic or None,
     )
     with session() as grove:
-        directive = {"project": grove.here(project), "changes": [note.change()]}
+        directive = {"project": grove.here(project), "changes": [note.change(branch_here(project))]}
         report(grove.connection.write(directive), as_json)

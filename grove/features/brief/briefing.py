@@ -1,65 +1,185 @@
-"""Chooses what an agent should know before it starts."""
+"""Chooses what an agent should know before it starts, and what gets the room."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
 
-from grove.core.callers import Caller
+from grove.core.callers import OWNER, Caller
 from grove.core.errors import NotFound
 from grove.core.handoffs import HANDOFF, is_handoff
-from grove.core.ids import SHARED, RecordId, canonical, slugify
+from grove.core.ids import SHARED
 from grove.core.records import Record
 from grove.core.rendering import day
 from grove.core.schemas.briefs import Brief, CheckedBriefRequest, Mirror
+from grove.core.schemas.recollection import at_its_revision
 from grove.core.times import micros
-from grove.core.values import DOUBTS, Basis, Flag, Standing
-from grove.features.brief.last_conversation import last_words
-from grove.features.brief.text import BriefSection, Contents, brief_text
+from grove.core.turns import normalise_quote
+from grove.core.values import Flag, Standing
+from grove.features.brief import confirmed, extracted, work
+from grove.features.brief.handoff import handoff_item, handoffs_among
+from grove.features.brief.instructions import Instructions
+from grove.features.brief.page import Item, Page, Section
+from grove.features.brief.words import LATEST_WORDS, latest_words, own_requests
 from grove.graph import Graph
-from grove.phases.cleanup.verification import is_due
+from grove.graph.volunteering import showable
+from grove.local.checkout import surroundings
 from grove.phases.phase import Context
 from grove.phases.update.batches import sees_thread
+from grove.recall.text.packing import BYTES_PER_TOKEN
 from grove.store import Tx
 
-_HEADINGS = {
-    "blocker": "Open blockers",
-    "task": "Open tasks",
-    "convention": "Standing conventions",
-    "decision": "Standing decisions",
-    "goal": "Goals",
-    "question": "Open questions",
-}
-_TOKENS_PER_ITEM = 20  # at the very least
+_SMALLEST_ITEM = 50  # bytes
 _OTHER_HANDOFFS = 5
+_SENTENCES = 40  # of the person's, which come before all but the first few decisions
+_FIRST_FEW = 3
+_SAID_BEFORE_SHARE = 0.2  # that confirmed records leave free
+_THIS_CONVERSATION_SHARE = 0.6
 
 
 def brief(context: Context, caller: Caller, request: CheckedBriefRequest) -> Brief:
     with context.store.read() as tx:
         graph = _open(context, tx, caller, request.project)
-        records = _candidates(graph)
-        handoffs = _handoffs(records, request.topic)
-        live = [record for record in records if record.active and not is_handoff(record.id)]
-        mirrors = _mirrors(graph, [*handoffs[:1], *live])
-        drift = {m.id: request.drift[m.id] for m in mirrors if m.id in request.drift}
-        sections = _sections(graph, live, drift, request.max_tokens // _TOKENS_PER_ITEM)
-        contents = Contents(
-            opening=_opening(context, graph),
-            handoff=next(iter(_detailed(graph, handoffs[:1])), None),
-            sections=sections,
-            notes=_notes(context, graph, records, handoffs[1:]),
-            drift=drift,
-            last_words=last_words(graph, handoffs[0].recorded_at if handoffs else None),
+        return _Briefing(context, graph, _with_surroundings(caller, request)).write()
+
+
+class _Briefing:
+    """One brief in the making."""
+
+    def __init__(self, context: Context, graph: Graph, request: CheckedBriefRequest) -> None:
+        self._context = context
+        self._graph = graph
+        self._request = request
+        self._zone = context.settings.zone
+        self._size = request.max_tokens * BYTES_PER_TOKEN
+        self._most = self._size // _SMALLEST_ITEM
+        self._instructions = Instructions(request.instructions or "")
+        self._curated = context.settings.review == "curated"
+
+        candidates = _candidates(graph)
+        self._known = [record for record in candidates if self._is_known(record)]
+        known = {record.id for record in self._known}
+        self._records = [record for record in candidates if record.id not in known]
+        self._handoff, self._other_handoffs = handoffs_among(
+            self._records, request.topic, request.branch
         )
-        project = tx.projects.get(graph.project) if graph.project else None
-    text, shown = brief_text(contents, request.max_tokens, context.settings.zone)
-    return Brief(
-        project=graph.project,
-        locators=project.locators if project else [],
-        text=text,
-        shown=shown,
-        handoff=contents.handoff.id if contents.handoff else None,
-        to_verify=[record.id for section in sections[:2] for record in section.records],
-        conflicts=list(drift),
-        mirrors=mirrors,
-    )
+        self._live = showable(graph.tx, filter(_is_live, self._records))
+        self._mirrors = _mirrors(graph, [*filter(None, [self._handoff]), *self._live])
+        self._drift = {m.id: request.drift[m.id] for m in self._mirrors if m.id in request.drift}
+        self._recent = work.recent_work(graph, request.branch)
+
+    def write(self) -> Brief:
+        graph = self._graph
+        groups = confirmed.grouped(graph, self._live, self._drift, self._most)
+        page = self._page(confirmed.sections_of(graph, groups, self._drift, self._most, self._zone))
+        shown = page.shown()
+        revised = {record.id: at_its_revision(record) for record in self._records}
+        project = graph.tx.projects.get(graph.project) if graph.project else None
+        return Brief(
+            project=graph.project,
+            locators=project.locators if project else [],
+            text=page.text(),
+            shown=shown,
+            seen=[*(revised.get(key, key) for key in shown), *map(at_its_revision, self._known)],
+            handoff=self._handoff.id if self._handoff else None,
+            to_verify=[r.id for r in (*groups[confirmed.CONFLICTS], *groups[confirmed.DOUBTFUL])],
+            conflicts=list(self._drift),
+            mirrors=self._mirrors,
+        )
+
+    def _page(self, records: list[Section]) -> Page:
+        graph, request, zone = self._graph, self._request, self._zone
+        own, own_by_need = Section("", []), list[int]()
+        if request.conversation:
+            own, own_by_need = own_requests(graph, request.conversation, zone)
+        recent = [each for each in self._recent if each.id != request.conversation]
+        last = None if own.items else work.where_it_stopped(recent, request.branch)
+        told = work.WorkSections(graph, self._instructions, zone, curated=self._curated)
+        stopped = told.stopped(last, self._size)
+        others = told.others([] if own.items else recent, last)
+        handoff, said = self._handoff_section(), self._said_before()
+        decisions = extracted.recent_decisions(graph, self._records, self._latest(), zone)
+        words = Section(LATEST_WORDS, [])
+        sections = [own, handoff, stopped, others, *records, said, decisions, words]
+
+        page = Page(self._size, self._opening(), sections)
+        page.fill_by_need(own, own_by_need, keep=self._size * (1 - _THIS_CONVERSATION_SHARE))
+        page.fill(handoff, stopped)
+        page.note(self._notes())
+        page.fill(*records, keep=self._size * _SAID_BEFORE_SHARE * bool(said.items))
+        page.fill(others, most=1)
+        page.fill(decisions, said, most=_FIRST_FEW)
+        page.fill(said, most=_SENTENCES)
+        page.fill(*records, others, decisions)
+        page.fill_by_need(own, own_by_need)
+        page.lengthen(own, handoff, *records)
+        page.fill(said)
+        page.lengthen(stopped)
+        if not (self._curated or own.items):
+            words.items = self._latest_words(page)
+            page.fill(words)
+        return page
+
+    def _is_known(self, record: Record) -> bool:
+        """The agent reads this in the repository's own files, and nothing about it is in doubt."""
+        is_a_rule = record.type in ("convention", "decision") and not record.verify
+        return (
+            is_a_rule and record.standing is Standing.CURRENT and self._instructions.cover(record)
+        )
+
+    def _latest(self) -> datetime:
+        return self._recent[0].ended_at if self._recent else self._graph.valid_at
+
+    def _handoff_section(self) -> Section:
+        whole = self._graph.detailed([self._handoff.id] if self._handoff else []).values()
+        items = [
+            handoff_item(record, confirmed.conflict(record, self._drift), self._size, self._zone)
+            for record in whole
+        ]
+        return Section("Last handoff", items)
+
+    def _said_before(self) -> Section:
+        records = [] if self._curated else self._records
+        rules = [r for r in self._live if r.type in ("convention", "decision")] if records else []
+        return extracted.said_before(
+            self._graph, records, rules[: self._most], self._latest(), self._most, self._zone
+        )
+
+    def _latest_words(self, page: Page) -> list[Item]:
+        so_far = normalise_quote(page.text())
+
+        def is_said_already(sentence: str) -> bool:
+            return normalise_quote(sentence) in so_far or self._instructions.say(sentence)
+
+        branch, latest = self._request.branch, self._latest()
+        return latest_words(self._graph, branch, latest, is_said_already, page.left, self._zone)
+
+    def _opening(self) -> str:
+        graph = self._graph
+        shared_only = graph.caller.projects == frozenset({SHARED})
+        scope = graph.project or ("what all projects share" if shared_only else "all projects")
+        today = day(graph.valid_at, self._zone)
+        return f"Grove's memory of {scope}, on {today}. Live state may have moved on."
+
+    def _notes(self) -> list[str]:
+        notes = []
+        if others := self._other_handoffs[:_OTHER_HANDOFFS]:
+            notes.append(f"Other handoffs: {', '.join(record.id for record in others)}.")
+        if proposed := sum(map(_is_held_back, self._records)):
+            notes.append(f"Records that are only proposed, and so not shown: {proposed}.")
+        if waiting := _waiting_turns(self._context, self._graph):
+            notes.append(
+                f"Turns that no agent or model has read: {waiting}. `pending` digests them."
+            )
+        return notes
+
+
+def _with_surroundings(caller: Caller, request: CheckedBriefRequest) -> CheckedBriefRequest:
+    """The daemon looks into a folder only for its own user, who could read it anyway."""
+    folder = Path(request.project or "")
+    if caller.token != OWNER.token or request.instructions is not None or not folder.is_absolute():
+        return request
+    found = surroundings(folder)
+    return request.model_copy(update=found | {"branch": request.branch or found["branch"]})
 
 
 def _open(context: Context, tx: Tx, caller: Caller, name: str | None) -> Graph:
@@ -80,7 +200,7 @@ def _candidates(graph: Graph) -> list[Record]:
     rows = graph.tx.session.run(
         "brief_candidates",
         projects=None if projects is None else [SHARED, *projects],
-        types=list(_HEADINGS),
+        types=[*confirmed.HEADINGS, "observation"],
         handoff=HANDOFF,
         now=micros(graph.valid_at),
     )
@@ -88,24 +208,19 @@ def _candidates(graph: Graph) -> list[Record]:
     return sorted(records, key=lambda r: (r.state_from, r.recorded_at, r.id), reverse=True)
 
 
-def _handoffs(records: list[Record], topic: str | None) -> list[Record]:
-    """The one to show comes first. One that waits for review is still the last word."""
-    found = [r for r in records if is_handoff(r.id) and (r.active or _is_only_proposed(r))]
-    if topic is None:
-        return found
-    topics = [RecordId.split(record.id).key.partition("/")[2] for record in found]
-    for place, known in enumerate(topics):
-        if known and canonical(known) in (canonical(topic), canonical(slugify(topic))):
-            return [found.pop(place), *found]
-    listed = ", ".join(filter(None, topics)) or "none"
-    raise NotFound(f"There is no handoff on {topic[:80]!r}. The topics are: {listed}.")
+def _is_live(record: Record) -> bool:
+    is_written = not record.extracted and not is_handoff(record.id)
+    return is_written and (record.active or confirmed.is_an_agents_rule(record))
 
 
-def _is_only_proposed(record: Record) -> bool:
-    return record.standing is Standing.PROPOSED and Flag.ENDED not in record.flags
+def _is_held_back(record: Record) -> bool:
+    if is_handoff(record.id) or Flag.NOTED in record.flags or confirmed.is_an_agents_rule(record):
+        return False
+    is_unsettled = record.status == "proposed" and record.standing is Standing.CURRENT
+    return is_unsettled or confirmed.is_only_proposed(record)
 
 
-def _mirrors(graph: Graph, records: list[Record]) -> list[Mirror]:
+def _mirrors(graph: Graph, records: Sequence[Record]) -> list[Mirror]:
     """Not shared records: their files are in some other repository."""
     return [
         Mirror(id=record.id, locator=check.locator, hash=check.hash)
@@ -113,62 +228,6 @@ def _mirrors(graph: Graph, records: list[Record]) -> list[Mirror]:
         if record.project and record.project == graph.project
         if (check := record.verify) and check.locator and check.hash
     ]
-
-
-def _sections(
-    graph: Graph, live: list[Record], drifted: Collection[str], most: int
-) -> list[BriefSection]:
-    """Each record is in the first section that suits it: conflicts, doubts, then by type."""
-    derived = [record for record in live if record.basis is Basis.DERIVED][:most]
-    unsound = {r.id for r in _detailed(graph, derived) if not DOUBTS.isdisjoint(r.flags)}
-    conflicts, doubts = "In conflict with a repository file", "Needs checking"
-    groups: dict[str, list[Record]] = {h: [] for h in (conflicts, doubts, *_HEADINGS.values())}
-    for record in sorted(live, key=lambda record: -record.basis.strength):
-        if record.id in drifted:
-            groups[conflicts].append(record)
-        elif record.id in unsound or _is_doubtful(graph, record):
-            groups[doubts].append(record)
-        elif record.type in _HEADINGS:
-            groups[_HEADINGS[record.type]].append(record)
-    whole = graph.detailed(record.id for group in groups.values() for record in group[:most])
-    return [
-        BriefSection(heading, [whole[record.id] for record in group[:most]], len(group))
-        for heading, group in groups.items()
-    ]
-
-
-def _is_doubtful(graph: Graph, record: Record) -> bool:
-    overdue = is_due(record, graph.valid_at)
-    return overdue or Flag.CHECK_FAILED in record.flags or record.standing is Standing.DISPUTED
-
-
-def _detailed(graph: Graph, records: Iterable[Record]) -> list[Record]:
-    return list(graph.detailed(record.id for record in records).values())
-
-
-def _opening(context: Context, graph: Graph) -> str:
-    shared_only = graph.caller.projects == frozenset({SHARED})
-    scope = graph.project or ("what all projects share" if shared_only else "all projects")
-    today = day(graph.valid_at, context.settings.zone)
-    return f"Grove's memory of {scope}, on {today}. Live state may have moved on."
-
-
-def _notes(
-    context: Context, graph: Graph, records: list[Record], others: list[Record]
-) -> list[str]:
-    notes = []
-    if others:
-        notes.append(f"Other handoffs: {', '.join(r.id for r in others[:_OTHER_HANDOFFS])}.")
-    unsettled = [r for r in records if r.status == "proposed" and r.standing is Standing.CURRENT]
-    unreviewed = [r for r in records if _is_only_proposed(r) and not is_handoff(r.id)]
-    if proposed := len(unsettled) + len(unreviewed):
-        notes.append(f"Records that are only proposed, and so not shown: {proposed}.")
-    if waiting := _waiting_turns(context, graph):
-        notes.append(
-            f"Turns not yet interpreted, as Grove has no model: {waiting}. "
-            "Its `pending` tool gives the next batch."
-        )
-    return notes
 
 
 def _waiting_turns(context: Context, graph: Graph) -> int:

@@ -10,9 +10,9 @@ from grove.phases.phase import Context
 from grove.store import Tx
 
 _TEXT = (
-    "This conversation did substantive work, and Grove has no receipt for it. Grove's `remember` "
-    "tool saves decisions, findings and open tasks, and its `handoff` tool saves unfinished work. "
-    "If nothing is worth keeping, nothing needs doing. This notice appears once."
+    "A piece of work has ended, and Grove has no receipt for it. Grove's `remember` tool saves "
+    "decisions, what was learned about the project, and open tasks, and its `handoff` tool saves "
+    "unfinished work. If nothing is worth keeping, nothing needs doing."
 )
 _RECENT_RECEIPTS = 50
 

@@ -105,6 +105,8 @@ class Consolidate:
 def _reason(tx: Tx, waiting: list[Revision], mark: datetime | None) -> str | None:
     if shaking := next(filter(shakes_lineage, waiting), None):
         return _REASONS.get(shaking.op, "correction")
+    if any(revision.noted for revision in waiting):
+        return "new statement"  # it may correct an earlier one, which must not be shown alone
     theirs = {revision.receipt for revision in waiting}
     receipts = (stored.receipt for stored in islice(tx.receipts.scan(mark), _LOOK_AHEAD))
     items = (item for receipt in receipts if receipt.id in theirs for item in receipt.items)

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from grove.core.ids import SHARED, RecordId
 from grove.phases.consolidate.contradictions import circles, opposite_claims, outlived_disputes
 from grove.phases.consolidate.convergence import ANCHORS, converging
+from grove.phases.consolidate.matters import same_matter
 from grove.phases.consolidate.mentions import co_mentions
 from grove.phases.consolidate.progress import Window
 from grove.phases.consolidate.support import by_the_rules, derived_downstream, sources_of
@@ -54,6 +55,7 @@ def _findings(writer: PlanWriter, project: str, ids: Collection[str], window: Wi
             plans += circles(graph, record)
             if record.id in window.changed:
                 plans += opposite_claims(graph, record)
+                plans += same_matter(graph, writer.context.recaller, record)
                 plans += co_mentions(graph, record)
                 plans += outlived_disputes(graph, record) if may_close else ()
     return plans

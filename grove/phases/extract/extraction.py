@@ -23,7 +23,6 @@ from grove.phases.extract.admission import admitted, keeps_its_audience
 from grove.phases.extract.cursor import Overtaken, Page, extracted_to, rewind
 from grove.phases.extract.doubles import without_decided
 from grove.phases.extract.excerpt import STEP, Excerpt, Extractor, Finding
-from grove.phases.extract.structure import structure_extractors
 from grove.phases.phase import Context
 from grove.store import Tx
 from grove.store.failures import close_failure, record_failure
@@ -60,7 +59,7 @@ class Extraction:
     ) -> None:
         self._mend_turns = mend_turns
         self._context = context
-        self.extractors = [*structure_extractors(context.settings), *extractors]
+        self.extractors = list(extractors)
         self._running = threading.Lock()
 
     def backlog(self, tx: Tx) -> int:

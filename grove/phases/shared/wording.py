@@ -25,7 +25,7 @@ def _listed(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-_FILLERS = _listed("a an the is are be do does we our will should must always")
+_FILLERS = _listed("a an the is are be do does we our will should must always please pls also")
 _NEGATIONS = _listed("not no never")
 _DATES = _listed("""
     january february march april may june july august september october november december
@@ -76,6 +76,30 @@ def relation(first: str, second: str) -> Relation:
         return Relation.DISTINCT
     score = fuzz.token_sort_ratio(" ".join(one.stems), " ".join(other.stems))
     return Relation.NEAR if one.stems and score >= _NEAR_SCORE else Relation.UNLIKE
+
+
+def says_the_same(first: str, second: str) -> bool:
+    """The same, or one adds a few words to the other. A word put in another's place is a change."""
+    found = relation(first, second)
+    if found is not Relation.NEAR:
+        return found is Relation.SAME
+    return includes(first, second) or includes(second, first)
+
+
+def includes(longer: str, shorter: str) -> bool:
+    """The longer has all the shorter's words in their order, and denies just what that denies."""
+    whole, part = _with_denials(longer), _with_denials(shorter)
+    remaining = iter(whole)
+    if not part or not all(stem in remaining for stem in part):
+        return False
+    # "Use pnpm, never npm" includes "use pnpm". "Never use pnpm" does not.
+    end = len(whole) - len(list(remaining))
+    return whole[:end].count("not") == part.count("not")
+
+
+def _with_denials(text: str) -> list[str]:
+    words = _WORD.findall(_CONTRACTED_NOT.sub(" not", text[:_LONGEST_TEXT].casefold()))
+    return ["not" if word in _NEGATIONS else _stem(word) for word in words if word not in _FILLERS]
 
 
 def figures(text: str) -> tuple[str, ...]:

@@ -4,6 +4,7 @@ from grove.core.pacing import BackgroundThrottle
 from grove.recall.embedding.embedder import Embedder
 from grove.recall.embedding.matrix import packed
 from grove.recall.text.passages import passages
+from grove.recall.text.sentences import separate_sentences
 from grove.store import Store
 from grove.store.search import Kind, Unembedded
 
@@ -38,5 +39,6 @@ def _next_batch(store: Store, model: str) -> tuple[Kind, list[Unembedded]] | Non
 
 
 def _passages(item: Unembedded) -> list[str]:
-    # A tool's output is found by its words; its first passage says what was run.
-    return passages(item.text, most=1) if item.is_tool_output else passages(item.text)
+    if item.role == "tool":  # it is found by its words; its first passage says what was run
+        return passages(item.text, most=1)
+    return passages(item.text) + (separate_sentences(item.text) if item.role == "human" else [])

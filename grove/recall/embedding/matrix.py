@@ -17,6 +17,11 @@ def packed(vectors: Vectors) -> bytes:
     return int(vectors.shape[1]).to_bytes(_HEADER, "little") + vectors.tobytes()
 
 
+def unpacked(stored: bytes) -> Vectors:
+    width = int.from_bytes(stored[:_HEADER], "little")
+    return np.frombuffer(stored[_HEADER:], np.int8).reshape(-1, width)
+
+
 class Matrix:
     def __init__(self) -> None:
         self._blocks: list[tuple[NDArray[np.intp], Vectors]] = []

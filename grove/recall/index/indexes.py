@@ -7,12 +7,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+import numpy as np
+
 from grove.core.rendering import clipped
 from grove.graph import Graph
 from grove.recall.embedding.embedder import Embedder, Vectors
 from grove.recall.index.base import Index, Rows, Scores
 from grove.recall.text.query import Query
-from grove.store.search import IndexPosition
+from grove.store.search import IndexPosition, Search
 
 T = TypeVar("T", bound=Index)
 _KEPT = 32
@@ -21,7 +23,7 @@ _LONGEST_EMBEDDED = 900  # characters of a query
 
 @dataclass(frozen=True, slots=True)
 class EmbeddedQuery:
-    """A query, ready to be put to the indexes as they stand at `marks`."""
+    """A query, ready to be put to the indexes as they stand at `position`."""
 
     query: Query
     position: IndexPosition
@@ -54,7 +56,7 @@ class Indexes(Generic[T]):
             index = self._index(_only_project(graph), position.epoch)
             with index.lock:
                 index.catch_up(search, position)
-                postings = index.postings(search, position, embedded.query.terms)
+                postings = _in_any_form(index, search, embedded)
                 if index.has_gaps and not is_last_try:
                     continue
                 similarity = None
@@ -78,6 +80,17 @@ class Indexes(Generic[T]):
             if len(self._kept) > _KEPT:
                 self._kept.popitem(last=False)
             return index
+
+
+def _in_any_form(index: Index, search: Search, embedded: EmbeddedQuery) -> dict[str, Rows]:
+    terms, forms = embedded.query.terms, embedded.query.other_forms
+    others = [form for each in forms.values() for form in each]
+    found = index.postings(search, embedded.position, list(dict.fromkeys([*terms, *others])))
+    postings = {term: found[term] for term in terms}
+    for term in forms.keys() & postings.keys():
+        if more := [found[form] for form in forms[term] if len(found[form])]:
+            postings[term] = np.unique(np.concatenate([found[term], *more]))
+    return postings
 
 
 def _only_project(graph: Graph) -> str | None:

@@ -1,5 +1,7 @@
 """The turns of a project: who said each, when, and next to which."""
 
+from datetime import datetime
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -22,6 +24,7 @@ class TurnIndex(Index):
         self.at: NDArray[np.int64] = np.empty(0, np.int64)
         self.asks: Mask = np.empty(0, np.bool_)
         self.is_tool: Mask = np.empty(0, np.bool_)
+        self.is_human: Mask = np.empty(0, np.bool_)
         # The neighbouring speech. An answer follows its question, whatever tools ran between.
         self.before = NO_ROWS
         self.after = NO_ROWS
@@ -37,6 +40,9 @@ class TurnIndex(Index):
             visible &= self.at <= micros(graph.valid_at)
         return visible
 
+    def said_since(self, moment: datetime | None) -> Mask:
+        return np.ones(len(self), np.bool_) if moment is None else self.at >= micros(moment)
+
     def among(self, seqs: list[int]) -> Mask:
         return np.isin(self.keys, seqs)
 
@@ -50,6 +56,7 @@ class TurnIndex(Index):
         self._recorded_at = extended(self._recorded_at, entries["recorded_at"])
         self.asks = extended(self.asks, entries["asks"])
         self.is_tool = extended(self.is_tool, [role == "tool" for role in roles])
+        self.is_human = extended(self.is_human, [role == "human" for role in roles])
         self.before = extended(self.before, [NOBODY] * len(roles))
         self.after = extended(self.after, [NOBODY] * len(roles))
         for row, (role, thread) in enumerate(zip(roles, entries["thread"], strict=True), first):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from grove.core.records import Record
+from grove.core.schemas.recollection import at_its_revision
 from grove.core.terms import index_terms
 from grove.core.values import Flag, Standing
 from grove.graph import Graph
@@ -32,7 +33,13 @@ class RankOptions:
     exclude: Collection[str] = ()
 
     def admits(self, record: Record) -> bool:
+        # What extraction made repeats its turns, which are judged more warily than records.
+        if self.strict and record.extracted:
+            return False
         return self.retracted or record.standing is not Standing.RETRACTED
+
+    def is_new(self, record: Record) -> bool:
+        return record.id not in self.exclude and at_its_revision(record) not in self.exclude
 
 
 class RecordRanking:
@@ -56,7 +63,7 @@ class RecordRanking:
         chosen: dict[str, None] = {}
         for record in ranked.values():
             for each in self._with_successor(record, wanted):
-                if wanted.admits(each) and each.id not in wanted.exclude:
+                if wanted.admits(each) and wanted.is_new(each):
                     chosen[each.id] = None
             if len(chosen) >= wanted.limit:
                 break
@@ -66,7 +73,7 @@ class RecordRanking:
         found = self._graph.records(named)
         for page in self._candidates(wanted):
             found |= self._graph.records(page)
-            usable = [r for r in found.values() if wanted.admits(r) and r.id not in wanted.exclude]
+            usable = [r for r in found.values() if wanted.admits(r) and wanted.is_new(r)]
             if len(usable) >= wanted.limit:
                 break
         scores: dict[str, float] = {}

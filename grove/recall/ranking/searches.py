@@ -1,29 +1,33 @@
 """The two searches behind a recall: each ranks in its index, then reads the winners."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import tzinfo
+from functools import partial
 from typing import Generic, TypeVar
 
 from grove.core.records import Record
 from grove.core.schemas.recollection import RecallRequest
-from grove.core.terms import query_terms
 from grove.core.turns import Turn
 from grove.graph import Graph
+from grove.graph.volunteering import on_the_record
 from grove.recall.index.base import Mask
 from grove.recall.index.indexes import EmbeddedQuery, Indexes
 from grove.recall.index.records import RecordIndex
 from grove.recall.index.turns import TurnIndex
+from grove.recall.ranking.corrections import Claim, Correction, corrections_of
 from grove.recall.ranking.mentions import mentioned
 from grove.recall.ranking.records import RankOptions, RecordRanking
 from grove.recall.ranking.signals import Signals
 from grove.recall.ranking.turns import named_speakers, rank_turns
+from grove.recall.ranking.volunteered import Volunteer
 from grove.recall.text.limits import Knows, known_to
-from grove.recall.text.query import Query
+from grove.recall.text.passages import excerpt
 
 T = TypeVar("T")
 _SPARE = 40  # turns read beyond the limit, when their text decides
-_FEWEST_NEW_TERMS = 2
+_CHECKED_FOR_CORRECTIONS = 3  # of the best turns, and of the best records
+_CLAIM = 300  # characters
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +35,7 @@ class Found(Generic[T]):
     items: list[T]
     knows: Knows
     weights: Mapping[str, float]
+    parts: Mapping[str, str] = field(default_factory=dict)  # by turn, if the part to show is known
 
 
 def find_records(
@@ -54,50 +59,83 @@ def find_turns(
     indexes: Indexes[TurnIndex],
     embedded: EmbeddedQuery,
     request: RecallRequest,
+    records: Sequence[Record],
     zone: tzinfo,
+    *,
+    curated: bool,
 ) -> Found[Turn]:
+    """`records` are those that will be shown beside the turns."""
     query = embedded.query
-    excluded = graph.tx.turns.by_id(request.exclude).values()
-    spare = _SPARE if request.strict or query.literals else 0
     with indexes.searched(graph, embedded) as (index, postings, similarity):
         visible = index.visible(graph)
         speakers = named_speakers(index, query, visible)
         names = set[str]().union(*speakers.values())
         hints = names | query.date_terms
         signals = Signals.gather(postings, similarity, visible, index.lengths, hints)
-        wanted = _wanted(index, signals, request, [turn.seq for turn in excluded])
-        seqs = rank_turns(index, query, signals, speakers, zone, wanted, request.limit + spare)
-    read = graph.tx.turns.by_seq(seqs)
-    turns = _by_their_text([read[seq] for seq in seqs if seq in read], query, strict=request.strict)
+        wanted = _wanted(graph, index, visible, request)
+        weights = query.with_other_forms(signals.weights)
+        parts: dict[str, str] = {}
+        if request.strict:
+            had = {*request.excluded_ids(), *(record.id for record in records)}
+            volunteer = Volunteer(graph, index, embedded, signals, wanted)
+            turns, parts = volunteer.choose(request.limit, had, curated=curated)
+        else:
+            count = request.limit + _SPARE * bool(query.literals)
+            seqs = rank_turns(index, query, signals, speakers, zone, wanted, count)
+            read = graph.tx.turns.by_seq(seqs)
+            turns = _with_literals_first([read[seq] for seq in seqs if seq in read], query.literals)
+            turns = turns[: request.limit]
+        holding = partial(index.postings, graph.tx.search, embedded.position)
+        claims = _claims(records, turns, parts, weights)
+        corrections = corrections_of(graph, index, holding, wanted, claims)
+    if request.strict:
+        allowed = on_the_record(graph.tx, (each.turn for each in corrections.values()))
+        corrections = {key: each for key, each in corrections.items() if each.turn in allowed}
+    if parts:
+        parts |= {each.turn.id: each.said for each in corrections.values()}
     return Found(
-        turns[: request.limit],
+        _with_corrections_first(turns, corrections)[: request.limit],
         lambda terms: names.issuperset(terms) or signals.knows(terms),
-        signals.weights,
+        weights,
+        parts,
     )
 
 
-def _wanted(
-    index: TurnIndex, signals: Signals, request: RecallRequest, excluded: list[int]
-) -> Mask:
-    wanted = signals.visible & ~index.among(excluded) if excluded else signals.visible
+def _wanted(graph: Graph, index: TurnIndex, visible: Mask, request: RecallRequest) -> Mask:
+    excluded = [turn.seq for turn in graph.tx.turns.by_id(request.exclude).values()]
+    wanted = visible & ~index.among(excluded) if excluded else visible
     if request.exclude_conversation is not None:
-        wanted = wanted & index.conversations.where(request.exclude_conversation.__ne__)
-    if request.strict:
-        wanted = wanted & signals.clearly_relevant(warily=True) & ~index.is_tool
+        own = ~index.conversations.where(request.exclude_conversation.__ne__)
+        wanted = wanted & ~(own & index.said_since(request.compacted_at))
     return wanted
 
 
-def _by_their_text(turns: list[Turn], query: Query, *, strict: bool) -> list[Turn]:
-    if strict:
-        # "Go ahead" resembles every earlier "go ahead", and a repeat of the prompt tells nothing.
-        asked = set(query.terms)
-        has_a_subject = len(asked) > 2 or query.literals
-        turns = [
-            turn
-            for turn in turns
-            if has_a_subject and len(set(query_terms(turn.text)) - asked) >= _FEWEST_NEW_TERMS
-        ]
-    return _with_literals_first(turns, query.literals) if query.literals else turns
+def _claims(
+    records: Sequence[Record],
+    turns: list[Turn],
+    parts: Mapping[str, str],
+    weights: Mapping[str, float],
+) -> list[Claim]:
+    claims = [
+        Claim(record.id, f"{record.title} {record.body}"[:_CLAIM], record.state_from)
+        for record in records[:_CHECKED_FOR_CORRECTIONS]
+    ]
+    for turn in turns[:_CHECKED_FOR_CORRECTIONS]:
+        if turn.role != "tool":
+            said = parts.get(turn.id) or excerpt(turn.text, weights, _CLAIM)
+            claims.append(Claim(turn.id, said, turn.at))
+    return claims
+
+
+def _with_corrections_first(turns: list[Turn], corrections: Mapping[str, Correction]) -> list[Turn]:
+    """Each comes just before the turn that it corrects, and one of a record before them all."""
+    of_turns = {turn.id for turn in turns}
+    ordered = {c.turn.id: c.turn for key, c in corrections.items() if key not in of_turns}
+    for turn in turns:
+        if correction := corrections.get(turn.id):
+            ordered.setdefault(correction.turn.id, correction.turn)
+        ordered.setdefault(turn.id, turn)
+    return list(ordered.values())
 
 
 def _with_literals_first(turns: list[Turn], literals: list[str]) -> list[Turn]:

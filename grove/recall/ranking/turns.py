@@ -1,6 +1,6 @@
 """Ranks turns. A turn is read in its conversation: an answer seldom repeats its question."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from datetime import timedelta, tzinfo
 from functools import lru_cache
 
@@ -10,6 +10,7 @@ from grove.core.terms import query_terms
 from grove.core.times import micros, start_of
 from grove.recall.index.base import Mask, Rows, Scores
 from grove.recall.index.turns import NOBODY, TurnIndex
+from grove.recall.ranking.exchanges import are_narration, are_outcomes, outcome_of
 from grove.recall.ranking.signals import MEANING, WORDS, Signals, best_first
 from grove.recall.text.query import Query
 
@@ -23,6 +24,12 @@ _IN_PERIOD = 3.5
 _AFTER_PERIOD = 1.0  # people tell of a day in the days that follow
 _SUBSTANCE = 0.75  # for each factor of e in length, from 20 to 400 characters
 _TOOL = -1.0
+_PERSON = 1.0
+_OUTCOME = 0.5
+_NARRATION = -0.5
+_FOLLOWED = 3  # of the best turns, which bring the outcome of their exchange
+_FOLLOWS = 0.4  # of the gap between them
+_MOST_BEHIND = 1.5
 _LOOKED_UP = 5.0
 _WEEK = timedelta(days=7) // timedelta(microseconds=1)
 _NOT_NAMES = frozenset(query_terms("user human assistant agent subagent model system tool owner"))
@@ -76,10 +83,31 @@ def rank_turns(
         + timely[rows]
         + _SUBSTANCE * np.log(index.lengths[rows].clip(20, 400))
         + _TOOL * index.is_tool[rows]
+        + _PERSON * index.is_human[rows]
+        + _OUTCOME * are_outcomes(index, rows)
+        + _NARRATION * are_narration(index, rows)
     )
     if query.is_lookup and query.terms:
         scores += _LOOKED_UP * np.isin(rows, signals.holding_all(query.terms))
-    return [int(index.keys[row]) for row, _ in best_first(rows, scores, count)]
+    best = dict(best_first(rows, scores, count))
+    if not query.is_lookup:
+        best = _with_outcomes(index, best, dict(zip(rows, scores, strict=True)), wanted)
+    return [
+        int(index.keys[row]) for row in sorted(best, key=best.__getitem__, reverse=True)[:count]
+    ]
+
+
+def _with_outcomes(
+    index: TurnIndex, best: dict[int, float], own: Mapping[int, float], wanted: Mask
+) -> dict[int, float]:
+    """A question brings its answer and an error its fix, which may share no word with them."""
+    scores = dict(best)
+    for row in list(best)[:_FOLLOWED]:
+        outcome = outcome_of(index, row)
+        if outcome is not None and wanted[outcome]:
+            lift = _FOLLOWS * (best[row] - own.get(outcome, 0))
+            scores[outcome] = max(scores.get(outcome, 0), best[row] - min(lift, _MOST_BEHIND))
+    return scores
 
 
 def _words_in_context(index: TurnIndex, signals: Signals) -> Scores:

@@ -1,25 +1,28 @@
 """The answer as text, within a budget. A record goes in whole or not at all."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import tzinfo
-from pathlib import PurePath
 
 from grove.core.records import Record
-from grove.core.rendering import day, one_line, record_text, wrapped
-from grove.core.turns import BASIS_OF_ROLE, Turn
+from grove.core.rendering import wrapped
+from grove.core.schemas.conversations import Conversation
+from grove.core.turns import Turn, normalise_quote
+from grove.recall.text.items import conversation_item, record_item, turn_item
 from grove.recall.text.passages import excerpt
 from grove.recall.text.repeats import without_repeats
 
 # Prose takes about four bytes a token; ids, dates and other scripts take fewer.
 BYTES_PER_TOKEN = 3
 _RECORDS_FIRST_SHARE = 0.65
+_EXTRACTED_SHARE = 0.2  # such records repeat turns, which rank better
+_CONVERSATIONS_SHARE = 0.7
 _SHORTEST_EXCERPT = 450  # characters
 _FRAME = len(wrapped(""))
 
 _UNKNOWN = "Memory holds nothing on:"
 _RECORDS = "Records:"
-_TO_VERIFY = "  may be out of date: check it before relying on it"
+_CONVERSATIONS = "Conversations:"
 _TURNS = "Said at the time (a record above may have corrected it):"
 _TURNS_ALONE = "Said at the time:"
 _LEFT_OUT = "Did not fit; read by id:"
@@ -32,6 +35,8 @@ class Findings:
     to_verify: Sequence[str]
     unknown: Sequence[str]
     weights: Mapping[str, float]  # of the query's terms, to choose the part of a long turn
+    parts: Mapping[str, str] = field(default_factory=dict)  # by turn, where that part is known
+    conversations: Sequence[Conversation] = ()
 
 
 class _Budget:
@@ -57,25 +62,38 @@ class _Budget:
 
 def pack(findings: Findings, max_tokens: int, zone: tzinfo) -> tuple[str, list[str]]:
     """The text, and the ids of what it shows."""
-    if not findings.records and not findings.turns:
+    if not (findings.records or findings.turns or findings.conversations):
         return "", []
     size = max_tokens * BYTES_PER_TOKEN - _FRAME
     budget = _Budget(size)
-    records = {r.id: _record_item(r, r.id in findings.to_verify, zone) for r in findings.records}
-    turns = _turn_items(findings, size, zone)
+    length = max(_SHORTEST_EXCERPT, size // (len(findings.turns) + 2))
+    records = {
+        r.id: record_item(r, findings.weights, length, zone, doubtful=r.id in findings.to_verify)
+        for r in findings.records
+    }
+    written = {r.id: records[r.id] for r in findings.records if not r.extracted}
+    each = int(size * _CONVERSATIONS_SHARE) // (3 * len(findings.conversations) or 1)
+    work = {c.id: conversation_item(c, each, zone) for c in findings.conversations}
+    shown_work: dict[str, str] = {}
     shown_records: dict[str, str] = {}
     shown_turns: dict[str, str] = {}
 
     unknown = budget.line(_UNKNOWN, findings.unknown, keep=size * 0.8)
-    budget.take(_RECORDS, dict(list(records.items())[:1]), shown_records)
-    budget.take(_RECORDS, records, shown_records, size * (1 - _RECORDS_FIRST_SHARE) * bool(turns))
-    budget.take(_TURNS, turns, shown_turns, keep=size * 0.05 * (len(shown_records) < len(records)))
+    budget.take(_CONVERSATIONS, work, shown_work, keep=size * (1 - _CONVERSATIONS_SHARE))
+    for_turns = size * bool(findings.turns)
+    budget.take(_RECORDS, dict(list(written.items())[:1]), shown_records)
+    budget.take(_RECORDS, written, shown_records, keep=for_turns * (1 - _RECORDS_FIRST_SHARE))
+    budget.take(_RECORDS, records, shown_records, keep=for_turns * (1 - _EXTRACTED_SHARE))
+    turns = _turn_items(findings, list(shown_records.values()), length, zone)
+    more_to_name = not written.keys() <= shown_records.keys()
+    budget.take(_TURNS, turns, shown_turns, keep=size * 0.05 * more_to_name)
     budget.take(_RECORDS, records, shown_records)
     # A title alone would be a conclusion without its qualification, so only the id is given.
-    left_out = budget.line(_LEFT_OUT, (key for key in records if key not in shown_records))
+    left_out = budget.line(_LEFT_OUT, (key for key in written if key not in shown_records))
 
     kept = [key for key in records if key in shown_records]
     lines = [
+        *([_CONVERSATIONS, *shown_work.values()] if shown_work else []),
         *([_RECORDS, *(records[key] for key in kept)] if kept else []),
         *([_TURNS if kept else _TURNS_ALONE, *shown_turns.values()] if shown_turns else []),
         *left_out,
@@ -89,27 +107,18 @@ def _size(line: str) -> int:
     return len(wrapped(line).encode(errors="replace")) - _FRAME + 1
 
 
-def _record_item(record: Record, doubtful: bool, zone: tzinfo) -> str:
-    lines = [record_text(record, zone)]
-    if not record.evidence:
-        lines.append("  source: none given")
-    if doubtful:
-        lines.append(_TO_VERIFY)
-    return "\n".join(lines)
-
-
-def _turn_items(findings: Findings, size: int, zone: tzinfo) -> dict[str, str]:
-    length = max(_SHORTEST_EXCERPT, size // (len(findings.turns) + len(findings.records) + 2))
-    said = {turn.id: excerpt(turn.text, findings.weights, length) for turn in findings.turns}
+def _turn_items(
+    findings: Findings, shown: Sequence[str], length: int, zone: tzinfo
+) -> dict[str, str]:
+    """Leaves out a turn whose words are in one of the `shown` records."""
+    in_records = normalise_quote(" ".join(shown))
+    said = {}
+    for turn in findings.turns:
+        part = findings.parts.get(turn.id) or excerpt(turn.text, findings.weights, length)
+        if normalise_quote(part.strip("… ")) not in in_records:
+            said[turn.id] = part
+    turns = [turn for turn in findings.turns if turn.id in said]
     return {
-        turn.id: _turn_item(turn, said[turn.id], zone)
-        for turn in without_repeats(findings.turns, said, findings.weights.keys())
+        turn.id: turn_item(turn, said[turn.id], zone)
+        for turn in without_repeats(turns, said, findings.weights.keys())
     }
-
-
-def _turn_item(turn: Turn, said: str, zone: tzinfo) -> str:
-    source = turn.source
-    file = PurePath(source.path).name
-    place = f"{file} {source.locator}" if source.locator else f"{file}:{source.line}"
-    facts = [turn.speaker, BASIS_OF_ROLE[turn.role], day(turn.at, zone), place]
-    return one_line(f"- [{turn.id}] ({', '.join(facts)}) {said}")

@@ -7,7 +7,7 @@ from grove.core.terms import index_terms
 
 _PASSAGE = 700  # characters; a small model blurs anything longer
 _MOST_PASSAGES = 24
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n+")
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\s\d\.)(?<!\s\d\d\.)\s+|(?<=[。！？])|\n+")
 
 
 def passages(text: str, most: int = _MOST_PASSAGES) -> list[str]:

@@ -1,5 +1,6 @@
 """The days that a query names, such as `3 March`, `May 2026`, `2026-03-09` or `yesterday`."""
 
+import calendar
 import re
 from contextlib import suppress
 from dataclasses import dataclass
@@ -58,12 +59,14 @@ def find_periods(query: str, today: date) -> tuple[list[Period], str]:
 
 def _calendar(parts: dict[str, str | None], today: date) -> list[Period]:
     year, month, day = parts.get("year"), parts.get("month"), parts.get("day")
-    years = [int(year)] if year else range(today.year - _YEARS_BACK, today.year + 1)
+    years = [int(year)] if year else [*range(today.year - _YEARS_BACK, today.year + 1)]
     if not month:
         return [Period(date(each, 1, 1), 366) for each in years]
     number = int(month) if month.isdigit() else _MONTHS.split().index(month[:3].lower()) + 1
     if not day:
         return [_month_of(date(each, number, 1)) for each in years]
+    if not year and (number, int(day)) == (2, 29):
+        years = list(filter(calendar.isleap, years))
     return [Period(date(each, number, int(day)), 1) for each in years]
 
 

@@ -1,11 +1,14 @@
 """A query, taken apart once for every ranking that needs it."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 
 from grove.core.terms import DOT, query_terms
+from grove.recall.text.inflections import other_forms
 from grove.recall.text.periods import Period, find_periods
+from grove.recall.text.wording import is_subject
 
 _MOST_TERMS = 5_000
 _MOST_WORDS = 200
@@ -21,6 +24,8 @@ class Query:
     words: list[str]  # as written, without the punctuation around them
     periods: list[Period]
     date_terms: frozenset[str]  # those that only served to name a period
+    subject: list[str]  # the terms that say what it is about
+    other_forms: dict[str, list[str]]  # by term, those of its word's inflections
 
     @classmethod
     def parse(cls, text: str, today: date) -> "Query":
@@ -31,7 +36,17 @@ class Query:
             chunks = chunks[: _MOST_WORDS // 2] + chunks[-_MOST_WORDS // 2 :]
         words = [word for chunk in chunks if (word := _EDGES.sub("", chunk[:_LONGEST_WORD]))]
         dated = frozenset(terms) - set(query_terms(undated)) if periods else frozenset()
-        return cls(text, terms, words, periods, dated)
+        subject = [term for term in terms if is_subject(term) and term not in dated]
+        return cls(text, terms, words, periods, dated, subject, other_forms(words))
+
+    @property
+    def any_form(self) -> set[str]:
+        """Its subject terms, and those of their inflections."""
+        return {form for term in self.subject for form in (term, *self.other_forms.get(term, ()))}
+
+    def with_other_forms(self, weights: Mapping[str, float]) -> dict[str, float]:
+        spread = {form: weights[t] for t in weights for form in self.other_forms.get(t, ())}
+        return spread | dict(weights)
 
     @property
     def is_lookup(self) -> bool:

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel
 
 from grove.client.connection import MODEL_SECONDS, USUAL_SECONDS, Connection
-from grove.client.here import project_here, read_here
+from grove.client.here import branch_here, project_here, read_here
 from grove.client.lookup import look_up
 from grove.client.mirrors import checked_brief, with_hashes
 from grove.core.conversation_text import conversation_line, conversation_text
@@ -120,7 +120,8 @@ class Toolbox:
         return answers.write_result(self._connection.write(directive | scope))
 
     def handoff(self, note: given.LeaveHandoff) -> str:
-        return self.remember({"project": note.project, "changes": [note.change()]})
+        branch = branch_here(note.project or self._project) if self._in_folder else None
+        return self.remember({"project": note.project, "changes": [note.change(branch)]})
 
     def _one(self, id: str, ask: given.Get) -> str:
         scope = ask.model_dump(include=set(given.AtTimes.model_fields))

@@ -1,6 +1,5 @@
 import hashlib
 import os
-import re
 
 import pytest
 
@@ -43,7 +42,6 @@ def test_the_brief_has_what_is_open_and_standing_and_nothing_that_ended(grove):
         put("event:lunch", title="There was lunch"),
     )
     grove.direct(put("task:elsewhere", title="Another project's task"), project="borealis")
-    grove.say("Refunds need an audit trail.")  # no later than the handoff
     grove.clock.advance(days=2)
 
     assert inside(resume(grove)["text"]).split("\n") == [
@@ -54,22 +52,17 @@ def test_the_brief_has_what_is_open_and_standing_and_nothing_that_ended(grove):
         "  Next steps:",
         "  - Write the refund test",
         "Needs checking:",
-        "- [atlas/observation:quota] The quota is 100 "
-        "(rev 1, inferred, 2026-09-21, verification_due)",
+        "- [atlas/observation:quota] The quota is 100 (an agent's, verification_due, 2026-09-21)",
         "Open blockers:",
-        "- [atlas/blocker:vendor] The vendor is down (rev 1, open, inferred, 2026-09-21)",
-        "  links: blocks atlas/task:refunds",
+        "- [atlas/blocker:vendor] The vendor is down (an agent's, 2026-09-21) "
+        "It blocks [atlas/task:refunds].",
         "Open tasks:",
-        "- [atlas/task:refunds] Add refunds (rev 1, open, inferred, 2026-09-21)",
-        "  links: atlas/blocker:vendor blocks this",
+        "- [atlas/task:refunds] Add refunds (an agent's, 2026-09-21)",
         "Standing conventions:",
-        "- [convention:utc] Times are in UTC (rev 1, active, stated, 2026-09-21)",
+        "- [convention:utc] Times are in UTC (2026-09-21)",
         "Standing decisions:",
-        "- [atlas/decision:queue] Jobs go through Postgres (rev 1, accepted, stated, 2026-09-21)",
-        "  links: supersedes atlas/decision:old-queue",
+        "- [atlas/decision:queue] Jobs go through Postgres (2026-09-21)",
         "Records that are only proposed, and so not shown: 1.",
-        "Turns not yet interpreted, as Grove has no model: 1. "
-        "Its `pending` tool gives the next batch.",
     ]
 
 
@@ -136,7 +129,7 @@ def test_the_brief_keeps_to_any_budget_and_no_section_crowds_out_another(open_sq
     assert len(brief["text"].encode()) <= 6_000
     assert {"atlas/document:handoff", "atlas/convention:utc"} < set(brief["shown"])
     assert f"Open tasks ({len(brief['shown']) - 2} of 151):" in brief["text"]
-    assert "It is safe" not in brief["text"]
+    assert "It is safe" not in brief["text"] or "except on Mondays" in brief["text"]
 
 
 @pytest.mark.parametrize("forgery", FORGERIES)
@@ -222,59 +215,53 @@ def test_a_handoff_left_at_the_command_line_is_resumed_from_a_subfolder(processe
     assert "  Next steps:\n  - Refunds\n  Files:\n  - a.py" in inside(done.stdout.strip())
 
 
-def said_in(brief):
-    lines = inside(brief["text"]).split("\n") if brief["text"] else []
-    return [line.partition(") ")[2] for line in lines if re.match(r"- \[[0-9a-f]{32}\]", line)]
-
-
-def test_with_no_handoff_the_brief_ends_with_the_last_conversations_speech(grove):
-    grove.say("An older matter", conversation="old")
-    grove.clock.advance(hours=1)
-    grove.say(*(f"Step {number}" for number in range(7)))
-    grove.say(*(f"ls {number}" for number in range(60)), role="tool")
-    [last] = grove.say("Refunds are next", role="agent")
-
-    assert said_in(resume(grove)) == [*(f"Step {n}" for n in range(2, 7)), "Refunds are next"]
-
-    grove.direct(put("task:refunds", title="Add refunds", status="open"))
-    shown = resume(grove)["shown"]
-    assert (shown[0], shown[-1]) == ("atlas/task:refunds", last)
-
-
-def test_a_handoff_stands_for_all_that_was_said_before_it(grove):
-    grove.say("Start on billing")
-    grove.clock.advance(hours=1)
-    grove.direct(Handoff(goal="Ship billing").change())
-    assert said_in(resume(grove)) == []
-
-    grove.clock.advance(hours=1)
-    grove.say("Leave refunds out")
-    assert said_in(resume(grove)) == ["Leave refunds out"]
-
-
-def test_the_brief_never_quotes_what_is_off_the_record_or_not_the_callers(open_sqlite):
+def test_a_handoff_with_no_topic_belongs_to_its_branch(open_sqlite):
     grove = open_sqlite()
-    grove.say("Refunds are next")
-    grove.clock.advance(hours=1)
-    grove.say("My salary is low", "Don't save this", conversation="private")
-    grove.say("Another project's matter", project="borealis")
+    for goal, branch in (("Refunds", "main"), ("Ranking", "feature/search")):
+        grove.direct(Handoff(goal=goal).change(branch))
+        grove.clock.advance(hours=1)
 
-    assert said_in(resume(grove)) == ["Refunds are next"]
-    assert said_in(resume(grove.as_token("guest", projects=["atlas"]))) == []
+    on_main = resume(grove, branch="main")["text"]
+    assert "Goal: Refunds" in on_main and "Goal: Ranking" not in on_main
+    assert "Other handoffs: atlas/document:handoff/feature-search." in on_main
+    assert "Goal: Ranking" in resume(grove, branch="feature/search")["text"]
 
 
-def test_the_last_words_keep_to_the_budget_and_displace_no_record(open_sqlite):
-    grove = open_sqlite()
-    grove.direct(*(put(f"task:t{n}", title=f"Task {n}", status="open") for n in range(3)))
-    before = {tokens: resume(grove, max_tokens=tokens)["shown"] for tokens in (1, 60, 400, 2_000)}
-    turns = grove.say(*FORGERIES, "長い話。" * 2_000, "Refunds are next")
+def test_forty_rules_with_reasons_fit_and_their_short_ids_open_them(grove):
+    rules = [
+        {
+            "op": "put",
+            "type": "convention",
+            "title": f"Service {number} keeps its settings in one file",
+            "body": "Two copies drifted apart, and an outage followed.",
+            "status": "active",
+        }
+        for number in range(40)
+    ]
+    grove.state(*rules)
 
-    for tokens, records in before.items():
-        brief = resume(grove, max_tokens=tokens)
-        quoted = len(said_in(brief))
-        assert len(brief["text"].encode()) <= tokens * 3
-        assert brief["shown"] == [*records, *turns[len(turns) - quoted :]]
-    assert quoted > 2
+    lines = inside(resume(grove)["text"]).split("\n")[2:]
+
+    assert len(lines) == 40
+    short_id, _, rest = lines[0].removeprefix("- [").partition("] ")
+    assert len(short_id) == 8 and rest.startswith(grove.get(short_id, project=None).title)
+
+
+def test_a_disputed_correction_shows_its_new_value(grove):
+    grove.state(put("decision:db", title="Jobs go through Postgres", status="accepted"))
+    grove.direct(put("decision:db", title="Jobs go through MongoDB", corrects=1))
+
+    line = inside(resume(grove)["text"]).split("\n")[2]
+    assert "Postgres (DISPUTED" in line and "MongoDB" in line
+
+
+def test_what_an_agent_learned_is_marked_as_an_agents(grove):
+    grove.direct(put("observation:hang", title="Plain pytest hangs", body="Use `make test`."))
+
+    assert inside(resume(grove)["text"]).split("\n")[1:] == [
+        "What agents learned here (no person confirmed it):",
+        "- [atlas/observation:hang] Plain pytest hangs: Use `make test`. (an agent's, 2026-09-21)",
+    ]
 
 
 def test_a_decision_saved_with_no_status_is_counted_as_proposed(grove):

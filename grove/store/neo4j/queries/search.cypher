@@ -108,12 +108,12 @@ RETURN lookup.term AS term, COLLECT {
 // name: unembedded_turns
 MATCH (t:GroveTurn) WHERE t.seq > $after
 WITH t ORDER BY t.seq LIMIT $limit
-RETURN t.seq AS key, t.text AS text, t.role = 'tool' AND t.locator IS NULL AS is_tool_output;
+RETURN t.seq AS key, t.text AS text, CASE WHEN t.locator IS NULL THEN t.role END AS role;
 
 // name: unembedded_records
 MATCH (r:GroveRecord) WHERE r.entry > $after
 WITH r ORDER BY r.entry LIMIT $limit
-RETURN r.entry AS key, coalesce(r.title + '\n' + r.body, r.id) AS text, false AS is_tool_output;
+RETURN r.entry AS key, coalesce(r.title + '\n' + r.body, r.id) AS text, null AS role;
 
 // name: count_search_entries
 RETURN COUNT { (t:GroveTurn) WHERE t.seq > $turn }

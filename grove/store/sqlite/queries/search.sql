@@ -75,11 +75,11 @@ SELECT json_extract(value, '$.term') AS term, (
 ) AS keys FROM json_each(:lookups);
 
 -- name: unembedded_turns
-SELECT seq AS key, text, role = 'tool' AND locator IS NULL AS is_tool_output
+SELECT seq AS key, text, iif(locator IS NULL, role, NULL) AS role
 FROM turns WHERE seq > :after ORDER BY seq LIMIT :limit;
 
 -- name: unembedded_records
-SELECT key, coalesce(title || char(10) || body, id) AS text, 0 AS is_tool_output
+SELECT key, coalesce(title || char(10) || body, id) AS text, NULL AS role
 FROM record_entries JOIN records USING (id) WHERE key > :after ORDER BY key LIMIT :limit;
 
 -- name: count_search_entries

@@ -1,0 +1,1 @@
+"""What Grove gives with no model, on real histories of agents' work."""

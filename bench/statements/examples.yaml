@@ -1,0 +1,272 @@
+# Invented sentences, written and labelled by a model. They widen the real histories, which are
+# all about software, to other work and other languages.
+lasting:
+  - Always use pnpm here, never npm.
+  - Never touch the legacy folder.
+  - we use uv for everything, not pip
+  - From now on, run the linter before every commit.
+  - going forward all dates are stored in UTC
+  - Don't add comments that just repeat the code.
+  - I don't want any emojis in commit messages
+  - stop adding co-author lines to my commits
+  - please stop using mocks for the database, use the real one
+  - I told you before, no inline styles
+  - how many times do I have to say it, do not edit the generated files
+  - remember that staging shares its database with the demo site
+  - keep in mind that customers are still on the old Android version
+  - note that the build server has no internet access
+  - fyi the VPN is needed to reach the package mirror
+  - the API runs on port 8081 locally because 8080 is taken
+  - our production cluster is in Frankfurt
+  - secrets live in the vault, not in env files
+  - the tests only pass with the Postgres container running
+  - I'm on Windows so use PowerShell commands
+  - I use fish, not bash
+  - we deploy from the release branch only
+  - main is protected, everything goes through a pull request
+  - we squash merge in this repo
+  - commit messages follow conventional commits
+  - every new endpoint needs an integration test
+  - each migration must be reversible
+  - all user-facing strings go through the translation files
+  - any change to the schema has to be reviewed by the data team
+  - whenever you change the API, regenerate the client
+  - every time you finish a feature update the roadmap too
+  - before you push, make sure the type check passes
+  - when you open a PR, link the ticket in the description
+  - after each change rebuild the container and check the logs yourself
+  - We decided to keep invoices in Postgres because we need transactions.
+  - We moved to Typst for the invoices.
+  - we switched from Jest to Vitest last month
+  - we no longer support Python 3.9
+  - we dropped Redis, the queue is in the database now
+  - Decision, we move to rustls.
+  - let's go with SQLite, a server is overkill for this
+  - let's stick with REST, GraphQL adds too much for two clients
+  - let's standardise on snake_case for all JSON fields
+  - ok we'll use Stripe then, since Adyen needs a contract
+  - I've decided against microservices for now
+  - we're not going to support Internet Explorer
+  - we won't do a mobile app, the web version is enough
+  - no Kubernetes, it's too much to run for a team of two
+  - I'd rather have duplication than a clever abstraction
+  - I prefer small pull requests, one concern each
+  - i prefer early returns over nested ifs
+  - I like tabs, not spaces
+  - I hate barrel files, import directly
+  - no backwards compatibility needed, nobody uses this yet
+  - we don't need to keep the old format around, just break it
+  - no fallbacks, it should fail loudly if the config is missing
+  - errors should never be swallowed silently
+  - the domain layer must not import from the web layer
+  - business logic belongs in services, controllers stay thin
+  - the backend is the source of truth for prices, the client only displays them
+  - state should live in the URL so that links can be shared
+  - components should come from our design system instead of raw HTML
+  - use the existing logger rather than print statements
+  - use the shared helper for this, we don't hand-roll retries
+  - follow the pattern of the other handlers
+  - keep it consistent with the rest of the app
+  - shouldn't that go in the config file like the others?
+  - we call them members, not users
+  - the product is called Lumen now, the old name is retired
+  - it's spelled with a capital K everywhere
+  - use British spelling in all the docs
+  - answer me in Spanish but keep the code in English
+  - keep your answers short, I don't need a summary at the end
+  - ask me before installing any new dependency
+  - don't commit unless I ask you to
+  - don't start the dev server, I run it myself in another terminal
+  - do not run the full test suite, it takes forty minutes
+  - you should verify it in the browser before telling me it's done
+  - write the failing test first, then the fix
+  - don't skip or weaken tests to make them pass
+  - no any types, fix the types properly
+  - never log personal data
+  - this is a public repository, so no customer names anywhere
+  - the admin pages are only for staff accounts
+  - free accounts are limited to three projects
+  - refunds above 500 euros need a manager's approval
+  - deleted records must be kept for seven years for the auditors
+  - money is always in integer cents
+  - the app has to work offline
+  - it must stay under 100 ms at the 99th percentile
+  - by default the feature should be off
+  - the CLI should never prompt when there is no terminal
+  - plugins should not be able to access the network
+  - the goal is to replace the nightly batch entirely
+  - long term we want to get rid of the monolith
+  - the whole point of this tool is that it needs no account
+  - we tried caching there before and it caused stale prices, so don't
+  - that approach was rejected because it locks the table
+  - the reason we pin that version is a memory leak in the newer one
+  - that duplication is intentional, leave it
+  - the folder is ignored on purpose
+  - that file is generated, edit the template instead
+  - plans go in the docs/plans folder
+  - we track work in Jira, not in GitHub issues
+  - releases are cut on Tuesdays by the release workflow
+  - Priya owns the billing service, ask her before changing it
+  - the finance team signs off on every price change
+  - The budget for the renovation is capped at 40,000.
+  - The kitchen wall is load-bearing, so it stays.
+  - We chose oak for the floor because the laminate swelled.
+  - No work on site before eight, the neighbours complained.
+  - The festival has to end by eleven under our licence.
+  - Every supplier contract needs a cancellation clause.
+  - We are going with the riverside venue since the park floods.
+  - Samples must be stored at minus eighty.
+  - All measurements are reported in millimoles per litre.
+  - We exclude the first batch from every analysis, it was contaminated.
+  - The forecast always uses the fiscal year, which starts in April.
+  - Don't quote revenue figures in anything that goes outside the company.
+  - The novel is written in the first person, present tense.
+  - Citations follow the Chicago style throughout.
+  - The client does not want stock photos.
+  - Our offer will not go above twelve million.
+  - The game targets sixty frames a second on the handheld.
+  - Correction, the limit is 200 requests a minute, not 500.
+  - Actually the deadline moved to the end of March.
+  - Usa siempre pnpm en este proyecto.
+  - Nunca hagas commit directamente en main.
+  - A partir de ahora los comentarios van en inglés.
+  - Decidimos usar Postgres porque necesitamos transacciones.
+  - Prefiero funciones pequeñas en vez de clases.
+  - Verwende immer Tabs statt Leerzeichen.
+  - Bitte niemals die Migrationen nachträglich ändern.
+  - Wir haben uns für SQLite entschieden, weil es einfacher ist.
+  - Ab jetzt laufen alle Tests im Container.
+  - Il faut toujours mettre à jour la documentation.
+  - Ne modifie jamais les fichiers générés.
+  - On a décidé de garder une seule base de données.
+  - Désormais on utilise des dates en UTC.
+  - Sempre rode os testes antes do commit.
+  - Nunca use any no TypeScript.
+  - Всегда запускай тесты перед коммитом.
+  - Никогда не меняй старые миграции.
+  - Мы решили использовать Postgres вместо MongoDB.
+  - 以后所有的注释都用英文写。
+  - 不要直接提交到主分支，必须先开合并请求。
+  - 我们决定使用 Postgres，因为需要事务。
+  - コミットの前に必ずテストを実行してください。
+  - 今後は日付をすべてUTCで保存します。
+  - 앞으로는 항상 테스트를 먼저 작성해 주세요.
+passing:
+  - fix the typo on line 40
+  - the button is cut off on my screen
+  - it still doesn't work
+  - now I get a different error
+  - that didn't help, same result
+  - the page is blank after I log in
+  - why is this test failing?
+  - what does this function do?
+  - can you explain how the cache works here?
+  - where is the port configured?
+  - show me the diff
+  - run the tests again
+  - commit this and push it
+  - open a pull request for this
+  - rebase onto main and fix the conflicts
+  - make the header a bit smaller
+  - move the logo to the left and make it blue
+  - add some padding under the table
+  - the tooltip should say "Save" here
+  - this dialog should close when I press escape
+  - rename this variable to total
+  - remove that console log
+  - add a test for this case
+  - write a script that converts these files to CSV
+  - create a login page with email and password
+  - implement the second phase of the plan
+  - add an endpoint that returns the last ten orders
+  - refactor this file, it's too long
+  - look at the logs and tell me what went wrong
+  - check whether the build is green
+  - read the issue and propose a fix
+  - review the changes on this branch
+  - I restarted the server, try again
+  - I've merged it
+  - I just pushed a change, pull it first
+  - ok that works now, thanks
+  - looks good to me
+  - great, on to the next one
+  - yes, go with the second option
+  - no, the other file
+  - sorry, I meant the settings page
+  - wait, undo that last change
+  - don't do that yet, let me look first
+  - don't worry about the warning for now
+  - never mind, I found it
+  - it always crashes when I click there
+  - I never saw that message before
+  - it never finishes loading
+  - the job always fails at step three today
+  - skip that test for now
+  - leave it for later
+  - let me think about it
+  - hold on, I'm checking something
+  - I'm not sure what you mean
+  - I think there's a bug in the parser
+  - I think you missed one file
+  - we should look at the failing job first
+  - we need to fix this before lunch
+  - we have a merge conflict again
+  - let's start with the first item
+  - let's try that and see
+  - should we add a test for it?
+  - what do you think?
+  - which option would you recommend?
+  - is it safe to delete this branch?
+  - are you sure about that?
+  - how long will the migration take?
+  - did you run the linter?
+  - what's left to do?
+  - summarise what you changed
+  - continue where you left off
+  - go ahead and drop it
+  - you may force-push this time
+  - here's the error I get
+  - the screenshot shows the problem
+  - the number in the second column is wrong
+  - the output should have been 42
+  - this should have returned an empty list
+  - the spinner keeps going for ever
+  - update the readme with the new flag
+  - bump the timeout in this test to five seconds
+  - delete the temporary files you created
+  - translate this paragraph into German
+  - Draft an email to the caterer about Saturday.
+  - Summarise the meeting notes for me.
+  - What did the surveyor say about the roof?
+  - Can you find three quotes for the windows?
+  - Plot the results from this morning's run.
+  - Make the second paragraph shorter.
+  - Put these figures into a table.
+  - Book a room for the workshop.
+  - The spreadsheet won't open.
+  - Check the spelling in this chapter.
+  - Give me five ideas for a title.
+  - I'll be back in ten minutes.
+  - Good morning, where were we?
+  - Thanks, that is all for today.
+  - Arregla el error de la línea diez.
+  - Sigue sin funcionar, inténtalo otra vez.
+  - ¿Por qué falla esta prueba?
+  - Sí, adelante con eso.
+  - Bitte führe die Tests noch einmal aus.
+  - Das funktioniert immer noch nicht.
+  - Warum ist die Seite leer?
+  - Mach den Knopf etwas größer.
+  - Corrige cette erreur et relance les tests.
+  - Ça ne marche toujours pas.
+  - Pourquoi le score a-t-il changé ?
+  - Pode corrigir esse erro para mim?
+  - Исправь ошибку в этом файле.
+  - Почему тест не проходит?
+  - Запусти ещё раз, я перезапустил сервер.
+  - 帮我看一下这个错误。
+  - 还是不行，再试一次。
+  - 把这个按钮改成蓝色。
+  - このエラーを直してください。
+  - テストをもう一度実行して。
+  - 이 오류를 고쳐 주세요.

@@ -1,0 +1,103 @@
+"""The person's own recent sentences, which fill the room that records leave."""
+
+from collections.abc import Callable, Collection, Sequence
+from datetime import datetime, tzinfo
+
+from grove.core.rendering import day, one_line
+from grove.core.short_ids import short_turn_id
+from grove.core.turn_details import TurnKind
+from grove.core.turns import Turn
+from grove.core.work import headline, plan_title
+from grove.features.brief.extracted import FADES_AFTER
+from grove.features.brief.page import Item, Section
+from grove.graph import Graph
+from grove.graph.conversations import requests_of, typed_lately
+from grove.recall.statements.pastes import own_sentences
+from grove.recall.statements.scorer import LASTING, lasting_chances
+from grove.recall.statements.standing import quoting, records_resting_on
+from grove.recall.text.sentences import statements_in
+from grove.recall.text.wording import is_permission, subject_terms
+
+LATEST_WORDS = "The person's other recent words, newest first (a later one may overrule)"
+THIS_CONVERSATION = "Earlier in this conversation, the person said"
+_TURNS_READ = 80
+_WORTH_A_LINE = 0.1  # the chance of lasting
+_REQUEST = 320  # characters
+_QUESTION = 120
+
+
+def latest_words(
+    graph: Graph,
+    branch: str | None,
+    latest: datetime,
+    is_said_already: Callable[[str], bool],
+    room: int,
+    zone: tzinfo,
+) -> list[Item]:
+    """Sentences that tell something, and that no record speaks for."""
+    turns = typed_lately(graph, branch, latest - FADES_AFTER, _TURNS_READ) if room > 100 else []
+    records = records_resting_on(graph, turns)
+    items, seen = [], set[str]()
+    for turn in turns:
+        telling = [
+            sentence
+            for sentence in _telling(turn)
+            if sentence not in seen
+            and not quoting(records, turn, sentence)
+            and not is_said_already(sentence)
+        ]
+        if telling and room > 0:
+            own = {sentence.text for sentence in own_sentences(graph, turn)}
+            if said := " ".join(sentence for sentence in telling if sentence in own):
+                seen.update(telling)
+                items.append(Item([turn.id], _line(turn, said, zone)))
+                room -= len(said)
+    return items
+
+
+def own_requests(graph: Graph, conversation: str, zone: tzinfo) -> tuple[Section, list[int]]:
+    """For after a compaction: in order, with their places in order of need.
+
+    The first request and the last few say what the work is. Constraints come next.
+    """
+    items, needs = list[Item](), []
+    requests = requests_of(graph, conversation)
+    for place, turn in enumerate(requests):
+        sentences = [each.text for each in statements_in(turn)]
+        chance = max(lasting_chances(sentences), default=0)
+        said = plan_title(turn.text) if turn.detail.kind is TurnKind.PLAN else " ".join(sentences)
+        said = turn.text if turn.detail.picked else said
+        if len(subject_terms(said)) < 2 and chance < LASTING and not turn.detail.question:
+            continue
+        is_at_an_end = not items or place >= len(requests) - 3
+        needs.append(chance + is_at_an_end)
+        short = said if len(said) <= _REQUEST else _gist(sentences or [said])
+        items.append(Item([turn.id], _line(turn, short, zone), _line(turn, said, zone)))
+    order = sorted(range(len(items)), key=lambda place: (needs[place], place), reverse=True)
+    return Section(THIS_CONVERSATION, items), order
+
+
+def _gist(sentences: Sequence[str]) -> str:
+    """A long request's first sentence, and its constraints."""
+    chances = lasting_chances(sentences)
+    kept = [s for s, chance in zip(sentences[1:], chances[1:], strict=True) if chance >= LASTING]
+    return " … ".join([headline(sentences[0], _REQUEST), *kept[:4]])
+
+
+def _telling(turn: Turn) -> Collection[str]:
+    sentences = [sentence.text for sentence in statements_in(turn)]
+    return [
+        sentence
+        for sentence, chance in zip(sentences, lasting_chances(sentences), strict=True)
+        if chance >= _WORTH_A_LINE and len(subject_terms(sentence)) >= 2
+        if not sentence.endswith(("?", "？")) and not is_permission(sentence)
+    ]
+
+
+def _line(turn: Turn, said: str, zone: tzinfo) -> str:
+    if turn.detail.kind is TurnKind.PLAN:
+        said = f"Approved the plan: {said}"
+    elif question := headline(turn.detail.question, _QUESTION):
+        said = f"{question} → {said}"
+    name = "" if turn.speaker in ("user", "human", "assistant") else f"{turn.speaker}, "
+    return one_line(f"- [{short_turn_id(turn.id)}] {said} ({name}{day(turn.at, zone)})")

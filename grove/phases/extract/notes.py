@@ -1,0 +1,18 @@
+"""The record that notes a person's words."""
+
+from grove.core.changes import Citation, Put
+from grove.core.rendering import one_line
+from grove.core.turns import Turn
+from grove.phases.extract.excerpt import Finding
+
+CHANCE = "lasting"  # the attribute that holds the scorer's guess
+_LAST_SAID = "last_said"  # it changes with each repeat, which so renews the record's state
+
+
+def note(
+    record: str, title: str, turn: Turn, evidence: list[Citation], chance: float | None = None
+) -> Finding:
+    guess = {} if chance is None else {CHANCE: round(chance, 2)}
+    attributes = {_LAST_SAID: turn.at.isoformat(timespec="seconds"), **guess}
+    put = Put(id=record, title=one_line(title), evidence=evidence, attributes=attributes)
+    return Finding(put, noted=True)

@@ -1,0 +1,74 @@
+"""Finds what a person said later that changes an old value, so that the two are shown together."""
+
+from collections.abc import Callable, Mapping, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+import numpy as np
+
+from grove.core.terms import query_terms
+from grove.core.times import micros
+from grove.core.turns import Turn
+from grove.graph import Graph
+from grove.recall.index.base import Mask, Rows
+from grove.recall.index.turns import TurnIndex
+from grove.recall.text.sentences import in_context, statements_in
+from grove.recall.text.wording import announces_a_change, subject_terms
+
+_TERMS = 30  # of each claim
+_TURNS_READ = 8
+_FEW_CONVERSATIONS = 4  # a word that comes up in more names a topic, and not a value
+
+
+class Claim(NamedTuple):
+    id: str  # of a turn or a record
+    text: str
+    at: datetime
+
+
+class Correction(NamedTuple):
+    turn: Turn
+    said: str
+
+
+def corrections_of(
+    graph: Graph,
+    index: TurnIndex,
+    holding: Callable[[list[str]], Mapping[str, Rows]],
+    wanted: Mask,
+    claims: Sequence[Claim],
+) -> dict[str, Correction]:
+    """By claim: the latest sentence that announces a change and names a rare word of the claim."""
+    terms = {claim.id: subject_terms(claim.text)[:_TERMS] for claim in claims}
+    postings = holding(list({term: None for each in terms.values() for term in each}))
+    found = {}
+    for claim in claims:
+        rare = {term for term in terms[claim.id] if _is_rare(index, postings[term])}
+        rows = np.unique(np.concatenate([np.empty(0, np.intp), *(postings[t] for t in rare)]))
+        rows = rows[wanted[rows] & index.is_human[rows] & (index.at[rows] >= micros(claim.at))]
+        latest = rows[np.argsort(index.at[rows], kind="stable")][::-1][:_TURNS_READ]
+        seqs = index.keys[latest].tolist()
+        turns = graph.tx.turns.by_seq(seqs)
+        later = [turns[seq] for seq in seqs if seq in turns and turns[seq].id != claim.id]
+        if correction := _first_change(later, rare, claim):
+            found[claim.id] = correction
+    return found
+
+
+def _is_rare(index: TurnIndex, rows: Rows) -> bool:
+    speech = rows[~index.is_tool[rows]]
+    return len(np.unique(index.threads.column[speech])) <= _FEW_CONVERSATIONS
+
+
+def _first_change(turns: list[Turn], rare: set[str], claim: Claim) -> Correction | None:
+    for turn in turns:
+        sentences = statements_in(turn)
+        for place, sentence in enumerate(sentences):
+            if sentence.text in claim.text or rare.isdisjoint(query_terms(sentence.text)):
+                continue
+            # "Forget WeasyPrint. We moved to Typst." needs both.
+            end = sentences[min(place + 1, len(sentences) - 1)].end
+            said = turn.text[in_context(turn.text, sentences, place).start : end]
+            if announces_a_change(said):
+                return Correction(turn, said)
+    return None

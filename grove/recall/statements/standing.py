@@ -1,0 +1,33 @@
+"""What has become of a sentence since it was said: the records that quote it."""
+
+from collections.abc import Iterable
+
+from grove.core.records import Record
+from grove.core.turns import Turn
+from grove.core.values import Flag, Standing
+from grove.graph import Graph
+
+
+def records_resting_on(graph: Graph, turns: Iterable[Turn]) -> list[Record]:
+    return list(graph.records(graph.tx.projections.citing([turn.id for turn in turns])).values())
+
+
+def quoting(records: Iterable[Record], turn: Turn, sentence: str) -> list[Record]:
+    """Those that speak for the sentence. An event or a task only mentions its request."""
+    return [
+        record
+        for record in records
+        if record.type not in ("event", "task", "system") and _quotes(record, turn, sentence)
+    ]
+
+
+def is_withheld(record: Record, *, curated: bool) -> bool:
+    """Words whose record was dropped, replaced or retired must not come back as a plain quote."""
+    if record.standing in (Standing.RETRACTED, Standing.SUPERSEDED) or record.status == "retired":
+        return Flag.MERGED not in record.flags
+    return curated and Flag.NOTED in record.flags
+
+
+def _quotes(record: Record, turn: Turn, sentence: str) -> bool:
+    quotes = [item.quote for item in record.evidence if item.locator == turn.id and item.quote]
+    return any(quote in sentence or sentence in quote for quote in quotes)
