@@ -1,6 +1,8 @@
 """One bad thing stops only itself."""
 
 import logging
+import resource
+import subprocess
 
 import neo4j
 import pytest
@@ -169,3 +171,15 @@ def test_a_scheduler_whose_thread_has_died_is_noticed(open_sqlite, monkeypatch):
         assert until(background.stopped_threads) == ["scheduler"]
     finally:
         background.stop(60)
+
+
+def test_a_store_that_has_no_room_to_grow_can_be_exported(processes):
+    with Client() as client:
+        client.direct({"project": "atlas", "changes": [put("task:kept", title="Kept")]})
+
+    def forbid_growth():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
+
+    export = processes.start("export", "-", stdout=subprocess.PIPE, preexec_fn=forbid_growth)
+    assert b"task:kept" in export.communicate(timeout=180)[0]
+    assert export.returncode == 0

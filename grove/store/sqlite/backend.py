@@ -17,6 +17,15 @@ from grove.store.sqlite.migrate import migrate
 from grove.store.sqlite.raw import raw_query
 
 QUERIES = named_queries(__package__)
+_NO_ROOM_TO_SHARE = (sqlite3.SQLITE_IOERR_SHMOPEN, sqlite3.SQLITE_IOERR_SHMSIZE)
+
+
+class _ExclusiveConnection(sqlite3.Connection):
+    """Needs no shared-memory file, for which a full disk has no room. So an export still works."""
+
+
+def _is_exclusive(connection: sqlite3.Connection) -> bool:
+    return isinstance(connection, _ExclusiveConnection)
 
 
 class SqliteSession:
@@ -50,7 +59,8 @@ class SqliteBackend:
         self._opened: dict[Path, int | None] = {}
         with self._connection() as connection:
             migrate(connection, path)
-            self._opened = {file: _inode(file) for file in (path, Path(f"{path}-wal"))}
+            files = [path] if _is_exclusive(connection) else [path, Path(f"{path}-wal")]
+            self._opened = {file: _inode(file) for file in files}
 
     @contextmanager
     def read(self) -> Iterator[Session]:
@@ -109,7 +119,7 @@ class SqliteBackend:
                 yield connection
             finally:
                 connection.rollback()
-                self._idle.append(connection)
+                self._give_back(connection)
         except sqlite3.DatabaseError as error:
             if isinstance(error, sqlite3.IntegrityError | sqlite3.ProgrammingError):
                 raise  # a fault of Grove's, and not of the disk
@@ -121,6 +131,12 @@ class SqliteBackend:
         except IndexError:
             return self._connect()
 
+    def _give_back(self, connection: sqlite3.Connection) -> None:
+        if _is_exclusive(connection):
+            connection.close()  # it would keep everyone else out
+        else:
+            self._idle.append(connection)
+
     def _connect(self) -> sqlite3.Connection:
         try:
             self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -129,11 +145,29 @@ class SqliteBackend:
                 self.path.touch(mode=0o600)
         except OSError as error:
             raise self._unavailable(error) from error
+        try:
+            return self._open(sqlite3.Connection)
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode not in _NO_ROOM_TO_SHARE:
+                raise
+            return self._open(_ExclusiveConnection)
+
+    def _open(self, kind: type[sqlite3.Connection]) -> sqlite3.Connection:
         connection = sqlite3.connect(
-            self.path, timeout=self._patience, isolation_level=None, check_same_thread=False
+            self.path,
+            timeout=self._patience,
+            isolation_level=None,
+            check_same_thread=False,
+            factory=kind,
         )
         connection.row_factory = sqlite3.Row
-        self._enter_wal(connection)
+        try:
+            if _is_exclusive(connection):
+                connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+            self._enter_wal(connection)
+        except sqlite3.Error:
+            connection.close()
+            raise
         connection.execute("PRAGMA synchronous = FULL")  # a receipt must survive a power cut
         connection.execute("PRAGMA journal_size_limit = 67108864")
         return connection

@@ -4,7 +4,7 @@ MERGE (c:GroveConversation {thread: row.thread}) SET c = row;
 
 // name: delete_conversation
 UNWIND $rows AS row
-MATCH (c:GroveConversation {thread: row.thread}) DELETE c;
+MATCH (c:GroveConversation {thread: row.thread}) DETACH DELETE c;
 
 // name: conversations_by_thread
 MATCH (c:GroveConversation) WHERE c.thread IN $threads RETURN c.doc AS doc;

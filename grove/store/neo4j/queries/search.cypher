@@ -16,7 +16,7 @@ SET r.entry = entry, r.length = row.length, r.scope = row.scope, r.terms = row.t
 UNWIND $rows AS row
 MATCH (t:GroveTurn {seq: row.seq})
 OPTIONAL MATCH (v:GroveVector {kind: 'turn', key: row.seq})
-DELETE v
+DETACH DELETE v
 REMOVE t.scope, t.terms;
 
 // name: drop_record_index
@@ -24,7 +24,7 @@ UNWIND $rows AS row
 MATCH (r:GroveRecord {id: row.id})
 WITH r, r.entry AS entry WHERE entry IS NOT NULL
 OPTIONAL MATCH (v:GroveVector {kind: 'record', key: entry})
-DELETE v
+DETACH DELETE v
 REMOVE r.entry, r.length, r.scope, r.terms;
 
 // name: search_turns
