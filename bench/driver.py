@@ -42,7 +42,7 @@ class Driver:
         self.memory.recaller.embed_pending()
         _, problem = self.memory.recaller.search_mode()
         if problem and self.memory.settings.embedding.model != "none":
-            raise Unmeasurable(f"Search would be by words alone: {problem}.")
+            raise Unmeasurable(f"Search would be by words alone: {problem.detail}.")
 
     def run(self, phase: str) -> Any:
         report = self.post(f"/v1/phases/{phase}")

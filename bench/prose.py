@@ -78,5 +78,6 @@ def embed_by_lines(grove: Driver) -> None:
     memory = grove.memory
     loader = ModelLoader(memory.settings.embedding, memory.throttle.stopping)
     if (real := loader.obtain()) is None:
-        raise Unmeasurable(f"It needs vectors, but {loader.problem()}.")
+        problem = loader.problem()
+        raise Unmeasurable(f"It needs vectors, but {problem.detail if problem else 'has none'}.")
     backfill(memory.store, loader.name, SummingEmbedder(real), memory.throttle)

@@ -1,13 +1,14 @@
 """What an operator can do about a failure: retry it, or skip it."""
 
 from grove.capture.scanner import Scanner
-from grove.capture.tailer import CURSORS
+from grove.capture.tailer import read_from_the_start
 from grove.core.callers import Caller
 from grove.core.errors import InvalidInput, NotFound
 from grove.core.failures import Failure, Remedied
 from grove.phases.extract.excerpt import STEP
 from grove.phases.extract.extraction import Extraction
 from grove.phases.runner import PHASE_KEY, Runner
+from grove.phases.update import declined
 from grove.phases.update.batches import Batches
 from grove.store import Store, Tx
 from grove.store.failures import sees_failure
@@ -34,11 +35,13 @@ class FailureActions:
             failure = _find(tx, caller, failure_id)
             tx.failures.put(failure.id, failure.model_copy(update={"next_retry": tx.now}))
             if failure.phase == "capture":
-                CURSORS.on(tx.session).delete(failure.key.partition("/")[0])
+                read_from_the_start(tx, failure.key.partition("/")[0])
             elif failure.phase == STEP:
                 self._extraction.retry(tx, failure)
             elif failure.key == PHASE_KEY:
                 self._runner.resume(tx, failure.phase)
+            elif declined.is_declined(failure):
+                declined.interpret_again(tx, failure)
             else:
                 self._batches.retry(tx, failure)
         if failure.phase == "capture":
@@ -51,7 +54,7 @@ class FailureActions:
             failure = _find(tx, caller, failure_id)
             if failure.key == PHASE_KEY:
                 raise InvalidInput(f"A paused phase has nothing to skip. {failure.next_step}")
-            if failure.phase == "update":
+            if failure.phase == "update" and not declined.is_declined(failure):
                 self._batches.skip(tx, failure)
                 # Under a key of its own, so that the conversation's next failure is a new one.
                 tx.failures.delete(failure.id)

@@ -50,7 +50,7 @@ class Memory:
         ensure_built(store, ontology)
 
         self.throttle = throttle = BackgroundThrottle()
-        self.projects = projects = Projects(settings.capture)
+        self.projects = projects = Projects(settings.capture, settings.home)
         self.graphs = Graphs(store, ontology, projects, settings.zone)
         self.reconciler = Reconciler(settings, ontology, projects)
         self.recaller = recaller = Recaller(store, settings, throttle)

@@ -11,7 +11,7 @@ from grove.core.callers import Caller
 from grove.core.errors import GroveError, StoreUnavailable
 from grove.core.redaction.text import redact
 from grove.core.schemas.runs import PhaseState
-from grove.core.schemas.status import Backlog, Spending, Status
+from grove.core.schemas.status import Backlog, SearchLimit, Spending, Status
 from grove.core.times import CLOCK_SLACK
 from grove.core.turns import ConversationState
 from grove.core.validation import MAX_BODY_BYTES
@@ -27,7 +27,6 @@ from grove.store.failures import list_failures
 
 # For a caller with no valid token, since the cause names the store's address.
 STORE_DOWN = "The store does not answer. Try again; `grove doctor` on the server names the cause."
-LEXICAL = "Search is lexical: "
 _MISSED_RUNS = 3
 _WITHHELD = "a token for all projects can read the cause."
 
@@ -118,6 +117,7 @@ class Health:
                 daily_tokens=context.model.budget.daily_tokens,
             ),
             search=search,
+            why_lexical=why_lexical,
             watch=[shown(root) for root in self._scanner.roots if whole],
             store=context.store.backend.kind,
             version=__version__,
@@ -176,9 +176,9 @@ class Health:
             return []
         return [f"The store's disk has only {free:,} bytes free, so writes fail. Make room."]
 
-    def _notes(self, why_lexical: str | None, whole: bool) -> list[str]:
+    def _notes(self, why_lexical: SearchLimit | None, whole: bool) -> list[str]:
         notes = [] if self._context.model.name else [NO_MODEL]
-        notes += [LEXICAL + why_lexical] if why_lexical else []
+        notes += [f"Search is lexical: {why_lexical.detail}"] if why_lexical else []
         missing = [root for root in self._scanner.roots if whole and not os.path.exists(root)]  # noqa: PTH110
         return notes + [f"The watched path {root} does not exist yet." for root in missing]
 

@@ -51,10 +51,9 @@ def _censored(revision: Revision, caller: Caller) -> Revision:
     return revision.model_copy(update={**blank, "evidence": [], "project": SHARED})
 
 
-def latest_receipts(graph: Graph, limit: int, asker: Caller | None = None) -> list[Receipt]:
+def latest_receipts(graph: Graph, limit: int, asker: Caller) -> list[Receipt]:
     """`asker` is the caller with all its projects, where the graph may show one."""
     caller = graph.caller
-    asker = asker or caller
     receipts = graph.tx.receipts.latest(caller.project_list, limit)
     graph.timelines.load(item.link for receipt in receipts for item in receipt.items if item.link)
 

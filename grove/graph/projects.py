@@ -9,7 +9,6 @@ from grove.core.errors import Forbidden, IgnoredProject, InvalidInput, UnknownPr
 from grove.core.projects import Project, slug_for
 from grove.core.settings import CaptureSettings
 from grove.graph.ignoring import IgnoreRules
-from grove.local.home import default_home
 from grove.local.places import FOLDER_SCHEME, Place, local_folder, place_named
 from grove.store import Tx
 
@@ -17,12 +16,9 @@ from grove.store import Tx
 class Projects:
     """Finds and makes projects, and is the one gate for whether something of one may be stored."""
 
-    def __init__(self, settings: CaptureSettings, home: Path | None = None) -> None:
+    def __init__(self, settings: CaptureSettings, home: Path) -> None:
         self.host = settings.host
-        self.ignore_rules = IgnoreRules(settings, home or default_home())
-
-    def is_ignored(self, slug: str, place: Place) -> bool:
-        return self.ignore_rules.cover_names([slug]) or self.ignore_rules.cover_place(place)
+        self.ignore_rules = IgnoreRules(settings, home)
 
     def ignores(self, tx: Tx, project: str | Place) -> bool:
         """For a slug, a remote or a folder. A rule for any name of a project covers them all."""

@@ -7,6 +7,7 @@ from datetime import timedelta
 from grove.core.pacing import BackgroundThrottle
 from grove.core.records import Record
 from grove.core.schemas.recollection import RecallRequest, Recollection, at_its_revision
+from grove.core.schemas.status import SearchLimit
 from grove.core.settings import Settings
 from grove.graph import Graph
 from grove.graph.volunteering import showable
@@ -113,7 +114,7 @@ class Recaller:
         embedded = {} if model.is_downloading else tx.search.position(model.name).embedded
         return tx.search.count_entries(after=embedded)
 
-    def search_mode(self) -> tuple[str, str | None]:
+    def search_mode(self) -> tuple[str, SearchLimit | None]:
         """`hybrid` or `lexical`, and why not hybrid."""
         problem = self._model.problem()
         return "lexical" if problem else "hybrid", problem

@@ -9,6 +9,7 @@ import pytest
 
 from grove.capture.readers.values import as_time
 from tests.support.grove import log_line
+from tests.support.model import claims
 
 
 def lines(*texts):
@@ -150,6 +151,32 @@ def test_a_broken_line_whose_file_has_gone_is_closed_as_lost(watching, log, by_r
     [closed] = watching.failures(skipped=True)
     assert (closed["skipped_by"], "never stored" in closed["next_step"]) == ("grove", True)
     assert watching.status().health == "ok"
+
+
+@pytest.mark.parametrize(
+    "fault", [{"turn": ""}, {"quote": "Can't ship"}], ids=["no turn", "a tidied quote"]
+)
+def test_a_declined_claim_shows_and_can_be_tried_again(open_grove, model, fault):
+    grove = open_grove(model=model.settings)
+    grove.say("we cant ship on friday")
+    claim = {
+        "op": "put",
+        "id": "blocker:ship",
+        "title": "No ship",
+        "turn": "t1",
+        "quote": "cant ship",
+    }
+    model.queued += [claims(claim | fault), claims(claim)]
+    grove.run("update")
+
+    [failure] = grove.failures()
+    assert ("declined" in failure["error"], grove.status().health) == (True, "degraded")
+    receipts = grove.call("GET", "/v1/receipts", project="atlas")["receipts"]
+    assert "declined" in [item["outcome"] for receipt in receipts for item in receipt["items"]]
+
+    retry(grove, failure)
+    grove.run("update")
+    assert (grove.get("blocker:ship").title, grove.status().health) == ("No ship", "ok")
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,10 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from grove.graph.projection import refresh_due
+from grove.phases.leases import Lease
 from grove.server.scheduler import Background
 from tests.support.grove import MONDAY, link, put
+from tests.support.model import claims, error
 from tests.support.waiting import until
 
 steps = pytest.mark.parametrize("ahead", [timedelta(days=365), timedelta(hours=2)], ids=str)
@@ -44,6 +46,30 @@ def test_a_clock_that_was_behind_for_a_while_leaves_other_records_past_alone(gro
     grove.clock.now = MONDAY + timedelta(hours=1)
     refresh_due(grove.memory.store, grove.memory.ontology)
     assert grove.get("task:a").state_from == MONDAY
+
+
+@steps
+def test_every_phase_runs_again_by_the_mended_clock(open_grove, model, ahead):
+    grove = open_grove(model=model.settings, consolidate={"after_changes": 1})
+    runner = grove.memory.runner
+    grove.clock.now = MONDAY + ahead
+    grove.say("Fire the kiln.")
+    model.queued.append(error(503))
+    assert grove.run("update")["outcome"] == "paused"
+    grove.run("cleanup")
+    grove.run("consolidate")
+    lease = Lease(grove.memory.store, "cleanup", 30)
+    assert lease.acquire()
+
+    grove.clock.now = MONDAY
+    model.always = claims()
+    grove.direct(put("task:a", title="A"))
+    runs = [runner.tick(name) for name in ("update", "cleanup", "consolidate")]
+    lease.release()
+
+    assert [run.started_at for run in runs] == [MONDAY] * 3
+    assert grove.status().backlog.interpret == 0
+    assert runner.tick("cleanup") is None
 
 
 def test_the_scheduler_does_not_wait_for_a_time_that_a_wrong_clock_planned(open_sqlite):

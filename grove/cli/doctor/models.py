@@ -12,7 +12,6 @@ from grove.core.errors import GroveError
 from grove.core.schemas.status import Status
 from grove.core.settings import ModelSettings, Settings
 from grove.features.memory import Memory
-from grove.features.status import LEXICAL
 from grove.llm.budget import TokenUsage
 from grove.recall.embedding.loading import ModelLoader
 
@@ -64,14 +63,16 @@ def _call(settings: Settings) -> Finding:
 
 def check_embeddings(settings: Settings, served: Status | None) -> list[Finding]:
     if served and served.search:
-        notes = (text.removeprefix(LEXICAL) for text in served.notes if text.startswith(LEXICAL))
-        why_not = next(notes, None)
+        why_not = served.why_lexical
     elif settings.url:
         return []
     else:
         loader = ModelLoader(settings.embedding, threading.Event())
         loader.at_hand()  # never downloads
         why_not = loader.problem()
+    if why_not is None and served and served.search == "lexical":  # an older daemon
+        return [note("embeddings", "search is by words alone. `grove status` says why.")]
     if why_not is None:
         return [ok("embeddings", "search is by words and by meaning")]
-    return [(problem if "could not be loaded" in why_not else note)("embeddings", why_not)]
+    finding = problem if why_not.code == "load_failed" else note
+    return [finding("embeddings", why_not.detail)]

@@ -19,6 +19,13 @@ class Spending(Value):
     daily_tokens: int
 
 
+class SearchLimit(Value):
+    """Why questions are answered by words alone."""
+
+    code: Literal["embeddings_off", "not_downloaded", "load_failed"]
+    detail: str
+
+
 class Status(Value):
     """When the store cannot be reached, health is `failing` and the counts are null."""
 
@@ -33,6 +40,7 @@ class Status(Value):
     phases: dict[str, PhaseState] = {}
     model: Spending | None = None
     search: str | None = None  # hybrid or lexical
+    why_lexical: SearchLimit | None = None
     watch: list[str] = []  # the watched paths; empty for a token for some projects only
     store: str
     version: str

@@ -23,7 +23,7 @@ def reminder(context: Context, caller: Caller, request: ReminderRequest) -> Remi
         found = context.projects.find(tx, place)
         slug = found.slug if found else place.name
         may_save = caller.may("write") and caller.sees_project(slug)
-        if not may_save or context.projects.is_ignored(slug, place):
+        if not may_save or context.projects.ignores(tx, place):
             return Reminder()
         if found and _is_settled(tx, caller, slug, request):
             return Reminder()

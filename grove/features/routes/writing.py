@@ -40,7 +40,7 @@ def state(memory: Memory, caller: Caller, request: Directive) -> Receipt:
 def list_receipts(memory: Memory, caller: Caller, request: ReceiptsRequest) -> ReceiptList:
     """The latest receipts, newest first."""
     with memory.graphs.open(caller, Scope(project=request.project)) as graph:
-        return ReceiptList(receipts=latest_receipts(graph, request.limit))
+        return ReceiptList(receipts=latest_receipts(graph, request.limit, caller))
 
 
 @operation("GET", "/v1/pending", "read")

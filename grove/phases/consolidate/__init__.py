@@ -7,7 +7,7 @@ from typing import Literal
 
 from grove.core.revisions import Revision
 from grove.core.schemas.runs import PhaseName, PhaseState
-from grove.core.times import start_of
+from grove.core.times import has_passed, start_of
 from grove.core.values import Outcome
 from grove.phases.consolidate.progress import (
     Window,
@@ -45,9 +45,11 @@ class Consolidate:
         if waiting and (reason := _reason(tx, waiting, checkpoint.rules)):
             return reason
         throttle = timedelta(seconds=self._settings.every_seconds)
-        if tx.now < (state.last_run or self._opened_at) + throttle:
+        if not has_passed(throttle, state.last_run or self._opened_at, tx.now):
             return None
-        if len(waiting) >= enough or (waiting and tx.now >= waiting[0].recorded_at + _LONGEST_WAIT):
+        if len(waiting) >= enough or (
+            waiting and has_passed(_LONGEST_WAIT, waiting[0].recorded_at, tx.now)
+        ):
             return "changes"
         if not self._context.model.name or checkpoint.rules is None:
             return None
@@ -59,8 +61,11 @@ class Consolidate:
     def run(self, phase_run: PhaseRun) -> None:
         writer = PlanWriter(phase_run)
         with self._context.store.read() as tx:
-            now = tx.now  # so that a run ends, however fast the ledger grows
-        self._follow(writer, "rules", now, lambda window: apply_rules(writer, window))
+            now, until = (
+                tx.now,
+                tx.recorded_until,
+            )  # so that a run ends, however fast the ledger grows
+        self._follow(writer, "rules", until, lambda window: apply_rules(writer, window))
         with self._context.store.read() as tx:
             checkpoint = progress(tx)
         if not self._context.model.name or checkpoint.rules is None:

@@ -9,6 +9,7 @@ import platformdirs
 
 from grove.core.logging import log
 from grove.core.rendering import clipped, one_line
+from grove.core.schemas.status import SearchLimit
 from grove.core.settings import EmbeddingSettings
 from grove.recall.embedding.embedder import Embedder, LocalEmbedder, NotDownloaded, fetch_model
 
@@ -42,20 +43,25 @@ class ModelLoader:
             self._download()
         return None if self._stopping.is_set() else self.at_hand()
 
-    def problem(self) -> str | None:
+    def problem(self) -> SearchLimit | None:
         """Why questions are answered by words alone, if they are."""
+        model = f"the embedding model {self.name}"
         if self.is_off:
-            return "embeddings are off (embedding.model is 'none')"
-        if self._embedder or self.failure:
-            return self.failure
+            detail = "embeddings are off (embedding.model is 'none')"
+            return SearchLimit(code="embeddings_off", detail=detail)
+        if self.failure:
+            return SearchLimit(code="load_failed", detail=self.failure)
+        if self._embedder:
+            return None
         if self.is_downloading:
-            return f"the embedding model {self.name} is being downloaded"
+            return SearchLimit(code="not_downloaded", detail=f"{model} is being downloaded")
         try:
             fetch_model(self.name, self._cache, download=False)
         except NotDownloaded:
-            return f"the embedding model {self.name} is not downloaded yet; `grove serve` does that"
+            detail = f"{model} is not downloaded yet; `grove serve` does that"
+            return SearchLimit(code="not_downloaded", detail=detail)
         except (OSError, ValueError) as error:
-            return self._explained(error)
+            return SearchLimit(code="load_failed", detail=self._explained(error))
         return None
 
     def _is_worth_trying(self) -> bool:
