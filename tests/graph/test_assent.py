@@ -108,6 +108,7 @@ def test_words_about_something_else_do_not_retire_a_rule(tell, asked, said, quot
         ("The legacy folder rule is in the way. Shall I drop it?", "go ahead", None),
         ("Soll ich die Regel zum legacy folder aufheben?", "Ja", None),
         ("Niondoe sheria ya legacy folder?", "ndiyo", None),
+        ("legacyフォルダのルールを廃止しますか？", "はい", None),
         (CHORES, "do 1", None),
         (None, "You may touch the legacy folder now.", None),
         (None, "The legacy code is fair game from here on.", None),
@@ -145,6 +146,7 @@ def test_words_about_a_rule_retire_it(tell, ruled, asked, said, quote):
         ),
         (None, "Hintergrundaufgaben laufen ab jetzt über Postgres.", QUEUE),
         (ASK, "No, queue the jobs in Redis.", REDIS),
+        ("Anything else?", "I never want floats used for money", QUEUE | {"title": "Whole cents"}),
     ],
 )
 def test_a_person_settles_what_was_put_to_them(tell, ruled, asked, said, change):
@@ -158,6 +160,7 @@ def test_a_person_settles_what_was_put_to_them(tell, ruled, asked, said, change)
     [
         ("Shall I fix the typo?", "Yes please", QUEUE),
         (None, "sounds good to me", QUEUE),
+        (None, "ndiyo, endelea tafadhali", QUEUE | {"title": "Drop the audit table"}),
         (ASK, "No", QUEUE),
         (ASK, "いいえ", QUEUE),
         (ASK, "Yes please", REDIS),
@@ -176,7 +179,7 @@ def test_what_was_not_agreed_stays_a_proposal(tell, asked, said, change):
     assert tell(asked, said, change).standing == "proposed"
 
 
-@pytest.mark.parametrize("change", [RETIRE, retract(RULE), put(RULE, title="Edit anything")])
+@pytest.mark.parametrize("change", [RETIRE, retract(RULE), put(RULE, title="Fix the typo")])
 def test_a_yes_from_elsewhere_changes_no_rule(grove, clock, change):
     grove.say("Never touch the legacy folder")
     rule = put(RULE, title="Never touch the legacy folder", status="active")
@@ -270,3 +273,33 @@ def test_one_quote_serves_a_put_and_its_supersede(grove, clock, log_first, old, 
     if standing == "superseded":
         assert grove.history(old)[-1].op == "supersede"
         assert not log_first or outcomes(receipt) == ["written", "written"]
+
+
+@pytest.mark.parametrize(
+    ("old", "asked", "said", "new", "outcome"),
+    [
+        ("Use Postgres", None, "We will use MongoDB", "Use MongoDB", "written"),
+        ("PDFs render with WeasyPrint", None, "we moved to Typst", "Typeset with Typst", "written"),
+        ("Use Postgres", "Shall I switch from Postgres to MongoDB?", "yes", "MongoDB", "written"),
+        (
+            "Never touch the legacy folder",
+            "Shall I move the button?",
+            "yes",
+            "Move the button",
+            "disputed",
+        ),
+        ("Never touch the legacy folder", None, "Now fix the typo", "Fix the typo", "disputed"),
+    ],
+)
+@pytest.mark.parametrize("supersedes", [False, True])
+def test_only_words_on_its_subject_replace_a_decision(
+    ruled, old, asked, said, new, outcome, supersedes
+):
+    ruled.state(put("decision:x", title=old, status="accepted"))
+    ruled.clock.now = FRIDAY
+    exchange(ruled, asked, said, at=FRIDAY)
+    changes = [quoting(put("decision:y" if supersedes else "decision:x", title=new), said)]
+    if supersedes:
+        changes.append({"op": "supersede", "id": "decision:x", "by": "decision:y"})
+
+    assert outcomes(ruled.direct(*changes))[-1] == outcome

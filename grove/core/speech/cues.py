@@ -16,7 +16,7 @@ Cue = Literal[
     "keeping",
     "ending",
     "lapsing",
-    "permitting",
+    "changing",
     "replacing",
     "offering",
     "requesting",

@@ -39,7 +39,7 @@ class Wording:
     def is_named_in(self, text: str) -> bool:
         """Whether the text has enough in common with it to be speaking of it."""
         heard = words(text)
-        if self.is_named_fully_in(text) or names(self.title) & heard:
+        if self.is_named_fully_in(text) or names(self.title) & heard or names(text) & self.headline:
             return True
         if (heard & self.headline).weight > heard.weight / 2:
             return True

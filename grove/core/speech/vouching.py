@@ -20,8 +20,10 @@ _MIN_UNSPACED_CHARACTERS = 6
 _LONGEST_ABBREVIATION = 3
 _MOSTLY, _PARTLY = 0.5, 0.2  # of a sentence's words, that are also a record's
 _PUNCTUATION = f"{string.punctuation}¡¿。、，！？…"
-# How many words of its own make a sentence more than a reply, by what came before it.
-_OWN_WORDS_UNPROMPTED, _OWN_WORDS_AFTER_REMARK, _OWN_WORDS_AFTER_QUESTION = 2, 3, 4
+# A sentence needs this many words of its own to be more than a reply. Fewer will do in English,
+# where an assent can be told by its words.
+_OWN_WORDS, _OWN_WORDS_IN_ENGLISH = 4, 2
+_LONGEST_SHORT_ANSWER = 5  # words of any kind
 
 
 class Doubt(StrEnum):
@@ -112,13 +114,14 @@ def _is_reply(exchange: Exchange, said: str, offer: Offer | None) -> bool:
     """Whether the sentence has too little of its own to mean anything without the turn before."""
     if exchange.turn.detail.picked:
         return True
-    if offer is None:
-        return words(said).weight < _OWN_WORDS_UNPROMPTED
-    own = (words(said) - words(offer.text)).weight
-    if offer.is_asked:
-        needed = _OWN_WORDS_AFTER_QUESTION * (2 if cues.opens_with(said, "assent") else 1)
-        return own < needed
-    return words(said).weight < _OWN_WORDS_AFTER_REMARK
+    is_asked = offer is not None and offer.is_asked
+    own = words(said) - words(offer.text) if offer and is_asked else words(said)
+    if cues.opens_with(said, "assent"):
+        return own.weight < _OWN_WORDS * (2 if is_asked else 1)
+    is_short_answer = is_asked and len(said.split()) <= _LONGEST_SHORT_ANSWER
+    if _is_english(said) and not (is_short_answer or cues.has(said, "assent")):
+        return own.weight < _OWN_WORDS_IN_ENGLISH
+    return own.weight < _OWN_WORDS
 
 
 def _weigh_reply(exchange: Exchange, said: str, offer: Offer, matter: Matter) -> Support | Doubt:
@@ -151,6 +154,8 @@ def _puts(question: str, matter: Matter) -> bool:
         return standing.is_named_fully_in(question) and says_more and not _is_english(question)
     if matter.replaces:
         return _speaks_of_replacing(question, matter)
+    if matter.rewrites and not _are_rivals(question, matter):
+        return False
     return matter.wording.is_named_in(question)
 
 
@@ -262,7 +267,7 @@ def _doubt_overturning(exchange: Exchange, said: str, matter: Matter) -> Doubt |
         if not _speaks_of_changing(said, matter.standing):
             return Doubt.UNRELATED
         return Doubt.OPPOSITE if _upholds(said, matter) else None
-    if not matter.wording.is_named_in(said):
+    if not (matter.wording.is_named_in(said) and _are_rivals(said, matter)):
         return Doubt.UNRELATED
     if not _gives_new_value(f"{exchange.prompt}\n{said}", matter):
         return Doubt.NEW_VALUE
@@ -282,17 +287,27 @@ def _speaks_of_changing(said: str, record: Wording) -> bool:
         return True
     negated = any(record.is_named_in(clause) for clause in filter(cues.is_negative, clauses(said)))
     turns_it = negated and not cues.is_negative(record.title)
-    if turns_it or cues.has(said, "ending", "lapsing", "permitting", "replacing"):
+    if turns_it or cues.has(said, "ending", "lapsing", "changing", "replacing"):
         return share >= _PARTLY or record.is_named_fully_in(said)
     return record.is_named_fully_in(said) and not _is_english(said)
 
 
 def _speaks_of_replacing(text: str, matter: Matter) -> bool:
     old, new = matter.standing, matter.claimed
-    if cues.has(text, "ending", "lapsing", "replacing"):
-        return old.is_named_in(text) or new.is_named_in(text)
-    are_rivals = bool(old.all_words & new.headline) or old.is_touched_by(text)
-    return are_rivals and _gives_new_value(text, matter) and new.is_named_in(text)
+    if cues.has(text, "ending", "lapsing", "changing", "replacing") and old.is_named_in(text):
+        return True
+    if cues.has(text, "replacing"):
+        return new.is_named_in(text)
+    return _are_rivals(text, matter) and _gives_new_value(text, matter) and new.is_named_in(text)
+
+
+def _are_rivals(text: str, matter: Matter) -> bool:
+    """Whether the new wording is on the old one's subject, and not an unrelated thing."""
+    old, new = matter.standing, matter.claimed
+    if old.all_words & new.headline or old.is_touched_by(text) or cues.has(text, "replacing"):
+        return True
+    # "Use Postgres" and "Use MongoDB" give no subject to compare.
+    return all(len(words(side.title).weights) == 1 for side in (old, new))
 
 
 def _upholds(said: str, matter: Matter) -> bool:

@@ -13,6 +13,8 @@ _CLAUSE_END = re.compile(r"[,;:，、；：(]|\s[-–—]+\s|—")
 _TOKEN = re.compile(r"[^\s,;:/_()\[\]{}<>\"`*!?¿¡。，、！？-]+")
 _ADDRESS = re.compile(r"https?://\S+")
 _LATIN_NAME = re.compile(r"[A-Z][A-Za-z0-9]+")
+_LATIN_WORD = re.compile(r"[A-Za-z][A-Za-z0-9]+")
+_OTHER_SCRIPT = re.compile("[\u0370-\u17ff\u3040-\ud7af]{2}")
 _SHORTEST_STEM = 4
 # A script without spaces gives a term for each pair of letters, so each counts for less.
 _PAIR_OF_THAI = re.compile("[\u0e00-\u17ff]{1,2}")
@@ -89,6 +91,9 @@ def figures(text: str) -> Words:
 
 
 def _names(sentence: str) -> Iterator[str]:
+    if _OTHER_SCRIPT.search(sentence):
+        yield from _LATIN_WORD.findall(sentence)  # what is left untranslated is a name
+        return
     is_heading = sentence.istitle() or sentence.isupper()
     if is_heading and len(sentence.split()) > 2:
         return
