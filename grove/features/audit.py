@@ -11,6 +11,7 @@ from grove.core.schemas.insight import Audit, Week
 from grove.core.values import Outcome, Standing
 from grove.features.backup.provenance import restored
 from grove.graph import Graph
+from grove.graph.lookups import revisions_since
 from grove.graph.write.review import inbox
 
 WEEK = timedelta(days=7)
@@ -47,7 +48,7 @@ def audit(graph: Graph) -> Audit:
 
 def _week(graph: Graph, records: Mapping[str, Record]) -> Week:
     came_by_restore = restored(graph.tx)
-    recent = [r for r in graph.tx.revisions.scan(graph.valid_at - WEEK) if not came_by_restore(r)]
+    recent = [r for r in revisions_since(graph, graph.valid_at - WEEK) if not came_by_restore(r)]
 
     def age(revision: Revision, record: str) -> timedelta:
         return revision.recorded_at - records[record].created_at

@@ -9,12 +9,12 @@ from grove.core.times import TICK, start_of
 from grove.core.values import Outcome
 from grove.graph import Graph
 from grove.graph.history import visible_revisions
+from grove.graph.lookups import revisions_since
 
 
 def changes(graph: Graph, request: ChangesRequest, zone: tzinfo) -> Changes:
     since = start_of(request.since, zone) if request.since else graph.tx.now - timedelta(days=1)
-    touched = dict.fromkeys(r.subject for r in graph.tx.revisions.scan(since - TICK))
-    subjects = [s for s in touched if is_link(s) or graph.caller.sees_record(s)]
+    subjects = list(dict.fromkeys(r.subject for r in revisions_since(graph, since - TICK)))
     graph.timelines.load(subjects)
 
     def news(subject: str) -> list[PastRevision]:

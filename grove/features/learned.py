@@ -9,6 +9,7 @@ from grove.core.records import Record
 from grove.core.schemas.learning import Learned, Lesson, ProjectLearned
 from grove.core.values import Standing
 from grove.graph import Graph
+from grove.graph.lookups import revisions_since
 
 _EXAMPLES = 5
 _COUNTED_AS = {"convention": "rules", "decision": "decisions", "event": "events", "task": "tasks"}
@@ -18,7 +19,7 @@ def learned_since(graph: Graph, since: datetime) -> Learned:
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for project in _conversations_projects(graph, since):
         counts[project]["conversations"] += 1
-    revisions = graph.tx.revisions.scan(since)
+    revisions = revisions_since(graph, since)
     subjects = {r.subject for r in revisions if r.extracted and not is_link(r.subject)}
     records = list(filter(_counts, graph.records(sorted(subjects)).values()))
     for record in records:

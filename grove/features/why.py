@@ -6,7 +6,7 @@ from grove.core.schemas.insight import Lineage, Step, WhyRequest
 from grove.graph import Graph
 from grove.graph.lineage import reachable, walk
 from grove.graph.listing import get_record
-from grove.graph.turns import sees_turn
+from grove.graph.lookups import turns_by_id
 
 
 def why(graph: Graph, text: str, request: WhyRequest) -> Lineage:
@@ -15,7 +15,7 @@ def why(graph: Graph, text: str, request: WhyRequest) -> Lineage:
     kept = list(reached)[: request.limit]
     records = graph.detailed([start, *kept])
     quoted = {e.locator or "" for record in records.values() for e in record.evidence if e.checked}
-    turns = {k: turn for k, turn in graph.tx.turns.by_id(quoted).items() if sees_turn(graph, turn)}
+    turns = turns_by_id(graph, quoted)
     below = defaultdict(list)
     for record in kept:
         below[reached[record].other(record)].append(record)

@@ -17,7 +17,9 @@ from grove.store import Tx
 
 
 class Graph:
-    """Shows nothing outside the caller's projects. A read through `tx` must filter for itself.
+    """The records and links that one caller may see, at one valid time and one known time.
+
+    Outside this package, read through it and `lookups`: the tables of `tx` filter nothing.
 
     It lives for one transaction and remembers what it fetched; ask for many ids at once.
     Projections answer for the present, and the fold for any other time.

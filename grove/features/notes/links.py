@@ -11,6 +11,7 @@ from grove.features.notes.front_matter import BadNote
 from grove.features.notes.note import Note, slot
 from grove.features.notes.readings import Seen, record_in_file
 from grove.graph import Graph
+from grove.graph.lookups import named
 from grove.graph.names import CASCADE, Names
 
 _TYPE_IN_NAME = re.compile(r"[ (]([a-z0-9_]+)\)$")
@@ -78,8 +79,7 @@ def _by_id(graph: Graph, name: str, project: str) -> list[str]:
 
 
 def _by_name(graph: Graph, name: str, project: str) -> list[str]:
-    names = graph.tx.projections.named([canonical(name)])
-    near = [n for n in names if _near(n.record, project) and graph.caller.sees_record(n.record)]
+    near = [found for found in named(graph, [canonical(name)]) if _near(found.record, project)]
     steps = ({graph.survivor(n.record) for n in near if n.kind == kind} for kind in CASCADE)
     return sorted(next(filter(None, steps), set[str]()))
 

@@ -10,6 +10,7 @@ from grove.core.terms import query_terms
 from grove.core.turns import Turn
 from grove.core.values import Basis, digest
 from grove.graph import Graph
+from grove.graph.lookups import turns_with
 from grove.graph.volunteering import on_the_record, showable
 from grove.phases.cleanup.cleaner import Case
 from grove.phases.cleanup.duplicates import merge, seniority, twins
@@ -99,12 +100,10 @@ class Survey:
     def _later_turns(self, record: Record, since: datetime) -> list[Turn]:
         if not self._has_model:
             return []
-        tx, terms = self._graph.tx, query_terms(record.title)[:SEARCH_TERMS]
-        seqs = [seq for seq, _ in tx.search.turns(terms, self._graph.caller, _TURNS_SEARCHED)]
-        found, quoted = tx.turns.by_seq(seqs), {item.locator for item in record.evidence}
-        turns = [found[seq] for seq in seqs if seq in found]
+        turns = turns_with(self._graph, query_terms(record.title)[:SEARCH_TERMS], _TURNS_SEARCHED)
+        quoted = {item.locator for item in record.evidence}
         later = [turn for turn in turns if turn.at > since and turn.id not in quoted]
-        return on_the_record(tx, later)[:_TURNS_SHOWN]
+        return on_the_record(self._graph.tx, later)[:_TURNS_SHOWN]
 
     def _showable(self, records: Iterable[Record]) -> list[Record]:
         return showable(self._graph.tx, records) if self._has_model else []

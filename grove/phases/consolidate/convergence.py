@@ -8,6 +8,7 @@ from grove.core.ids import RecordId, canonical
 from grove.core.records import Record
 from grove.core.values import Basis, digest
 from grove.graph import Graph
+from grove.graph.lookups import named, records_of_type
 from grove.phases.shared.plans import Plan, connect
 from grove.phases.shared.records import is_established, pointing_to
 
@@ -19,9 +20,9 @@ _ANCHORS_NEEDED = 3
 def converging(graph: Graph, project: str) -> Iterator[Plan]:
     """The proposal joins two project records, so only a reader of both projects sees it."""
     ours = {_name(record): record for record in _anchors(graph, project)}
-    named = graph.tx.projections.named({name for _, name in ours})
+    names = named(graph, {name for _, name in ours})
     common: dict[str, list[Record]] = defaultdict(list)
-    for record in graph.records(sorted({n.record for n in named if n.kind == "title"})).values():
+    for record in graph.records(sorted({n.record for n in names if n.kind == "title"})).values():
         if record.project not in (None, project) and _name(record) in ours and _is_live(record):
             common[record.project or ""].append(ours[_name(record)])
     for other, anchors in common.items():
@@ -30,15 +31,8 @@ def converging(graph: Graph, project: str) -> Iterator[Plan]:
 
 
 def _anchors(graph: Graph, project: str) -> list[Record]:
-    ids = [
-        found
-        for kind in ANCHORS
-        for found in graph.tx.projections.record_ids(
-            None, after=f"{project}/{kind}:", limit=_ANCHORS_READ
-        )
-        if found.startswith(f"{project}/{kind}:")
-    ]
-    return list(filter(_is_live, graph.records(ids).values()))
+    found = (records_of_type(graph, project, kind, _ANCHORS_READ) for kind in ANCHORS)
+    return [record for records in found for record in records if _is_live(record)]
 
 
 def _is_live(record: Record) -> bool:

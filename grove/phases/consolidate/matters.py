@@ -7,6 +7,7 @@ from grove.core.extracted import private_mark
 from grove.core.records import Record
 from grove.core.values import Flag
 from grove.graph import Graph
+from grove.graph.lookups import records_with
 from grove.phases.shared.plans import Plan, connect, pair_key
 from grove.phases.shared.records import pointing_to, stands
 from grove.phases.shared.wording import Relation, relation
@@ -27,11 +28,10 @@ def same_matter(graph: Graph, recaller: Recaller, record: Record) -> Iterator[Pl
     if not _is_a_statement(record):
         return
     terms = subject_terms(record.title)
-    hits = graph.tx.search.records(terms, graph.caller, _COMPARED)
     others = [
         other
-        for other in graph.records(found for found, _ in hits if found != record.id).values()
-        if _is_a_statement(other) and _may_be_joined(record, other)
+        for other in records_with(graph, terms, _COMPARED)
+        if other.id != record.id and _is_a_statement(other) and _may_be_joined(record, other)
     ]
     if not others:
         return

@@ -10,6 +10,7 @@ from grove.core.records import Record
 from grove.core.terms import query_terms
 from grove.core.turns import Turn
 from grove.graph import Graph
+from grove.graph.lookups import named, turns_with
 from grove.graph.volunteering import on_the_record
 from grove.phases.shared.plans import Plan, missing_link
 from grove.phases.shared.provenance import citing_turn
@@ -65,17 +66,15 @@ def _named_together(graph: Graph, thing: Record) -> Iterator[Plan]:
 def _turns_with(graph: Graph, terms: list[str]) -> list[Turn]:
     if graph.project == SHARED:
         return []
-    tx = graph.tx
-    hits = tx.search.turns(terms, graph.caller, _TURNS_READ, every=True)
-    turns = tx.turns.by_seq([seq for seq, _ in hits]).values()
-    return on_the_record(tx, [turn for turn in turns if turn.role != "tool"])
+    turns = sorted(turns_with(graph, terms, _TURNS_READ, every=True), key=lambda turn: turn.seq)
+    return on_the_record(graph.tx, [turn for turn in turns if turn.role != "tool"])
 
 
 def _things_named(graph: Graph, phrases: set[str]) -> list[Record]:
     """A name that two things answer to names neither."""
     bearers = defaultdict(set)
-    for name in graph.tx.projections.named({canonical(phrase) for phrase in phrases}):
-        if RecordId.split(name.record).type in _THINGS and graph.caller.sees_record(name.record):
+    for name in named(graph, {canonical(phrase) for phrase in phrases}):
+        if RecordId.split(name.record).type in _THINGS:
             bearers[name.name].add(name.record)
     records = graph.records(sorted({record for found in bearers.values() for record in found}))
     standing = {key for key, record in records.items() if is_established(record)}

@@ -12,6 +12,7 @@ from grove.core.revisions import Revision
 from grove.core.terms import query_terms
 from grove.core.values import Basis, Flag, Standing, digest
 from grove.graph import Graph
+from grove.graph.lookups import records_with
 
 T = TypeVar("T")
 SEARCH_TERMS = 12
@@ -51,8 +52,8 @@ def fingerprint(record: Record) -> str:
 
 def similar(graph: Graph, text: str) -> list[Record]:
     """Established records that share words with the text, best first."""
-    hits = graph.tx.search.records(query_terms(text)[:SEARCH_TERMS], graph.caller, _SEARCH_HITS)
-    return list(filter(is_established, graph.records(found for found, _ in hits).values()))
+    found = records_with(graph, query_terms(text)[:SEARCH_TERMS], _SEARCH_HITS)
+    return list(filter(is_established, found))
 
 
 def pointing_to(record: Record) -> Citation:

@@ -7,6 +7,7 @@ from grove.core.errors import InvalidInput
 from grove.core.ids import RecordId, canonical
 from grove.core.terms import query_terms
 from grove.graph import Graph
+from grove.graph.lookups import named
 from grove.graph.names import CASCADE, Names
 from grove.recall.text.query import Query
 from grove.store.projections import Name
@@ -25,9 +26,8 @@ def mentioned(graph: Graph, query: Query) -> dict[str, list[str]]:
         if size > 1 or (size == 1 and query_terms(words[start]))
     }
     names = defaultdict(list)
-    for name in graph.tx.projections.named(set(spans.values())):
-        if graph.caller.sees_record(name.record):
-            names[name.name].append(name)
+    for name in named(graph, set(spans.values())):
+        names[name.name].append(name)
     found = _by_id(graph, words)
     taken: set[int] = set()
     for (start, end), spelling in spans.items():

@@ -1,0 +1,57 @@
+"""Searches of the store's tables, each cut down to what the graph's caller may see."""
+
+from collections.abc import Collection, Sequence
+from datetime import datetime
+
+from grove.core.ids import is_link
+from grove.core.records import Record
+from grove.core.revisions import Revision
+from grove.core.turns import Turn
+from grove.graph.turns import sees_turn
+from grove.graph.view import Graph
+from grove.store.projections import Name
+
+
+def named(graph: Graph, names: Collection[str]) -> list[Name]:
+    """The records that answer to these canonical names."""
+    found = graph.tx.projections.named(names)
+    return [name for name in found if graph.caller.sees_record(name.record)]
+
+
+def records_of_type(graph: Graph, project: str, type: str, limit: int) -> list[Record]:
+    """The first few of one project's own, by id."""
+    prefix = f"{project}/{type}:"
+    ids = graph.tx.projections.record_ids(None, after=prefix, limit=limit)
+    return list(graph.records(found for found in ids if found.startswith(prefix)).values())
+
+
+def records_with(graph: Graph, terms: Sequence[str], limit: int) -> list[Record]:
+    """The records that ever held any of the terms, best first."""
+    hits = graph.tx.search.records(terms, graph.caller, limit)
+    return list(graph.records(record for record, _ in hits).values())
+
+
+def turns_with(
+    graph: Graph, terms: Sequence[str], limit: int, *, every: bool = False
+) -> list[Turn]:
+    """The turns with any of the terms, or with `every` one, best first."""
+    seqs = [seq for seq, _ in graph.tx.search.turns(terms, graph.caller, limit, every=every)]
+    found = graph.tx.turns.by_seq(seqs)
+    return [found[seq] for seq in seqs if seq in found and sees_turn(graph, found[seq])]
+
+
+def turns_by_id(graph: Graph, ids: Collection[str]) -> dict[str, Turn]:
+    found = graph.tx.turns.by_id(ids)
+    return {key: turn for key, turn in found.items() if sees_turn(graph, turn)}
+
+
+def revisions_since(graph: Graph, after: datetime) -> list[Revision]:
+    """Those of visible records, and of links between them, in recorded order."""
+
+    def is_visible(revision: Revision) -> bool:
+        if is_link(revision.subject):
+            ends = [revision.fields[end] for end in ("from", "to") if end in revision.fields]
+            return all(map(graph.caller.sees_record, ends))
+        return graph.caller.sees_record(revision.subject)
+
+    return list(filter(is_visible, graph.tx.revisions.scan(after)))
