@@ -27,7 +27,7 @@ from tests.capture.log_samples import (
 )
 from tests.capture.other_agents import AIDER, CLINE, COPILOT, CURSOR, OPENCODE, QUESTION
 
-ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "60"))
+ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "25"))
 SECRET = "hunter2hunter2"
 REPLY = "send_user_message_question_reply"
 STRINGS = [

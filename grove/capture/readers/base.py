@@ -8,20 +8,14 @@ from typing import Any, ClassVar, Literal
 
 from pydantic import BaseModel
 
-from grove.capture.readers.changed_files import paths_changed, within_repository
+from grove.capture.readers.changed_files import files_changed
 from grove.capture.readers.identity import Occurrences, digest
 from grove.capture.readers.prompts import split_prompt
 from grove.capture.readers.questions import Answer
 from grove.capture.readers.shell import (
-    commits_made,
-    opening_of,
-    prompts_given,
-    pull_request_urls,
-    pull_requests_opened,
-    remotes_named,
     without_login,
 )
-from grove.capture.readers.todos import todos_written
+from grove.capture.readers.tool_work import runs_a_command, work_shown
 from grove.capture.readers.tools import (
     UNKNOWN_CALL,
     Call,
@@ -45,10 +39,6 @@ _SPEAKERS = {"human": "user", "agent": "assistant"}
 _MOST_WAITING_CALLS = 256
 _LONGEST_NAME = 200
 _LONGEST_PATH = 4096
-_SHELL_TOOLS = frozenset(
-    {"bash", "shell", "powershell", "shell_command", "exec_command", "run_shell_command"}
-    | {"execute_command", "run_terminal_cmd"}
-)
 
 
 class Reader:
@@ -210,8 +200,14 @@ class Reader:
         if calls_grove(call) or (work is not call and calls_grove(work)):
             return
         result = Result(result) if isinstance(result, str) else result
-        detail = self._detail(self._work_shown(work, result) | shown)
-        if work.name.lower() in _SHELL_TOOLS:
+        shown = work_shown(work, result) | shown
+        if not (result.failed or result.refused):
+            shown["files"] = self._files_changed(work)
+        if shown.get("prompts") and work.place:
+            written = self.record_at(list(work.place)).get("timestamp")
+            shown["started_at"] = as_time(written, self.zone)
+        detail = self._detail(shown)
+        if runs_a_command(work):
             detail = detail.model_copy(update={"command": excerpt(command_of(work.arguments))})
         self._add(id, "tool", call.name or "tool", tool_text(call, result.text), detail)
 
@@ -238,44 +234,8 @@ class Reader:
         found = {call.key: call._replace(place=tuple(place)) for call in calls}
         return found.get(key, UNKNOWN_CALL)
 
-    def _work_shown(self, call: Call, result: Result) -> Json:
-        """The fields of TurnDetail that a call and its result prove."""
-        if result.refused:
-            return {}
-        shown = self._prompts_shown(call)
-        name = call.name.lower()
-        if name in _SHELL_TOOLS:
-            command = command_of(call.arguments)
-            shown["failed"] = result.failed
-            shown["commits"] = commits_made(command, result.text)
-            shown["pull_requests"] = pull_requests_opened(command, result.text)
-            shown["remotes"] = remotes_named(command, result.text)
-        if result.failed:
-            return shown | {"failed": True}
-        if name.endswith("create_pull_request"):
-            shown["pull_requests"] = pull_request_urls(result.text)[:1]
-        if (todos := todos_written(call)) is not None:
-            shown.update(kind=TurnKind.TODOS, todos=todos)
-        return shown | {"files": self._files_changed(call)}
-
-    def _prompts_shown(self, call: Call) -> Json:
-        if call.name.lower() in _SHELL_TOOLS:
-            prompts = prompts_given(command_of(call.arguments))
-        else:
-            given = as_text(as_object(call.arguments).get("prompt"))
-            prompts = (opening_of(given),) if given and call.name.startswith("mcp") else ()
-        if not (prompts and call.place):
-            return {"prompts": prompts}
-        written = self.record_at(list(call.place)).get("timestamp")
-        return {"prompts": prompts, "started_at": as_time(written, self.zone)}
-
     def _files_changed(self, call: Call) -> tuple[str, ...]:
-        if not (paths := paths_changed(call)):
-            return ()
-        root = self.root_folder()
-        folder = as_text(as_object(call.arguments).get("workdir")) or self.state.get("folder", "")
-        files = (within_repository(path[:_LONGEST_PATH], root, folder) for path in paths)
-        return tuple(dict.fromkeys(filter(None, files)))
+        return files_changed(call, self.root_folder(), self.state.get("folder", ""))
 
     def _detail(self, shown: Json) -> TurnDetail:
         agent = self.format if self.names_agent else ""

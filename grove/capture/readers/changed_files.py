@@ -19,9 +19,17 @@ _PATCHED_FILE = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+
 _DRIVE = re.compile(r"^(?:([A-Za-z]):|/([a-z]))(?=/)")
 _WORKTREE = re.compile(r".*?/(?:\.claude/worktrees|\.worktrees|[^/]+[._-]worktrees)/[^/]+")
 _MOST_FILES = 200
+_LONGEST_PATH = 4096
 
 
-def paths_changed(call: Call) -> list[str]:
+def files_changed(call: Call, first_folder: str, folder: str) -> tuple[str, ...]:
+    folder = as_text(as_object(call.arguments).get("workdir")) or folder
+    paths = (path[:_LONGEST_PATH] for path in _paths_changed(call))
+    files = (within_repository(path, first_folder, folder) for path in paths)
+    return tuple(dict.fromkeys(filter(None, files)))
+
+
+def _paths_changed(call: Call) -> list[str]:
     """As the call wrote them."""
     name = call.name.rpartition("__")[2].lower().replace("_", "")
     fields = as_object(call.arguments)

@@ -31,7 +31,7 @@ _FOLDER = re.compile(r"^# Current Work(?:ing|space) Directory \((.+)\) Files", r
 _CALL = re.compile(r"^<([a-z]+(?:_[a-z]+)+)>(?=\s*<[a-z_]+>)", re.MULTILINE)
 _ARGUMENT = re.compile(r"\s*<([a-z_]+)>(.*?)</\1>", re.DOTALL)
 _RESULT = re.compile(r"\[([a-z_]++)(?: (?:for|to) .*?)?\] Result:\s*", re.DOTALL)
-_TYPED = re.compile(r"^<(task|feedback|answer|user_message)>(.*)</\1>", re.DOTALL | re.MULTILINE)
+_TYPED = re.compile(r"^<(task|feedback|answer|user_message)>", re.MULTILINE)
 # A file that a tool read may hold the same tags, so they count only after these.
 _BEFORE_TYPED_WORDS = re.compile(
     r"<(?:task|feedback|answer|user_message)>|The user (?:has )?(?:provided|denied|approved)"
@@ -165,9 +165,8 @@ def _written_calls(text: str) -> tuple[str, list[tuple[str, Json]]]:
 
 
 def _typed(block: str) -> str:
-    """What a mention such as @/file brought in follows the typed words."""
-    typed = _TYPED.search(block.partition("\n\n<file_content ")[0])
-    return typed[2] if typed else ""
+    opening = _TYPED.search(block)
+    return block[opening.end() :].partition(f"</{opening[1]}>")[0] if opening else ""
 
 
 def _result(body: str) -> Result:

@@ -32,7 +32,7 @@ _RUNS_AN_AGENT = re.compile(
 # A quotation may lie inside another, as in: tmux new 'claude "..."'
 _QUOTED = re.compile(
     r"""(?=[\s=]\$?(?:"((?!\$\()(?:[^"\\]|\\.)*+)"|'((?:[^']|'\\'')*+)'|\\"(.*?)\\")"""
-    r"""|<<-? ?["']?(\w++)["']?[^\n]*+\n(.*?)\n\s*+\4\b)""",
+    r"""|<<-? ?["']?(\w++)["']?[^\n]*+\n(.{0,2000}))""",
     re.DOTALL,
 )
 _LONGEST_COMMAND = 50_000
@@ -79,7 +79,8 @@ def prompts_given(command: str) -> tuple[str, ...]:
     public = without_long_spans(command[:_LONGEST_COMMAND])
     prompts = []
     for quoted in islice(_QUOTED.finditer(public), _MOST_FOUND):
-        text = (quoted[1] or quoted[2] or quoted[3] or quoted[5] or "").strip()
+        here_document = (quoted[5] or "").partition(f"\n{quoted[4]}")[0]
+        text = (quoted[1] or quoted[2] or quoted[3] or here_document).strip()
         if text[:1].isalnum() or text.startswith(("/", "#")):
             prompts.append(opening_of(text))
     return tuple(dict.fromkeys(prompts))[:_MOST_PROMPTS]

@@ -9,6 +9,7 @@ from grove.core.redaction.secret_rules import without_private_keys, without_shap
 ECHO_TAG = "grove-memory"
 
 _PRIVATE_TAG = re.compile(r"<(/?)private[ \t]{0,8}>", re.IGNORECASE)
+_END_OF_A_NAME = re.compile(r"(?:\w|::)\Z", re.ASCII)
 _REST_OF_LINE = re.compile(r"[ \t]*+\r?\n")
 _MOST_PASSES = 5
 
@@ -45,7 +46,7 @@ class PrivateSpans:
             return "" if self._depth else piece
         kept: list[str] = []
         kept_to = 0
-        for tag in _PRIVATE_TAG.finditer(piece):
+        for tag in self._span_tags(piece):
             if not tag[1]:
                 if not self._depth:
                     kept.append(piece[kept_to : tag.start()])
@@ -54,6 +55,24 @@ class PrivateSpans:
                 self._depth -= 1
                 kept_to = tag.end()
         return _joined(kept if self._depth else [*kept, piece[kept_to:]])
+
+    def _span_tags(self, piece: str) -> list[re.Match[str]]:
+        """Leaves out what looks like code, unless a closing tag needs it as its partner."""
+        tags = list(_PRIVATE_TAG.finditer(piece))
+        sure = [tag for tag in tags if tag[1] or not _is_code(tag)]
+        closing = sum(bool(tag[1]) for tag in sure)
+        opening = self._depth + len(sure) - closing
+        return tags if closing > opening else sure
+
+
+def _is_code(tag: re.Match[str]) -> bool:
+    """A type's argument, as in `Rsa<Private>`, or the tag itself between backticks."""
+    before = tag.string[max(0, tag.start() - 2) : tag.start()]
+    after = tag.string[tag.end() : tag.end() + 1]
+    if before.endswith("`") and after == "`":
+        return True
+    follows_a_name = bool(_END_OF_A_NAME.search(before))
+    return tag[0] == "<Private>" and follows_a_name and not after.isalnum()
 
 
 def valid_unicode(text: str) -> str:
