@@ -11,6 +11,7 @@ from grove.core.ids import SHARED, RecordId, is_link, project_of
 from grove.core.ontology import Ontology
 from grove.core.records import Link, Record
 from grove.core.revisions import Revision
+from grove.core.values import Basis
 from grove.store import Tx
 
 
@@ -176,5 +177,7 @@ def _reveals_nothing(merge: Link) -> bool:
     """Whether everyone who may read the survivor may read the duplicate."""
     duplicate = RecordId.split(merge.from_)
     same_readers = duplicate.project in (SHARED, project_of(merge.to))
-    same_owner = private_mark(merge.from_) in (None, private_mark(merge.to))
-    return same_readers and same_owner and duplicate.type != "project"
+    # A person who merges a record of their private turns has kept it.
+    is_private = private_mark(merge.from_) not in (None, private_mark(merge.to))
+    stays_private = is_private and merge.basis is not Basis.STATED
+    return same_readers and not stays_private and duplicate.type != "project"

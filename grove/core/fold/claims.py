@@ -9,6 +9,7 @@ from grove.core.revisions import Evidence, Revision, flatten
 from grove.core.values import Basis, Outcome, digest
 
 PERSONS_WORD = "a person stated this, and only a person's word can change it"
+PERSONS_REJECTION = "a person's rejection is at issue here, and only a person can undo or renew it"
 OUTDATED = "counts as inferred: the words quoted are older than the person's last on this"
 SAME_TIME = "another value is claimed for the same time; to replace it, name it in 'corrects'"
 
@@ -187,13 +188,15 @@ class Timeline:
         withdraws = claim.source.op == "retract"
         # A rejection is a person's own, whatever the type of the record.
         last = last_word.get(target.number, target)
-        guarded = self._is_persons(last) or target.source.op == "reject"
+        is_rejection = target.source.op == "reject"
+        guarded = self._is_persons(last) or is_rejection
         if withdraws == (target.number in self.withdrawn):
             self._note(claim, changed=False)
         elif claim.source.held:
             self._hold(claim)
         elif guarded and not claim.stated:
-            self._raise(Issue(Outcome.DISPUTED, PERSONS_WORD, [claim], {}, target))
+            reason = PERSONS_REJECTION if is_rejection else PERSONS_WORD
+            self._raise(Issue(Outcome.DISPUTED, reason, [claim], {}, target))
         else:
             self.withdrawn ^= {target.number}
             if claim.stated:
@@ -232,11 +235,13 @@ def _claims(revisions: Sequence[Revision]) -> dict[int, Claim]:
             claim.corrected = corrected
             claim.valid = revision.valid_from or corrected.valid
             claim.dated = True
-            claim.said, claim.depth = max(claim.said, corrected.said), corrected.depth + 1
+            claim.said = max(claim.said, corrected.said)
+            claim.depth = corrected.depth + 1
         if revision.op == "confirm" and (confirmed := claims.get(revision.target or 0)):
             found = {evidence.quote for evidence in revision.evidence}
             others = [evidence for evidence in confirmed.evidence if evidence.quote not in found]
-            confirmed.basis, confirmed.evidence = Basis.STATED, [*revision.evidence, *others]
+            confirmed.basis = Basis.STATED
+            confirmed.evidence = [*revision.evidence, *others]
             confirmed.quoted_at = revision.quoted_at
     return claims
 

@@ -97,7 +97,8 @@ class RecordTimeline(Timeline):
     def _retract_or_reinstate(self, claim: Claim) -> None:
         retracts = claim.source.op == "retract"
         rival = self.persons_word if retracts else self.retraction
-        if retracts == (self.retraction is not None):
+        is_so_already = retracts == (self.retraction is not None)
+        if is_so_already:
             if retracts and claim.stated and not claim.source.held:
                 self.retraction = claim  # now it is the person's own
             self._note(claim, changed=False)

@@ -133,7 +133,8 @@ class SlotTimeline(Timeline):
         for index in range(bisect_right(self._steps, moment, key=_valid) - 1, -1, -1):
             step = self._steps[index]
             if step.links:
-                return None if _ends(step.claim) in ended else step
+                is_ended = _ends(step.claim) in ended
+                return None if is_ended else step
             ended.add(_ends(step.claim))
         return None
 
@@ -144,12 +145,13 @@ class SlotTimeline(Timeline):
         self._note(claim, changed=is_news)
         if step.links and not claim.source.held:
             self._heard.append(claim)
+        needs_a_person = claim.source.held or (self._guarded and not claim.stated)
+        if needs_a_person and not is_news:
+            return
         if claim.source.held:
-            if is_news:
-                self._hold(claim)
-        elif self._guarded and not claim.stated:
-            if is_news:
-                self._raise(Issue(Outcome.DISPUTED, PERSONS_WORD, [claim], dict(claim.fields)))
+            self._hold(claim)
+        elif needs_a_person:
+            self._raise(Issue(Outcome.DISPUTED, PERSONS_WORD, [claim], dict(claim.fields)))
         elif not is_news and not claim.dated:
             if holder and in_force:
                 holder.basis = stronger(holder.basis, claim.basis)

@@ -57,11 +57,14 @@ def _never_in_force(timeline: RecordTimeline, moment: datetime) -> tuple[list[Cl
     proposals = [issue.claim for issue in timeline.issues if issue.claim.source.op == "put"]
     if proposals:
         return [claim for claim in proposals if claim.valid <= moment], Standing.PROPOSED
+    # Every claim was rejected or withdrawn, so the first still gives the record its name.
     first = min(timeline.revisions, key=lambda revision: revision.revision)
     valid = first.valid_from or first.said_at
     fields = {name: value for name, value in first.fields.items() if name in ("title", "body")}
     claim = Claim(first, fields, first.basis, first.evidence, first.said_at, valid, dated=False)
-    return [claim] if valid <= moment else [], Standing.RETRACTED
+    if moment < valid:
+        return [], Standing.RETRACTED
+    return [claim], Standing.RETRACTED
 
 
 def _as_proposed(claim: Claim) -> dict[str, Stretch]:
@@ -155,8 +158,9 @@ def _verification(timeline: RecordTimeline) -> Verification | None:
     for claim in timeline.checks:
         if claim.source.op == "put":
             state = Verification.model_validate(claim.fields["verify"])
-            ahead = state.due - claim.said if state.due else timedelta()
-            interval = ahead if ahead > timedelta() else USUAL_INTERVAL
+            interval = USUAL_INTERVAL
+            if state.due and state.due > claim.said:
+                interval = state.due - claim.said
         elif finding := claim.fields.get("finding"):
             state = state.model_copy(update={"finding": finding, "checked_at": claim.said})
         else:
@@ -191,8 +195,9 @@ def _with_standing(
         Flag.CHECK_FAILED: bool(record.verify and record.verify.finding),
         Flag.NOTED: record.extracted and any(revision.noted for revision in timeline.revisions),
     }
-    edges = [edge for link in links for edge in (link.valid_from, link.valid_to) if edge]
-    edges += [edge for edge in (record.state_from, record.state_to) if edge]
+    spans = [(link.valid_from, link.valid_to) for link in links]
+    spans.append((record.state_from, record.state_to))
+    edges = [edge for span in spans for edge in span if edge]
     return record.model_copy(
         update={
             "standing": standing,

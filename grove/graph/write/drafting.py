@@ -114,7 +114,8 @@ class Drafter:
                 raise Declined(f"{ends[end]} is retracted; reinstate it first")
         replaced = ends[rule.replaces] if rule.replaces else None
         if replaced and op == "link":
-            self._refuse_circle(replaced, *(set(ends.values()) - {replaced}))
+            [successor] = set(ends.values()) - {replaced}
+            self._refuse_circle(replaced, successor)
         if op == "link" and verb == SAME_AS:
             self._refuse_proposed_survivor(ends["from"], ends["to"])
         if op == "unlink" and rule.replaces is None:

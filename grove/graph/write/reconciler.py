@@ -119,8 +119,10 @@ class _Reconciliation:
         # A change may name a record that a later one creates, so it gets a second try.
         for last_try in (False, True):
             for index, change in enumerate(self._changes):
+                if index in items:
+                    continue
                 try:
-                    items[index] = items.get(index) or self._take(index, change)
+                    items[index] = self._take(index, change)
                 except Declined as refusal:
                     if last_try or not isinstance(refusal, Missing):
                         items[index] = _declined(change, str(refusal))

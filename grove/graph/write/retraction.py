@@ -12,6 +12,8 @@ _WITHDRAWABLE = ("put", "link", "unlink", "verify", "reject")
 
 
 class RetractionPlan(NamedTuple):
+    """The revisions that a retraction or a reinstatement acts on."""
+
     op: str  # a rejection is undone by retracting it, so this may differ from the change's
     targets: list[int]  # none for the record as a whole
 
@@ -42,9 +44,9 @@ def _of_revision(timelines: Timelines, subject: str, op: str, number: int) -> Re
         raise Declined(
             f"revision {number} is not a claim; undo it with reinstate, retract or unlink"
         )
-    for review in timeline.revisions if op == "retract" else ():
-        stands = review.revision not in timeline.withdrawn
-        if stands and number in review.settles and not review.settled_fields:
+    for review in timeline.revisions:
+        settles_it = number in review.settles and not review.settled_fields
+        if op == "retract" and settles_it and review.revision not in timeline.withdrawn:
             raise Declined(f"revision {review.revision} settled this one in review; name that")
     return RetractionPlan(op, [number])
 

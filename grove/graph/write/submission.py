@@ -10,7 +10,7 @@ from grove.core.turns import Turn
 
 
 class Origin(Enum):
-    """Decides how a change gets its basis."""
+    """Where a submission comes from, which decides how its changes get their basis."""
 
     AGENT = auto()  # as claimed, but `stated` must be borne out by a person's turn
     LOG = auto()  # from the role of the turn that it must quote
@@ -21,6 +21,8 @@ class Origin(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Submission:
+    """The changes of one write, with who sends them and what they may quote."""
+
     changes: Sequence[Change]
     caller: Caller
     origin: Origin

@@ -35,12 +35,13 @@ class Targets:
 
     def preload(self, changes: Sequence[Change]) -> None:
         """A few queries for the whole directive, in place of several for each change."""
-        likely = {text: self._full(RecordId.split(text)) for c in changes for text in mentioned(c)}
-        puts = [change for change in changes if isinstance(change, Put)]
-        self.names.load(
-            [RecordId.split(text).key for text in likely]
-            + [name for put in puts for name in (put.title, *(put.aliases or [])) if name]
-        )
+        written = {text for change in changes for text in mentioned(change)}
+        likely = {text: self._full(RecordId.split(text)) for text in written}
+        names = [RecordId.split(text).key for text in written]
+        for change in changes:
+            if isinstance(change, Put):
+                names += filter(None, [change.title, *(change.aliases or [])])
+        self.names.load(names)
         slots = [
             self._ontology.slot(likely[change.from_], change.verb, likely[change.to])
             for change in changes
@@ -85,11 +86,8 @@ class Targets:
         self._known_type(kind)
         wanted, scope = RecordId(SHARED, kind, slugify(title)), self.project or DEFAULT_PROJECT
         named = RecordId(SHARED, kind, title)
-        matches = [
-            m
-            for m in self.names.matches(named, scope, ("key",))
-            if not self._keyed_for_another(m, title)
-        ]
+        by_key = self.names.matches(named, scope, ("key",))
+        matches = [record for record in by_key if not self._keyed_for_another(record, title)]
         matches = matches or self.names.matches(named, scope, ("alias", "title"))
         if not matches and self.names.matches(wanted, scope, ("key",)):
             # A key drops punctuation, but "+5%" is not "-5%".
@@ -121,10 +119,12 @@ class Targets:
         timelines, seen = self._commit.timelines, {record}
         while timelines.revisions(self._ontology.slot(record, "same_as", record)):
             state = timelines.record(record, self.now)
-            successor = state.replaced_by if state and Flag.MERGED in state.flags else None
-            if not successor or successor in seen or not self._commit.caller.sees_record(successor):
+            if state is None or Flag.MERGED not in state.flags or state.replaced_by is None:
                 break
-            seen.add(record := successor)
+            if state.replaced_by in seen or not self._commit.caller.sees_record(state.replaced_by):
+                break
+            record = state.replaced_by
+            seen.add(record)
         return record
 
     def _full(self, wanted: RecordId, *, shared: bool = False) -> str:
