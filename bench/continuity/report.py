@@ -7,7 +7,7 @@ from typing import get_args
 from bench.continuity.evaluation import Result, Trial
 from bench.continuity.scenarios import Ability
 from bench.tables import table
-from grove.recall.text.packing import BYTES_PER_TOKEN
+from grove.core.token_sizes import BYTES_PER_TOKEN
 
 _ABILITIES = get_args(Ability)
 

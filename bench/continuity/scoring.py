@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from bench.continuity.phrases import admits_missing, holds, lists_as_missing
 from bench.continuity.scenarios import Scenario
-from grove.recall.text.packing import BYTES_PER_TOKEN
+from grove.core.token_sizes import BYTES_PER_TOKEN
 
 
 @dataclass(frozen=True, slots=True)

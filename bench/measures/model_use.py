@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from bench.context import Context, Row
 from bench.driver import Driver
-from grove.llm.model import CHARACTERS_PER_TOKEN
+from grove.core.token_sizes import CHARACTERS_PER_TOKEN
 from tests.support.model import ScriptedModel, claims
 
 

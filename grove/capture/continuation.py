@@ -44,17 +44,13 @@ class Overlap(NamedTuple):
         """After a cut, a repeated message can only be told from a copy by counting on."""
         earlier = self.earlier
         was_cut = self.line.number < earlier.line or earlier.was_cut
-        return was_cut and earlier.format == "plain" and not earlier.had_faults
+        return was_cut and not earlier.had_faults
 
     def at_its_end(self) -> Position:
         """The earlier position, as it is in this file. It still lacks a fingerprint."""
-        reader, cut = self.earlier.state["reader"], self.earlier.offset - self.line.end
-        waiting = {
-            call: [start - cut, end - cut]
-            for call, (start, end) in reader["waiting"].items()
-            if start >= cut
-        }
-        state = {"reader": reader | {"waiting": waiting}}
+        reader = self.earlier.state["reader"]
+        cut = reader.get("cut", 0) + self.earlier.offset - self.line.end
+        state = {"reader": reader | {"cut": cut}}
         line = self.line
         return replace(self.earlier, offset=line.end, line=line.number, state=state, was_cut=True)
 

@@ -193,17 +193,18 @@ class _Log:
     def _overlap(self) -> Overlap | None:
         if not isinstance(self.source, JsonLines):
             return None
-        # Other formats name their conversations, so only under its own path can one be in doubt.
+        # An agent's log names its conversation, so it is in doubt only if it may have been cut.
         first = (reader_for(record.value) for record in islice(self.source.records(0, 0), 10))
-        is_plain = self.find_ends is not None and next(filter(None, first), None) is PlainReader
-        if not (is_plain or self.position.tail):
+        is_in_doubt = is_rotated(self.path) or next(filter(None, first), None) is PlainReader
+        find_ends = self.find_ends if is_in_doubt else None
+        if not (find_ends or self.position.tail):
             return None
         lines = (
             Line(line_hash(record.data), record.line, record.end)
             for record in self.source.records(0, 0)
             if record.value is not None
         )
-        return find_overlap(lines, self.position, self.find_ends if is_plain else None)
+        return find_overlap(lines, self.position, find_ends)
 
     def _recognise(self, start: int) -> type[Reader]:
         """The reader for the first record that shows a format; the base while none can yet."""

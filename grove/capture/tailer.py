@@ -42,7 +42,7 @@ class Cursor(Value):
 
 
 CURSORS = StoredKind("cursor", Cursor, forget=None)
-# Where the reading of each plain log last ended, by the hash of its last line.
+# Where the reading of each plain or cut log last ended, by the hash of its last line.
 LOG_ENDS = StoredKind("log_end", Cursor, forget=None)
 
 
@@ -215,7 +215,7 @@ class Tailer:
             reader_version=READER_VERSION,
         )
         cursors, ends = CURSORS.on(tx.session), LOG_ENDS.on(tx.session)
-        if position.format == "plain" and position.tail:
+        if position.tail and (position.format == "plain" or position.was_cut):
             # The end of what this path held before stays, since that may have been rotated away.
             if goes_on and (before := cursors.get(self.key(path))):
                 ends.delete(*before.position.tail[-1:])

@@ -13,9 +13,9 @@ from grove.core.errors import Forbidden, InvalidInput
 from grove.core.redaction.text import redact, without_echo
 from grove.core.schemas.deliveries import Delivered, Ingested, IngestRequest, Shipment, ShippedTurn
 from grove.core.times import start_of
+from grove.core.token_sizes import estimated_tokens
 from grove.core.values import digest
 from grove.features.notes.folders import NoteFolders
-from grove.llm.model import CHARACTERS_PER_TOKEN
 from grove.phases.phase import Context
 from grove.phases.update.interpreter import instructions
 
@@ -75,7 +75,7 @@ class Ingest:
         update = self._context.settings.update
         batches = math.ceil(max(turns / update.batch_turns, characters / update.batch_characters))
         overhead = len(instructions(self._context.ontology, "update"))
-        return round((characters + batches * overhead) / CHARACTERS_PER_TOKEN)
+        return estimated_tokens(characters + batches * overhead)
 
     def _arrival(self, caller: Caller, turn: ShippedTurn) -> PlacedMessage:
         place = self._context.projects.place(turn.project)

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ValidationError
 
 from grove.core.errors import BadReply, ModelOutage, NoModel
 from grove.core.settings import ModelSettings
+from grove.core.token_sizes import estimated_tokens
 from grove.core.validation import describe, storable
 from grove.llm.budget import Budget, TokenUsage
 from grove.llm.reply import Reply
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from grove.llm.anthropic_client import AnthropicClient
 
 Shape = TypeVar("Shape", bound=BaseModel)
-CHARACTERS_PER_TOKEN = 3.5
+
 _REPLY_TOOL = "reply"
 _BAD_ENDINGS = {
     "max_tokens": "The model's reply was cut off (max_tokens).",
@@ -83,7 +84,7 @@ class Model:
             "system": [{"type": "text", "text": system, "cache_control": {"type": "ephemeral"}}],
             "messages": messages,
         }
-        estimate = int(len(json.dumps(request, ensure_ascii=False)) / CHARACTERS_PER_TOKEN)
+        estimate = estimated_tokens(len(json.dumps(request, ensure_ascii=False)))
         day = self.budget.reserve(estimate)
         usage.calls += 1
         try:

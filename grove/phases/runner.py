@@ -16,11 +16,11 @@ from grove.core.times import has_come, micros
 from grove.core.values import digest
 from grove.phases.leases import Lease
 from grove.phases.phase import Context, Phase, PhaseRun
+from grove.phases.retries import back_off
 from grove.store import Forgetting, StoredKind, Tx
 from grove.store.failures import close_failure, record_failure
 
 PHASE_KEY = "phase"  # of the one ledger entry for a phase that is paused or broken
-LONGEST_BACK_OFF = 900
 _LONGEST_PAUSE = 86_400
 _LEASE_PATIENCE = 10
 _IDLE_RUNS_KEPT = timedelta(days=7)
@@ -46,10 +46,6 @@ def _forget_state(forgetting: Forgetting, state: PhaseState) -> PhaseState:
 
 RUNS = StoredKind("run", Run, forget=_forget_run, is_expired=_is_old_and_idle)
 STATES = StoredKind("phase", PhaseState, forget=_forget_state)
-
-
-def back_off(first_seconds: float, failures: int) -> timedelta:
-    return timedelta(seconds=min(first_seconds * 2 ** min(failures - 1, 20), LONGEST_BACK_OFF))
 
 
 class Runner:

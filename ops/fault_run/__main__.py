@@ -66,7 +66,7 @@ def run(folder, store, rounds, seed, stretch):
 def main():
     parser = argparse.ArgumentParser(prog="python -m ops.fault_run", description=__doc__)
     parser.add_argument("--store", choices=("sqlite", "neo4j"), default="neo4j")
-    parser.add_argument("--rounds", type=int, default=4, help="of 25 faults, or 50 on SQLite")
+    parser.add_argument("--rounds", type=int, default=2, help="of 50 faults each")
     parser.add_argument("--seed", type=int, default=1, help="orders the faults")
     parser.add_argument(
         "--stretch",

@@ -4,6 +4,7 @@ from collections import Counter
 
 from grove.phases.extract.cursor import extracted_to
 from ops.fault_run.cluster import PATIENCE
+from ops.fault_run.daemon import is_noted
 from ops.fault_run.load import directive
 from ops.fault_run.log_files import line_text
 from tests.support.waiting import until
@@ -40,7 +41,11 @@ def discrepancies(cluster, load):
         **{f"directive for {id}": len(revisions[id]) for id in directed},
         **{f"log line {key}": turns.pop(line_text(key), 0) for key in load.lines},
         **{f"interpretation of {id}": len(revisions[id]) for id in noted},
-        **{f"extraction of {key}": extractions[line_text(key)] for key in load.lines},
+        **{
+            f"extraction of {key}": extractions[line_text(key)]
+            for key in load.lines
+            if is_noted(line_text(key), bool(cluster.neo4j))
+        },
     }
     return [
         *(f"{what}: {count} times" for what, count in counts.items() if count != 1),

@@ -38,14 +38,14 @@ class Faults:
         self._bad_replies = cycle(_BAD_REPLIES)
 
     def a_round(self):
-        """25 faults on Neo4j, and 50 on SQLite, in an order of chance."""
+        """Fifty faults, in an order of chance."""
         kills = [self.kill_in_a_model_call, self.kill_in_extraction, self.kill_every_daemon]
         light = [self.fail_the_model] * len(_BAD_REPLIES)
         light += [self.step_the_clock] * len(_CLOCK_OFFSETS)
         light += [self.rotate_a_log] * 5 + [self.cut_a_logs_start] * 3
         if self._cluster.neo4j:
             of_the_store = [self.pause_past_the_lease, self.pause_in_a_commit, self.kill_neo4j]
-            faults = kills + light + of_the_store
+            faults = kills + 2 * light + of_the_store + 6 * [self.rotate_a_log]
         else:
             of_the_store = [self.pause_the_daemon, self.lock_the_store, self.move_the_store]
             faults = kills + 2 * light + 3 * of_the_store

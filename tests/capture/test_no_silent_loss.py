@@ -222,3 +222,25 @@ def test_a_turn_that_the_last_release_dated_in_the_year_1_can_be_read(open_grove
         tx.search.index_turns([turn])
     assert "kiln" in grove.recall("kiln").text
     grove.call("GET", "/v1/resume", project="atlas")
+
+
+def test_an_agents_log_that_loses_its_header_keeps_its_project_and_its_open_call(watching, log):
+    def item(**payload):
+        return json.dumps({"type": "response_item", "payload": payload}) + "\n"
+
+    def said(text):
+        return item(type="message", role="user", content=[{"type": "input_text", "text": text}])
+
+    header = json.dumps({"type": "session_meta", "payload": {"id": "s1", "cwd": "/work/kiln"}})
+    call = item(type="function_call", name="shell", call_id="c", arguments='{"command": "ls"}')
+    kept = "".join(map(said, numbered(0, 3))) + call
+    log.write_text(f"{header}\n{said('ok')}{kept}")
+    turns(watching)
+    log.write_text(kept + item(type="function_call_output", call_id="c", output="mugs"))
+    turns(watching)
+    append(log, said("ok"))
+    log.rename(f"{log}.1")
+
+    found = turns(watching)
+    assert [turn["speaker"] for turn in found] == [*["user"] * 4, "shell", "user"]
+    assert {(turn["project"], turn["conversation"]) for turn in found} == {("kiln", "s1")}

@@ -98,10 +98,12 @@ class Reader:
     @property
     def place(self) -> list[int]:
         """Where the present record is. The state may keep this, to read it again later."""
-        return [self._record.start, self._record.end]
+        cut = self.state.get("cut", 0)  # so that a place outlasts the loss of the log's start
+        return [self._record.start + cut, self._record.end + cut]
 
     def record_at(self, place: list[int]) -> Json:
-        return as_object(self._source.value_at(*place))
+        start, end = (offset - self.state.get("cut", 0) for offset in place)
+        return as_object(self._source.value_at(start, end)) if start >= 0 else {}
 
     def drain(self) -> tuple[list[Message], list[BrokenLine]]:
         drained = self.messages, self._broken

@@ -13,6 +13,7 @@ from grove.core.rendering import day
 from grove.core.schemas.briefs import Brief, CheckedBriefRequest, Mirror
 from grove.core.schemas.recollection import at_its_revision
 from grove.core.times import micros
+from grove.core.token_sizes import BYTES_PER_TOKEN
 from grove.core.turns import normalise_quote
 from grove.core.values import Flag, Standing
 from grove.features.brief import confirmed, extracted, work
@@ -25,7 +26,6 @@ from grove.graph.volunteering import showable
 from grove.local.checkout import surroundings
 from grove.phases.phase import Context
 from grove.phases.update.batches import sees_thread
-from grove.recall.text.packing import BYTES_PER_TOKEN
 from grove.store import Tx
 
 _SMALLEST_ITEM = 50  # bytes

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from grove.core.errors import BadReply, ModelOutage
 from grove.core.failures import NewFailure
-from grove.phases.runner import LONGEST_BACK_OFF
+from grove.phases.retries import LONGEST_BACK_OFF, halved
 from grove.phases.shared.plan_writer import (
     ATTEMPTS,
     MOST_ATTEMPTS,
@@ -68,7 +68,7 @@ def _groups(attempts: Mapping[str, Attempt], size: int) -> list[Sequence[str]]:
     tried = defaultdict(list)
     for key, attempt in attempts.items():
         tried[attempt.attempts].append(key)
-    return [group for n in sorted(tried) for group in steps(tried[n], max(size >> n, 1))]
+    return [group for n in sorted(tried) for group in steps(tried[n], halved(size, n))]
 
 
 def _save_attempts(writer: PlanWriter, attempts: Mapping[str, Attempt]) -> None:

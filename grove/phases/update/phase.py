@@ -13,7 +13,7 @@ from grove.core.turns import ConversationState
 from grove.graph.write import Origin, Submission
 from grove.phases.extract.extraction import Extraction
 from grove.phases.phase import Context, PhaseRun
-from grove.phases.runner import back_off
+from grove.phases.retries import back_off, halved
 from grove.phases.update.batches import Batches, live_first
 from grove.phases.update.declined import note_declined
 from grove.phases.update.interpreter import Interpreter
@@ -133,7 +133,7 @@ class Update:
         attempts = thread.attempts + 1
         with phase_run.write() as tx:
             update = {"attempts": attempts, "attempted_at": tx.now, "failed_turns": size}
-            smaller = {"batch_turns": max(size // 2, 1)} if attempts >= _SPLIT_AFTER else {}
+            smaller = {"batch_turns": halved(size)} if attempts >= _SPLIT_AFTER else {}
             _amend(tx, thread, update | smaller)
 
     def _record_failure(

@@ -7,13 +7,12 @@ from datetime import tzinfo
 from grove.core.records import Record
 from grove.core.rendering import wrapped
 from grove.core.schemas.conversations import Conversation
+from grove.core.token_sizes import BYTES_PER_TOKEN
 from grove.core.turns import Turn, normalise_quote
 from grove.recall.text.items import conversation_item, record_item, turn_item
 from grove.recall.text.passages import excerpt
 from grove.recall.text.repeats import without_repeats
 
-# Prose takes about four bytes a token; ids, dates and other scripts take fewer.
-BYTES_PER_TOKEN = 3
 _RECORDS_FIRST_SHARE = 0.65
 _EXTRACTED_SHARE = 0.2  # such records repeat turns, which rank better
 _CONVERSATIONS_SHARE = 0.7
