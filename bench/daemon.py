@@ -7,7 +7,7 @@ import secrets
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -28,6 +28,9 @@ class Daemon:
     def post(self, path: str, /, **data: Any) -> Any:
         return self.transport.call("POST", path, data, None, _PATIENCE)
 
+    def get(self, path: str, id: str | None = None, /, **data: Any) -> Any:
+        return self.transport.call("GET", path, data, id, _PATIENCE)
+
     def status(self) -> Any:
         return self.transport.call("GET", "/v1/status", {}, None, _PATIENCE)
 
@@ -40,12 +43,14 @@ class Daemon:
 
 
 @contextmanager
-def serving(context: Context, *arguments: str | Path) -> Iterator[Daemon]:
-    """On the same store as `context.open()`."""
+def serving(
+    context: Context, *arguments: str | Path, program: Sequence[str | Path] = ("grove",)
+) -> Iterator[Daemon]:
+    """On the same store as `context.open()`. `program` is a module and its first arguments."""
     token = secrets.token_hex()
     store = {f"GROVE_STORE__{name.upper()}": value for name, value in context.store.items()}
     environment = os.environ | store | {"GROVE_TOKEN": token, "GROVE_LOG_LEVEL": "warning"}
-    command = [sys.executable, "-m", "grove", "serve", "--json", "--port", "0", *arguments]
+    command = [sys.executable, "-m", *program, "serve", "--json", "--port", "0", *arguments]
     with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE) as process:
         try:
             if not (ready := process.stdout and process.stdout.readline()):

@@ -14,6 +14,7 @@ from grove.core.errors import BadReply
 from grove.core.ontology import Ontology
 from grove.core.records import Record
 from grove.graph.timelines import Timelines
+from grove.hook.events import RECALL
 from grove.store import Tx
 
 Source = Literal["capture", "directives", "model"]  # where records come from, if anywhere
@@ -33,11 +34,11 @@ class Replay(Driver):
             self.ingest(log)
             if self._source == "directives":
                 self._direct(session)
-            if self._source == "model":
+            else:
                 self.embed()
                 self.run("update")
         self._now = ASKED_AT
-        if self._source == "model":
+        if self._source != "directives":
             self.run("consolidate")
         self.embed()
 
@@ -47,6 +48,12 @@ class Replay(Driver):
             return str(self.get("/v1/resume", **scope)["text"])
         found = self.post("/v1/recall", query=scenario.request, **scope, **_times(scenario))
         return str(found["text"])
+
+    def in_context(self, project: str, scenario: Scenario) -> str:
+        """What the hooks add unasked, with their own budgets."""
+        brief = self.get("/v1/resume", project=project)
+        asked = {"query": scenario.request, "project": project, "exclude": brief["seen"]}
+        return f"{self.post('/v1/recall', **asked, **RECALL)['text']}\n{brief['text']}"
 
     def ask(self, project: str, scenario: Scenario) -> str:
         return answer(self, project, scenario.request, **_times(scenario))

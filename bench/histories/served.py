@@ -8,16 +8,21 @@ from pathlib import Path
 
 from bench.daemon import Daemon
 from bench.driver import Unmeasurable
+from bench.histories.logs import files_in
 from bench.histories.measures import RECALL_TOKENS, Kept
 from grove.hook.trouble import last_trouble
 from grove.local.home import default_home
 
 
 class ServedGrove:
-    def __init__(self, daemon: Daemon, logs: int, checkout: Path) -> None:
-        """Returns once all of the `logs` files are read, and every phase has run."""
+    def __init__(self, daemon: Daemon, logs: Path, checkout: Path) -> None:
+        """Returns once the logs are read and embedded, and every phase has run."""
         self._daemon, self._project = daemon, str(checkout)
         self._sessions = count()
+        for log in files_in(logs):  # the watcher may not have come to it yet
+            while not (step := daemon.post("/v1/ingest", path=str(log)))["finished"]:
+                if step["error"]:
+                    raise Unmeasurable(f"{log.name} was not captured: {step['error']}")
         for phase in ("update", "cleanup", "consolidate"):
             daemon.wait_for_backlog("capture", "embed")
             daemon.post(f"/v1/phases/{phase}")

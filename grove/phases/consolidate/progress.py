@@ -52,7 +52,7 @@ def changes_after(tx: Tx, mark: datetime | None) -> Iterator[Revision]:
 
 
 def _is_change(revision: Revision) -> bool:
-    return not (by_upkeep(revision) or revision.extracted)
+    return revision.noted or not (by_upkeep(revision) or revision.extracted)
 
 
 def shakes_lineage(revision: Revision) -> bool:
