@@ -127,6 +127,18 @@ lasting:
   - The game targets sixty frames a second on the handheld.
   - Correction, the limit is 200 requests a minute, not 500.
   - Actually the deadline moved to the end of March.
+  - The supplier's minimum order is 200 units.
+  - Our insurer requires two people on every night shift.
+  - The lease runs until June 2031.
+  - I had that wrong, the fee is four percent.
+  - The grant does not cover travel.
+  - The session token expires after 15 minutes.
+  - Dana is our contact at the bank.
+  - The museum is closed on Mondays, so no deliveries then.
+  - Leave the east wing alone until the survey is signed.
+  - The podcast will have eight episodes.
+  - We picked the smaller van because the lane is too narrow.
+  - Backups go to the second region every night.
   - Usa siempre pnpm en este proyecto.
   - Nunca hagas commit directamente en main.
   - A partir de ahora los comentarios van en inglés.
@@ -249,6 +261,20 @@ passing:
   - I'll be back in ten minutes.
   - Good morning, where were we?
   - Thanks, that is all for today.
+  - Send the team a reminder about the meeting.
+  - Add the dentist to my calendar and invite Sam.
+  - Describe the grant application in simple words.
+  - Go through last month's receipts and sort them by date.
+  - Compare these two offers and tell me which is cheaper.
+  - Rewrite the introduction so that it sounds less stiff.
+  - Print the seating chart before the guests come.
+  - Save a copy of the contract before I edit it.
+  - I feel the summary of the lease is a bit unclear.
+  - Prepare a few slides about the roadmap for our visitors.
+  - Clean up the shared folder, it has become a mess.
+  - Write a friendly note to the landlord, keep it brief.
+  - Has the printer got back to us about the flyers?
+  - That will do for now, I have to go.
   - Arregla el error de la línea diez.
   - Sigue sin funcionar, inténtalo otra vez.
   - ¿Por qué falla esta prueba?

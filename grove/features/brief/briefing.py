@@ -117,6 +117,7 @@ class _Briefing:
         if not (self._curated or own.items):
             words.items = self._latest_words(page)
             page.fill(words)
+        page.lengthen(others)
         return page
 
     def _is_known(self, record: Record) -> bool:

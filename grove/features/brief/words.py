@@ -1,6 +1,7 @@
 """The person's own recent sentences, which fill the room that records leave."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime, tzinfo
 
 from grove.core.rendering import day, one_line
@@ -20,7 +21,8 @@ from grove.recall.text.wording import is_permission, subject_terms
 
 LATEST_WORDS = "The person's other recent words, newest first (a later one may overrule)"
 THIS_CONVERSATION = "Earlier in this conversation, the person said"
-_TURNS_READ = 80
+_TURNS_READ = 120
+_FOR_A_LINE = 25  # bytes, for its id and date
 _WORTH_A_LINE = 0.1  # the chance of lasting
 _REQUEST = 320  # characters
 _QUESTION = 120
@@ -37,21 +39,24 @@ def latest_words(
     """Sentences that tell something, and that no record speaks for."""
     turns = typed_lately(graph, branch, latest - FADES_AFTER, _TURNS_READ) if room > 100 else []
     records = records_resting_on(graph, turns)
-    items, seen = [], set[str]()
+    telling: dict[str, tuple[Turn, float]] = {}
     for turn in turns:
-        telling = [
-            sentence
-            for sentence in _telling(turn)
-            if sentence not in seen
-            and not quoting(records, turn, sentence)
-            and not is_said_already(sentence)
-        ]
-        if telling and room > 0:
+        for sentence, chance in _telling(turn):
+            if not (quoting(records, turn, sentence) or is_said_already(sentence)):
+                telling.setdefault(sentence, (turn, chance))
+    # Where not all fit, those that are plainly for the moment go first.
+    is_crowded = sum(len(sentence) + _FOR_A_LINE for sentence in telling) > room
+    by_turn = defaultdict(list)
+    for sentence, (turn, chance) in telling.items():
+        if chance >= _WORTH_A_LINE or not is_crowded:
+            by_turn[turn.id].append(sentence)
+    items = []
+    for turn in turns:
+        if turn.id in by_turn and room > 0:
             own = {sentence.text for sentence in own_sentences(graph, turn)}
-            if said := " ".join(sentence for sentence in telling if sentence in own):
-                seen.update(telling)
+            if said := " ".join(sentence for sentence in by_turn[turn.id] if sentence in own):
                 items.append(Item([turn.id], _line(turn, said, zone)))
-                room -= len(said)
+                room -= len(said) + _FOR_A_LINE
     return items
 
 
@@ -84,14 +89,13 @@ def _gist(sentences: Sequence[str]) -> str:
     return " … ".join([headline(sentences[0], _REQUEST), *kept[:4]])
 
 
-def _telling(turn: Turn) -> Collection[str]:
+def _telling(turn: Turn) -> Iterator[tuple[str, float]]:
+    """Each sentence that states something, with its chance of lasting."""
     sentences = [sentence.text for sentence in statements_in(turn)]
-    return [
-        sentence
-        for sentence, chance in zip(sentences, lasting_chances(sentences), strict=True)
-        if chance >= _WORTH_A_LINE and len(subject_terms(sentence)) >= 2
-        if not sentence.endswith(("?", "？")) and not is_permission(sentence)
-    ]
+    for sentence, chance in zip(sentences, lasting_chances(sentences), strict=True):
+        has_a_subject = len(subject_terms(sentence)) >= (1 if len(sentences) > 1 else 2)
+        if has_a_subject and not sentence.endswith(("?", "？")) and not is_permission(sentence):
+            yield sentence, chance
 
 
 def _line(turn: Turn, said: str, zone: tzinfo) -> str:

@@ -20,7 +20,8 @@ OTHER_WORK = "Other recent work"
 _LOOKED_AT = 30
 _MOST_OTHERS = 3
 _LIVE = timedelta(days=7)
-_ONE_EXCHANGE, _A_FEW_EXCHANGES = 2, 6  # turns
+_ONE_EXCHANGE = 2  # turns
+_OTHER_TITLE = 90  # bytes
 _LISTED = 6
 _REQUESTS_TRIED = 4
 _ACCOUNT = "the agent said"
@@ -37,10 +38,9 @@ def recent_work(graph: Graph, branch: str | None) -> list[Conversation]:
 def where_it_stopped(recent: Sequence[Conversation], branch: str | None) -> Conversation | None:
     """The latest on this branch, unless it was slight and real work came shortly before it."""
     here = [each for each in recent if not branch or each.branch in (None, branch)]
-    for is_worth_it in (_is_substantial, _is_more_than_a_question):
-        found = next(filter(is_worth_it, here), None)
-        if found and here[0].ended_at - found.ended_at <= _LIVE:
-            return found
+    real = next(filter(_is_real_work, here), None)
+    if real and here[0].ended_at - real.ended_at <= _LIVE:
+        return real
     return next((each for each in here if each.last_request or each.outcome), None)
 
 
@@ -96,7 +96,9 @@ class WorkSections:
         items = []
         for each in sorted(live, key=lambda c: by_branch.get(c.branch) is not c)[:_MOST_OTHERS]:
             if title := self._title(each, self._requests(each)):
-                items.append(Item([each.id], self._heading(each, _cut(title, 90), each.branch)))
+                line = self._heading(each, _cut(title, _OTHER_TITLE), each.branch)
+                account = _cut(without_tool_output(self._graph, each.outcome), 2 * _OTHER_TITLE)
+                items.append(Item([each.id], line, account and f"{line} {_ACCOUNT}: {account}"))
         return Section(OTHER_WORK, items)
 
     def _requests(self, conversation: Conversation) -> list[Turn]:
@@ -129,16 +131,14 @@ class WorkSections:
         return one_line(f"- [{conversation.short_id}] {title} ({facts})")
 
 
-def _is_substantial(conversation: Conversation) -> bool:
-    changed = conversation.files or conversation.pull_requests
-    is_long = conversation.last_request and conversation.turns >= _A_FEW_EXCHANGES
-    return bool(changed or is_long)
+def _is_real_work(conversation: Conversation) -> bool:
+    went_on = conversation.last_request and conversation.turns > _ONE_EXCHANGE
+    return bool(conversation.files or conversation.pull_requests or went_on)
 
 
 def _is_more_than_a_question(conversation: Conversation) -> bool:
     asked = conversation.last_request
-    is_a_task = asked and (conversation.turns > _ONE_EXCHANGE or not asked.endswith(("?", "？")))
-    return bool(is_a_task or conversation.files)
+    return _is_real_work(conversation) or bool(asked and not asked.endswith(("?", "？")))
 
 
 def _cut(text: str, size: int) -> str:

@@ -12,7 +12,7 @@ from grove.core.turns import Turn
 from grove.graph import Graph
 from grove.recall.index.base import Mask, Rows
 from grove.recall.index.turns import TurnIndex
-from grove.recall.text.sentences import in_context, statements_in
+from grove.recall.text.sentences import statements_in
 from grove.recall.text.wording import announces_a_change, subject_terms
 
 _TERMS = 30  # of each claim
@@ -66,9 +66,9 @@ def _first_change(turns: list[Turn], rare: set[str], claim: Claim) -> Correction
         for place, sentence in enumerate(sentences):
             if sentence.text in claim.text or rare.isdisjoint(query_terms(sentence.text)):
                 continue
-            # "Forget WeasyPrint. We moved to Typst." needs both.
+            # The change may be announced just before or after: "Forget WeasyPrint. We use Typst."
             end = sentences[min(place + 1, len(sentences) - 1)].end
-            said = turn.text[in_context(turn.text, sentences, place).start : end]
+            said = turn.text[sentences[max(place - 1, 0)].start : end]
             if announces_a_change(said):
                 return Correction(turn, said)
     return None

@@ -26,7 +26,7 @@ from grove.recall.text.passages import excerpt
 
 T = TypeVar("T")
 _SPARE = 40  # turns read beyond the limit, when their text decides
-_CHECKED_FOR_CORRECTIONS = 3  # of the best turns, and of the best records
+_CHECKED_FOR_CORRECTIONS = 4  # of the best turns, and of the best records
 _CLAIM = 300  # characters
 
 

@@ -23,6 +23,7 @@ _WORD = 0.015  # for each unit of a shared word's rarity
 _MOST_FOR_WORDS = 0.18
 _LIKE_A_COSINE = 0.8  # of the overlap of words, where there is no vector
 _LASTING = 0.13  # for each unit of log odds
+_MORE_FOR_LASTING = 0.07
 _TURN = 0.4
 _CONVERSATION = 0.4
 
@@ -32,6 +33,7 @@ class Statement(NamedTuple):
     sentence: str
     said: str  # with the sentence that it leans on
     bearing: float  # by the sentence alone
+    urgency: float  # the same, with more weight on its lasting: it decides whether to speak
     score: float  # with the help of its turn and its conversation
     is_a_repeat: bool  # of the prompt
 
@@ -83,11 +85,15 @@ def _in_turn(
         shared = terms & embedded.query.any_form
         overlap = _LIKE_A_COSINE * len(shared) / math.sqrt(len(terms) * len(asked))
         rarity = sum(signals.weights.get(term, 0) for term in shared)
+        odds = min(math.log(chance / (1 - chance)), 0)  # lasting is no reason to be off topic
         bearing = (
             (max(float(cosine) - embedded.unrelated, 0) if cosines.any() else overlap)
             + min(_WORD * rarity, _MOST_FOR_WORDS)
-            + _LASTING * math.log(chance / (1 - chance))
+            + _LASTING * odds
         )
         said = in_context(turn.text, sentences, place).text
-        statements.append(Statement(turn, text, said, bearing, bearing + context, terms <= asked))
+        urgency = bearing + _MORE_FOR_LASTING * odds
+        statements.append(
+            Statement(turn, text, said, bearing, urgency, bearing + context, terms <= asked)
+        )
     return statements

@@ -25,10 +25,10 @@ from grove.recall.statements.standing import is_withheld, quoting, records_resti
 from grove.recall.text.query import Query
 from grove.recall.text.wording import asks_for_a_fact, is_of_the_moment, subject_terms
 
-_TO_SPEAK = 0.5  # what the best sentence must score for anything to be said
+_TO_SPEAK = 0.53  # what the best sentence must score for anything to be said
 _LARGE_MEMORY = 200  # turns of people; in a smaller one, chance comes less close
 _EASED = 0.11  # for each factor of ten below that
-_FOR_EACH_TERM = 0.02
+_FOR_EACH_TERM = 0.035
 _MOST_TERMS = 8
 _OF_THE_MOMENT = 0.2
 _TO_BE_SHOWN = 0.02  # of a further sentence
@@ -36,7 +36,7 @@ _MOST_OUTCOMES = 2
 _MOST_OF_AN_ERROR = 0.7  # of its words
 _ERROR = re.compile(
     r"\b(?:\w*(?:error|exception)|fail(?:s|ed|ure|ing)?|traceback|panic|fatal|denied|refused"
-    r"|not found|cannot|can't|timed out|crash\w*|E[A-Z]{4,}\b)",
+    r"|not found|cannot|can't|timed out|crash\w*|(?-i:E[A-Z]{4,})\b)",
     re.IGNORECASE,
 )
 
@@ -74,13 +74,19 @@ class Volunteer:
         statements = rank_statements(
             self._graph, self._index, self._embedded, self._signals, self._wanted
         )
+        # A request that is sent again is a retry, and its last outcome is what was not wanted.
+        is_a_retry = any(each.sentence in self._query.text for each in statements)
         statements = [each for each in statements if not each.is_a_repeat]
-        outcomes = [] if answers else self._turns(self._outcomes())
-        if not (answers or outcomes or self._is_worth_speaking(statements)):
+        outcomes = [] if answers or is_a_retry else self._turns(self._outcomes())
+        is_due = bool(answers or outcomes)
+        if not (is_due or self._is_worth_speaking(statements)):
+            return [], {}
+        allowed = list(self._allowed(statements, limit, had, curated=curated))
+        if not (is_due or self._is_worth_speaking(allowed)):  # the caller may have the best already
             return [], {}
         said: dict[str, list[str]] = {}
         turns = {turn.id: turn for turn in answers}
-        for statement in self._allowed(statements, limit, had, curated=curated):
+        for statement in allowed:
             turns.setdefault(statement.turn.id, statement.turn)
             pieces = said.setdefault(statement.turn.id, [])
             if not any(statement.sentence in piece for piece in pieces):
@@ -95,7 +101,7 @@ class Volunteer:
         needed = _TO_SPEAK - _EASED * max(math.log10(_LARGE_MEMORY / max(spoken, 1)), 0)
         needed -= _FOR_EACH_TERM * min(len(self._query.subject), _MOST_TERMS)
         needed += _OF_THE_MOMENT * self._of_the_moment
-        return any(statement.bearing >= needed for statement in statements)
+        return any(statement.urgency >= needed for statement in statements)
 
     def _allowed(
         self, statements: list[Statement], limit: int, had: Collection[str], *, curated: bool

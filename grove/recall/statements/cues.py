@@ -52,6 +52,10 @@ _PATTERNS = {
     "question": r"[?？]\s*$",
     "inquiry": r"^\W*(?:(?:ok\w*|so|and|but|also|hmm+|q|question)\W+)*"
     r"(?:wh(?:at|y|ere|ich|en|o)|how|is|are|does|did|do (?:we|you)|has|have|was|would|will)\b",
+    "opens with a task": r"^\W*(?:please )?(?:explain|compare|summari[sz]e|write|draft|put|make"
+    r"|give|show|find|tell|tidy|fix|add|create|implement|look|send|get|list|move|generate"
+    r"|prepare)\b",
+    "a figure is set": r"\b(?:is|are|at|of|above|below|under|over|to) [$€£]?\d[\d.,]* ?\w",
     "request": r"\b(?:can|could|would) (?:you|we)\b",
     "looks": r"\b(?:check|review|look|investigate|explain|show me|tell me|summari[sz]e|debug)\b",
     "points": r"\b(?:this|these|that one|those|here|above)\b",

@@ -32,6 +32,7 @@ _VERBS = frozenset(_HOW_VERBS.split())
 _CHOOSING = ("use", "switch", "install", "follow", "keep")
 _TOO_GENERAL = frozenset(query_terms("file code md issue error problem bug next part step"))
 _OBJECT_WORDS = 2
+_MOST_WORDS = 8  # a longer clause is the task itself
 
 
 class Request(NamedTuple):
@@ -49,7 +50,7 @@ def requests_in(sentence: str) -> dict[str, list[Request]]:
     found = {}
     for clause in _CLAUSE_BREAK.split(sentence):
         asked = _REQUEST.match(_LEAD_IN.sub("", _PATH.sub("", clause), count=1))
-        if asked and asked[2].lower() in _VERBS:
+        if asked and asked[2].lower() in _VERBS and len(asked[0].split()) <= _MOST_WORDS:
             forbids, verb = bool(asked[1]), asked[2].lower()
             # To use one thing for a job and to use another for it are not one request.
             words = _object(asked[3])[: 1 if verb in _CHOOSING else _OBJECT_WORDS]

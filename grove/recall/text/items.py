@@ -55,7 +55,7 @@ def record_item(
 def _extracted_item(record: Record, weights: Mapping[str, float], length: int, zone: tzinfo) -> str:
     """Its text is copied from its turns, so a quote would only say it twice."""
     if Flag.NOTED in record.flags:
-        facts = [f"noted, said by {record.evidence[-1].source}" if record.evidence else "noted"]
+        facts = ["noted", *(item.source.partition(" in ")[0] for item in record.evidence[-1:])]
     else:
         facts = [" ".join(filter(None, [record.status, record.type]))]
     if record.standing is not Standing.CURRENT:

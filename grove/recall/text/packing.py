@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import tzinfo
+from itertools import chain, repeat
 
 from grove.core.records import Record
 from grove.core.rendering import wrapped
@@ -14,9 +15,11 @@ from grove.recall.text.passages import excerpt
 from grove.recall.text.repeats import without_repeats
 
 _RECORDS_FIRST_SHARE = 0.65
-_EXTRACTED_SHARE = 0.2  # such records repeat turns, which rank better
+_EXTRACTED_SHARE = 0.12  # such records repeat turns, which rank better
+_MOST_EXTRACTED = 3
 _CONVERSATIONS_SHARE = 0.7
-_SHORTEST_EXCERPT = 450  # characters
+_SHORTEST_EXCERPT = 350  # characters
+_FOR_THE_BEST = (1.8, 1.5, 1.3)  # times that length
 _FRAME = len(wrapped(""))
 
 _UNKNOWN = "Memory holds nothing on:"
@@ -66,9 +69,11 @@ def pack(findings: Findings, max_tokens: int, zone: tzinfo) -> tuple[str, list[s
     size = max_tokens * BYTES_PER_TOKEN - _FRAME
     budget = _Budget(size)
     length = max(_SHORTEST_EXCERPT, size // (len(findings.turns) + 2))
+    surplus = [r.id for r in findings.records if r.extracted][_MOST_EXTRACTED:]
     records = {
         r.id: record_item(r, findings.weights, length, zone, doubtful=r.id in findings.to_verify)
         for r in findings.records
+        if r.id not in surplus
     }
     written = {r.id: records[r.id] for r in findings.records if not r.extracted}
     each = int(size * _CONVERSATIONS_SHARE) // (3 * len(findings.conversations) or 1)
@@ -83,7 +88,7 @@ def pack(findings: Findings, max_tokens: int, zone: tzinfo) -> tuple[str, list[s
     budget.take(_RECORDS, dict(list(written.items())[:1]), shown_records)
     budget.take(_RECORDS, written, shown_records, keep=for_turns * (1 - _RECORDS_FIRST_SHARE))
     budget.take(_RECORDS, records, shown_records, keep=for_turns * (1 - _EXTRACTED_SHARE))
-    turns = _turn_items(findings, list(shown_records.values()), length, zone)
+    turns = _turn_items(findings, list(shown_records.values()), length, budget.left, zone)
     more_to_name = not written.keys() <= shown_records.keys()
     budget.take(_TURNS, turns, shown_turns, keep=size * 0.05 * more_to_name)
     budget.take(_RECORDS, records, shown_records)
@@ -107,13 +112,14 @@ def _size(line: str) -> int:
 
 
 def _turn_items(
-    findings: Findings, shown: Sequence[str], length: int, zone: tzinfo
+    findings: Findings, shown: Sequence[str], length: int, left: int, zone: tzinfo
 ) -> dict[str, str]:
     """Leaves out a turn whose words are in one of the `shown` records."""
     in_records = normalise_quote(" ".join(shown))
     said = {}
-    for turn in findings.turns:
-        part = findings.parts.get(turn.id) or excerpt(turn.text, findings.weights, length)
+    for turn, share in zip(findings.turns, chain(_FOR_THE_BEST, repeat(1.0)), strict=False):
+        room = min(int(length * share), max(length, left // 3))
+        part = findings.parts.get(turn.id) or excerpt(turn.text, findings.weights, room)
         if normalise_quote(part.strip("… ")) not in in_records:
             said[turn.id] = part
     turns = [turn for turn in findings.turns if turn.id in said]

@@ -2,11 +2,16 @@
 
 import re
 from collections.abc import Mapping
+from itertools import groupby
 
 from grove.core.terms import index_terms
 
 _PASSAGE = 700  # characters; a small model blurs anything longer
 _MOST_PASSAGES = 24
+_SENTENCE = 170
+# In the units of a term's rarity.
+_AFTER, _BEFORE, _OPENING = 2.0, 1.0, 2.0
+_SHOWN = 0.5
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\s\d\.)(?<!\s\d\d\.)\s+|(?<=[。！？])|\n+")
 
 
@@ -19,27 +24,43 @@ def passages(text: str, most: int = _MOST_PASSAGES) -> list[str]:
 
 
 def excerpt(text: str, weights: Mapping[str, float], size: int) -> str:
-    """The stretch of about `size` characters that holds the most of a query's terms.
+    """About `size` characters of whole sentences, from where the query's terms are thickest.
 
-    It is made of whole sentences, and takes those that follow the match before those that
-    precede it, since a qualification usually comes after its claim.
+    A match brings the sentence after it, since a qualification usually follows its claim. A term
+    counts for less each time that it is shown, so that the excerpt covers the whole query.
     """
     if len(text) <= size:
         return text
-    spans = _spans(text, size // 3)
-    if not spans:
-        return ""
-    worth = [
-        sum(weights.get(term, 0) for term in set(index_terms(text[start:end]).split()))
-        for start, end in spans
-    ]
-    first = last = worth.index(max(worth))
-    while last + 1 < len(spans) and spans[last + 1][1] - spans[first][0] <= size:
-        last += 1
-    while first > 0 and spans[last][1] - spans[first - 1][0] <= size:
-        first -= 1
-    shown = text[spans[first][0] : spans[last][1]].strip()
-    return ("… " if first else "") + shown + (" …" if last + 1 < len(spans) else "")
+    spans = _spans(text, min(size // 3, _SENTENCE))
+    held = [weights.keys() & index_terms(text[start:end]).split() for start, end in spans]
+    worth = dict(weights)
+    chosen: set[int] = set()
+    room = size
+
+    def gain(place: int) -> float:
+        """What lies next to a chosen sentence, or opens the text, often explains it."""
+        beside = _AFTER * (place - 1 in chosen) + _BEFORE * (place + 1 in chosen)
+        return sum(worth[term] for term in held[place]) + beside + _OPENING * (place == 0)
+
+    while fitting := [p for p, (a, b) in enumerate(spans) if p not in chosen and b - a <= room]:
+        best = max(fitting, key=gain)
+        if chosen and gain(best) == 0:
+            break
+        is_apart = chosen.isdisjoint((best - 1, best + 1))
+        for place in (best, best + 1)[: 1 + (is_apart and best + 1 < len(spans))]:
+            chosen.add(place)
+            room -= spans[place][1] - spans[place][0]
+            worth.update({term: worth[term] * _SHOWN for term in held[place]})
+    return _joined(text, spans, chosen)
+
+
+def _joined(text: str, spans: list[tuple[int, int]], chosen: set[int]) -> str:
+    pieces = []
+    for is_chosen, run in groupby(range(len(spans)), chosen.__contains__):
+        places = list(run)
+        start, end = spans[places[0]][0], spans[places[-1]][1]
+        pieces.append(text[start:end].strip() if is_chosen else "…")
+    return " ".join(pieces)
 
 
 def _spans(text: str, size: int) -> list[tuple[int, int]]:

@@ -15,7 +15,9 @@ _RULE_OR_HEADING = re.compile(
 )
 _INTRODUCES_A_PASTE = re.compile(
     r"\b(?:says?|said|wrote|reads|states|below|pasted?|pasting|copied|quote|"
-    r"(?:this|it|here)(?: is|['’]s)? from|here(?: is|['’]s| are))\b[^.!?\n]{0,80}:(?=\s)",
+    r"(?:this|it|here)(?: is|['’]s)? from|here(?: is|['’]s| are))\b[^.!?\n]{0,80}:(?=\s)"
+    r"|\b(?:(?:this|these|following) (?:\w+ )?(?:errors?|logs?|warnings?|issues?|feedback|output)"
+    r"|in the (?:console|logs?|terminal))\b[^.!?\n]{0,60}:(?=\s)",
     re.IGNORECASE,
 )
 _MACHINE_LINE = re.compile(

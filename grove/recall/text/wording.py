@@ -28,12 +28,13 @@ _PERMISSION = re.compile(
 )
 _OF_THE_MOMENT = re.compile(
     r"""\b(?:this|these|those|that\sone|i\smeant?|continue|again|accordingly|above|also|instead$
+        |do\syou\s(?:think|believe)|i\swas\s\w+ing|(?:at|on)\sthe\s(?:top|bottom|left|right)
         |you(?:['’]ve|\shave)?\s(?:just|\w+ed|left|did|said|made|wrote)|your\s\w+)\b
         |^\W*(?:ok|okay|yes|yeah|no|nice|great|so|and|but|then|now|wait|probably)\b""",
     re.IGNORECASE | re.VERBOSE,
 )
 _ASKS = re.compile(
-    r"""(?:^|[.!?]\s+)\W*(?:wh(?:at|y|ere|ich|en|o)|how|did\swe|have\swe|do\swe|remind\sme)\b
+    r"""(?:^|[.!?]\s+)\W*(?:wh(?:at|y|ere|ich|o)|when\s(?:did|do|does|is|was)|how|did\swe|have\swe|do\swe|remind\sme)\b
         |^(?!\W*(?:can|could|would|will|should|do|are|have|did)\s(?:you|we|i)\b)[^?？]*[?？]\s*$""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -41,6 +42,8 @@ _CHANGE = re.compile(
     r"""\b(?:no\s(?:longer|more)|any\s?more|instead|from\snow\son|going\sforward|actually|correction
         |(?:mov|switch|migrat|chang)(?:e|ed|ing)?\b.{0,60}\bto|replac\w+|drop(?:ped|ping)?|stop(?:ped)?
         |deprecated|retired|renamed?|scrap\w*|forget|(?:is|are)\s(?:now|out|gone)|now\s(?:use|we)
+        |wrong|mis(?:read|take\w*|spoke|spel\w+|heard)|typo|corrected|turn(?:s|ed)\sout|after\sall
+        |changed?\s\w+\smind|second\sthoughts|scratch\sthat|disregard|(?:lower|rais)ed|revis(?:ed|ion)
         |ya\sno|en\svez\sde|nicht\smehr|statt|ab\sjetzt|désormais|au\slieu|больше\sне|вместо)\b
         |,\snot\b|不再|改用|代わりに""",
     re.IGNORECASE | re.VERBOSE,
