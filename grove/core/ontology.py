@@ -4,7 +4,7 @@ import difflib
 import re
 import tomllib
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any, Literal
 
@@ -72,7 +72,7 @@ class Ontology(Value):
         """The id under which a link's revisions are kept."""
         exclusive = self.verb(verb).exclusive
         ends = (None if exclusive == "to" else source, None if exclusive == "from" else target)
-        return LINK_PREFIX + digest(verb, *ends)
+        return _slot_id(verb, *ends)
 
     def extended(self, types: Mapping[str, RecordType], verbs: Mapping[str, Verb]) -> "Ontology":
         """Adds types and verbs. Naming a built-in one adds to its lists."""
@@ -142,3 +142,9 @@ def _widened(what: str, name: str, old: Request, addition: Request) -> Request:
         elif before or what == "type":  # a verb's empty list already admits every type
             update[field] = list(dict.fromkeys([*before, *after]))
     return old.model_copy(update=update)
+
+
+@lru_cache(maxsize=4_096)
+def _slot_id(verb: str, source: str | None, target: str | None) -> str:
+    """One commit asks for the same slots many times."""
+    return LINK_PREFIX + digest(verb, source, target)

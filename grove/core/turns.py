@@ -64,7 +64,7 @@ class Turn(Value):
     def holds(self, quote: str) -> bool:
         """Rule 1: white space and the style of quotation marks do not count."""
         wanted = normalise_quote(quote)
-        return bool(wanted) and wanted in normalise_quote(self.text)
+        return bool(wanted) and (quote in self.text or wanted in normalise_quote(self.text))
 
 
 class ConversationState(Value):

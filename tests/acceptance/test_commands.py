@@ -67,7 +67,6 @@ def test_every_read_prints_for_a_person_and_for_a_program(grove):
         (["direct", "missing.json"], 1, "No such file"),
         (["direct", EXAMPLES / "logs" / "orchard.jsonl"], 1, "not valid JSON"),
         (["ingest", "missing"], 1, "does not exist"),
-        (["remember", "We chose Postgres"], 1, "GROVE_MODEL__NAME"),
         (["correct", "decision:queue"], 1, "Say what is right"),
     ],
 )

@@ -41,6 +41,7 @@ def values(ids, own):
     words = ["launch Ann Acme Bob style", f"{MARK}title", NEAR]
     turn = {"id": ids["turn"][0], "conversation": "open", "role": "human", "text": "launch"}
     every_id = [*OPEN_IDS, *own, *GUESSED_IDS, *(found[0] for found in ids.values())]
+    every_id += ["open", f"{MARK}talk"]  # conversations
     return {
         **dict.fromkeys(("query", "question", "q", "topic", "matching", "text"), words),
         **dict.fromkeys(("id", "focus", "from"), every_id),

@@ -2,7 +2,7 @@
 
 from pydantic import PositiveFloat
 
-from grove.core.times import Instant
+from grove.core.times import When
 from grove.core.values import Request, Value
 
 
@@ -15,7 +15,7 @@ class Extracted(Value):
 
 
 class LearnedRequest(Request):
-    since: Instant
+    since: When
 
 
 class Lesson(Value):

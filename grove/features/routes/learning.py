@@ -3,6 +3,7 @@
 from grove.core.callers import Caller
 from grove.core.schemas.learning import Extracted, ExtractRequest, Learned, LearnedRequest
 from grove.core.schemas.reads import Scope
+from grove.core.times import start_of
 from grove.features.learned import learned_since
 from grove.features.memory import Memory
 from grove.features.routes.table import operation
@@ -20,4 +21,4 @@ def extract(memory: Memory, caller: Caller, request: ExtractRequest) -> Extracte
 def get_learned(memory: Memory, caller: Caller, request: LearnedRequest) -> Learned:
     """The conversations captured, and the records extracted, since a time."""
     with memory.graphs.open(caller, Scope()) as graph:
-        return learned_since(graph, request.since)
+        return learned_since(graph, start_of(request.since, memory.settings.zone))

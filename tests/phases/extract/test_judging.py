@@ -5,7 +5,7 @@ import re
 import pytest
 
 from grove.core.errors import Conflict, InvalidInput
-from tests.phases.extract.noting import extracted, note_always, noting, records
+from tests.phases.extract.noting import extracted, noting, records
 from tests.support.agents import Tools
 from tests.support.grove import outcomes, put
 from tests.support.model import claims
@@ -110,7 +110,6 @@ def test_a_person_calls_the_digest_as_a_prompt(grove):
 @pytest.mark.parametrize("own_ids", [False, True])
 def test_a_model_named_later_improves_the_records_and_doubles_none(open_grove, model, own_ids):
     plain = open_grove()
-    plain.memory.extraction.extractors.append(note_always)
     plain.say(RULE)
     plain.say("In Postgres, next to the orders", detail=ANSWER)
     rule, decision = [record["id"] for record in extracted(plain)]
