@@ -8,6 +8,7 @@ from grove.core.ids import RecordId, is_link
 from grove.core.ontology import RecordType
 from grove.core.revisions import Revision, flatten
 from grove.core.speech import Matter, Wording
+from grove.core.terms import query_terms
 from grove.core.values import Basis, Outcome
 from grove.graph.timelines import Timelines
 
@@ -36,6 +37,8 @@ def matter_of(timelines: Timelines, claim: Revision) -> Matter:
     reserved = claim.fields.get("status") in kind.needs_person
     matter = Matter(_standing(timelines, record, claim), protected=kind.protected or reserved)
     if claim.op == "put":
+        if decided is not None and _rewords_extraction(timelines, record, claim):
+            decided = None
         return _of_put(matter, kind, flatten(claim.fields), decided)
     if claim.op == "link":
         [successor] = set(ends) - {record}
@@ -64,6 +67,18 @@ def _of_put(
         return replace(matter, ends=True)
     news = {name: fields[name] for name in overturned}
     return replace(matter, claimed=_wording([news]), rewrites=True) if news else matter
+
+
+def _rewords_extraction(timelines: Timelines, record: str, claim: Revision) -> bool:
+    """A reader of the same turn may find better words, if they still name what was chosen."""
+    puts = [put for put in _earlier_puts(timelines, record, claim) if put.said_at <= claim.said_at]
+    if not all(put.extracted for put in puts) or puts[-1].said_at != claim.said_at:
+        return False
+    status = puts[-1].fields.get("status")
+    wording = f"{claim.fields.get('title', '')} {claim.fields.get('body', '')}"
+    chosen = query_terms(puts[-1].evidence[-1].quote or "") if puts[-1].evidence else []
+    keeps_the_choice = not set(chosen).isdisjoint(query_terms(wording))
+    return keeps_the_choice and claim.fields.get("status", status) == status
 
 
 def _decided_fields(timelines: Timelines, record: str, claim: Revision) -> dict[str, Any] | None:

@@ -137,9 +137,6 @@ def _is_overturned(earlier: Revision, claim: Revision) -> bool:
         # Words that turned a record down may go on to retract or replace it.
         return earlier.fields.get("status") not in ("rejected", "retired")
     old = flatten(earlier.fields)
-    if earlier.extracted and claim.said_at == earlier.said_at:
-        # A reader of the same turn may find better words than extraction's.
-        old = {"status": old.get("status")}
     return any(old.get(name, value) != value for name, value in flatten(claim.fields).items())
 
 

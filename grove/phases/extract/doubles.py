@@ -6,6 +6,7 @@ from grove.core.callers import GROVE, Caller
 from grove.core.changes import Put, Receipt, Retract
 from grove.core.ids import RecordId, canonical
 from grove.core.records import Record
+from grove.core.terms import query_terms
 from grove.core.turns import normalise_quote
 from grove.core.values import Basis, Flag, Standing
 from grove.graph import Graph
@@ -80,6 +81,13 @@ def _says_the_same(better: Record, rival: Record) -> bool:
     return same_turn and (
         same_title or (rival.type == "decision" and _quotes_most_of(better, rival))
     )
+
+
+def _makes_the_same_choice(better: Record, rival: Record) -> bool:
+    """Quoting an answer is not enough: the record must name what the person chose."""
+    chosen = set(query_terms(rival.evidence[-1].quote or ""))
+    names_it = not chosen.isdisjoint(query_terms(f"{better.title} {better.body}"))
+    return rival.type == "decision" and names_it and _quotes_most_of(better, rival)
 
 
 def _quotes_most_of(better: Record, rival: Record) -> bool:

@@ -131,6 +131,23 @@ def test_a_model_named_later_improves_the_records_and_doubles_none(open_grove, m
     assert later.inbox() == []
 
 
+@pytest.mark.parametrize("own_id", [False, True])
+def test_a_reader_cannot_turn_an_answer_into_another_choice(open_grove, own_id):
+    grove = open_grove()
+    [turn] = grove.say("In Postgres, next to the orders", detail=ANSWER)
+    [decision] = extracted(grove)
+    evidence = [{"locator": turn, "quote": "In Postgres, next to the orders"}]
+    id = "decision:queue" if own_id else decision["id"]
+
+    grove.direct(
+        put(id, title="The job queue is in Mongo", status="accepted", evidence=evidence),
+        batch=grove.call("GET", "/v1/pending")["batch"],
+    )
+
+    kept = grove.get(decision["id"])
+    assert (kept.title, kept.active) == (decision["title"], True)
+
+
 @pytest.mark.parametrize("directive_first", [False, True])
 def test_an_answer_and_a_directive_about_it_give_one_decision(open_grove, directive_first):
     grove = open_grove()
