@@ -78,9 +78,7 @@ def _says_the_same(better: Record, rival: Record) -> bool:
     if better.type != rival.type or better.basis.strength < rival.basis.strength:
         return False
     same_turn = not _turns(better).isdisjoint(_turns(rival))
-    return same_turn and (
-        same_title or (rival.type == "decision" and _quotes_most_of(better, rival))
-    )
+    return same_turn and (same_title or _makes_the_same_choice(better, rival))
 
 
 def _makes_the_same_choice(better: Record, rival: Record) -> bool:
