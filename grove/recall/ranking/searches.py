@@ -8,6 +8,7 @@ from typing import Generic, TypeVar
 
 from grove.core.records import Record
 from grove.core.schemas.recollection import RecallRequest
+from grove.core.turn_details import TurnKind
 from grove.core.turns import Turn
 from grove.graph import Graph
 from grove.graph.volunteering import on_the_record
@@ -19,6 +20,7 @@ from grove.recall.ranking.corrections import Claim, Correction, corrections_of
 from grove.recall.ranking.mentions import mentioned
 from grove.recall.ranking.records import RankOptions, RecordRanking
 from grove.recall.ranking.signals import Signals
+from grove.recall.ranking.statements import Statement, rank_statements
 from grove.recall.ranking.turns import named_speakers, rank_turns
 from grove.recall.ranking.volunteered import Volunteer
 from grove.recall.text.limits import Knows, known_to
@@ -26,6 +28,9 @@ from grove.recall.text.passages import excerpt
 
 T = TypeVar("T")
 _SPARE = 40  # turns read beyond the limit, when their text decides
+_FEW_SPARE = 4
+_BEARS_ON_IT = 0.22
+_PLACES_FOR_STATEMENTS = (2, 5, 8)
 _CHECKED_FOR_CORRECTIONS = 4  # of the best turns, and of the best records
 _CLAIM = 300  # characters
 
@@ -80,10 +85,14 @@ def find_turns(
             volunteer = Volunteer(graph, index, embedded, signals, wanted)
             turns, parts = volunteer.choose(request.limit, had, curated=curated)
         else:
-            count = request.limit + _SPARE * bool(query.literals)
+            count = request.limit + (_SPARE if query.literals else _FEW_SPARE)
             seqs = rank_turns(index, query, signals, speakers, zone, wanted, count)
             read = graph.tx.turns.by_seq(seqs)
             turns = _with_literals_first([read[seq] for seq in seqs if seq in read], query.literals)
+            turns = _without_copies(turns)
+            if query.subject and not query.is_lookup:
+                statements = rank_statements(graph, index, embedded, signals, wanted)
+                turns = _with_statements(turns, statements)
             turns = turns[: request.limit]
         holding = partial(index.postings, graph.tx.search, embedded.position)
         claims = _claims(records, turns, parts, weights)
@@ -125,6 +134,30 @@ def _claims(
             said = parts.get(turn.id) or excerpt(turn.text, weights, _CLAIM)
             claims.append(Claim(turn.id, said, turn.at))
     return claims
+
+
+def _without_copies(turns: list[Turn]) -> list[Turn]:
+    """A plan comes twice: as it was proposed, and as it was approved."""
+    kept: dict[str, Turn] = {}
+    for turn in turns:
+        key = turn.text.strip() if turn.detail.kind is TurnKind.PLAN else turn.id
+        if key not in kept or turn.detail.approved:
+            kept[key] = turn
+    return list(kept.values())
+
+
+def _with_statements(turns: list[Turn], statements: list[Statement]) -> list[Turn]:
+    """A rule is one short sentence, and an agent's long accounts would crowd it out."""
+    if all(turn.role == "human" for turn in turns):
+        return turns
+    ranked = list(turns)
+    bearing = [each for each in statements if each.bearing >= _BEARS_ON_IT]
+    best = {each.turn.id: each.turn for each in bearing}.values()
+    for place, turn in zip(_PLACES_FOR_STATEMENTS, best, strict=False):
+        if turn not in ranked[: place + 1]:
+            ranked = [each for each in ranked if each != turn]
+            ranked.insert(place, turn)
+    return ranked
 
 
 def _with_corrections_first(turns: list[Turn], corrections: Mapping[str, Correction]) -> list[Turn]:

@@ -10,7 +10,7 @@ _PASSAGE = 700  # characters; a small model blurs anything longer
 _MOST_PASSAGES = 24
 _SENTENCE = 170
 # In the units of a term's rarity.
-_AFTER, _BEFORE, _OPENING = 2.0, 1.0, 2.0
+_AFTER, _BEFORE, _OPENING = 2.0, 1.0, 5.0
 _SHOWN = 0.5
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\s\d\.)(?<!\s\d\d\.)\s+|(?<=[。！？])|\n+")
 
