@@ -1,5 +1,6 @@
 """The command line. A mistake gets one line and a non-zero status, never a traceback."""
 
+import gc
 import importlib
 import os
 import pkgutil
@@ -12,6 +13,8 @@ from grove import __version__
 from grove.cli import commands
 from grove.cli.common import PANELS, app, say, warn
 from grove.core.errors import GroveError
+
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def _version(asked: bool) -> None:
@@ -30,6 +33,8 @@ def _root(
 
 
 def run(arguments: list[str]) -> int:
+    # Reading logs makes millions of short-lived objects, and hardly a cycle among them.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     for module in pkgutil.iter_modules(commands.__path__):
         importlib.import_module(f"{commands.__name__}.{module.name}")
     app.registered_commands.sort(key=lambda command: PANELS.index(str(command.rich_help_panel)))

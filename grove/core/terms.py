@@ -7,7 +7,7 @@ spaces, and no search syntax can reach it.
 import re
 import threading
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import groupby
 
 import Stemmer
@@ -44,6 +44,7 @@ _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ"
 _CONTRACTION = re.compile(r"(?<=[a-z])['’](?:(?:s|re|ve|ll|d|m)\b|(?=t\b))", re.IGNORECASE)
 _LANGUAGE_NAME = re.compile(r"(?<![a-z0-9])([a-z])(\+\+|#)", re.IGNORECASE)
 _DOTTED_NUMBER = re.compile(r"(?<![0-9])([0-9]{1,20})\.(?=([0-9]{1,20}))")
+_NEEDS_CARE = re.compile(r"[A-Za-z](?:'[A-Za-z]|\+\+|#)|[0-9]\.[0-9]")
 _ASCII_WORD = re.compile(r"[A-Za-z0-9]+")
 _HUMP = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+")
 
@@ -51,19 +52,30 @@ _stemmer = Stemmer.Stemmer("english", 0)
 _stemmer_lock = threading.Lock()
 
 
-class _TermsOfChunk(dict[str, str]):
-    """A cache whose hits run no Python code, since every captured word passes through it."""
+class _Cache(dict[str, str]):
+    """Terms, joined by spaces. A hit runs no Python code: every captured word passes through."""
 
-    def __missing__(self, chunk: str) -> str:
-        terms = " ".join(_terms(chunk, every_character=True))
-        if len(chunk) <= _LONGEST_CACHED:
+    def __init__(self, find_terms: Callable[[str], str]) -> None:
+        self._find_terms = find_terms
+
+    def __missing__(self, text: str) -> str:
+        terms = self._find_terms(text)
+        if len(text) <= _LONGEST_CACHED:
             if len(self) >= _CACHE_SIZE:
                 self.clear()
-            self[chunk] = terms
+            self[text] = terms
         return terms
 
 
-_terms_of_chunk = _TermsOfChunk()
+def _chunk_terms(chunk: str) -> str:
+    """Most new chunks are paths and code, whose words have been met before."""
+    if chunk.isascii() and not _NEEDS_CARE.search(chunk):
+        return " ".join(filter(None, map(_terms_of_word.__getitem__, _ASCII_WORD.findall(chunk))))
+    return " ".join(_terms(chunk, every_character=True))
+
+
+_terms_of_word = _Cache(lambda word: " ".join(_stems([word])))
+_terms_of_chunk = _Cache(_chunk_terms)
 
 
 def index_terms(text: str) -> str:

@@ -6,6 +6,7 @@ from grove.core.changes import Citation, Put
 from grove.core.values import Basis
 from grove.core.work import headline
 
+ACCOUNT = "account by"  # opens the source of words that somebody gave as prose
 _TITLE = 200  # characters
 _CHOICE = re.compile(
     r"^decision\b"
@@ -37,5 +38,5 @@ def as_written(text: str, author: str, *, by_person: bool) -> Put:
         body=None if title == text else text,
         status=status,
         basis=Basis.STATED if status else Basis.INFERRED,
-        evidence=[Citation(source=f"account by {author}", quote=text)] if needs_quote else [],
+        evidence=[Citation(source=f"{ACCOUNT} {author}", quote=text)] if needs_quote else [],
     )

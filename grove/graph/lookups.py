@@ -6,7 +6,7 @@ from datetime import datetime
 from grove.core.ids import is_link
 from grove.core.records import Record
 from grove.core.revisions import Revision
-from grove.core.turns import Turn
+from grove.core.turns import Role, Turn
 from grove.graph.turns import sees_turn
 from grove.graph.view import Graph
 from grove.store.projections import Name
@@ -32,12 +32,22 @@ def records_with(graph: Graph, terms: Sequence[str], limit: int) -> list[Record]
 
 
 def turns_with(
-    graph: Graph, terms: Sequence[str], limit: int, *, every: bool = False
+    graph: Graph, terms: Sequence[str], limit: int, *, every: bool = False, role: Role | None = None
 ) -> list[Turn]:
     """The turns with any of the terms, or with `every` one, best first."""
-    seqs = [seq for seq, _ in graph.tx.search.turns(terms, graph.caller, limit, every=every)]
+    hits = graph.tx.search.turns(terms, graph.caller, limit, every=every, role=role)
+    return list(turns_by_seq(graph, [seq for seq, _ in hits]).values())
+
+
+def turns_by_seq(graph: Graph, seqs: Collection[int]) -> dict[int, Turn]:
+    """In the order asked."""
     found = graph.tx.turns.by_seq(seqs)
-    return [found[seq] for seq in seqs if seq in found and sees_turn(graph, found[seq])]
+    return {seq: found[seq] for seq in seqs if seq in found and sees_turn(graph, found[seq])}
+
+
+def records_citing(graph: Graph, turns: Collection[str]) -> list[Record]:
+    """Those that cite any of the turns, in any revision."""
+    return list(graph.records(graph.tx.projections.citing(turns)).values())
 
 
 def turns_by_id(graph: Graph, ids: Collection[str]) -> dict[str, Turn]:

@@ -11,7 +11,10 @@ TABLES = {"turns", "revisions", "receipts", "projections", "search", "threads", 
 # These read a view's tables directly, and must filter for themselves. Add nothing to the list.
 READ_FOR_THEMSELVES = (
     "graph/",
-    "recall/",
+    "recall/index/",
+    "recall/ranking/searches.py",
+    "recall/ranking/statements.py",
+    "recall/recaller.py",
     "features/brief/",
     "features/forget/",
     "features/learned.py",

@@ -20,6 +20,7 @@ _TOO_WIDE = frozenset(
     {"betterleaks.generic-credential-uri", "betterleaks.mongodb-connection-string"}
 )
 # A few rules are slower than linear, so a long text is scanned a window at a time.
+_SHORT = 200  # characters
 _WINDOW = 2**15
 _OVERLAP = 2**12
 
@@ -39,7 +40,8 @@ def load_catalog() -> "Scanner":
 
 
 def without_catalogued_secrets(text: str) -> str:
-    if _scanner is None and not _OPAQUE.search(text):
+    # On a long text, the scan itself is quicker than this look.
+    if (_scanner is None or len(text) < _SHORT) and not _OPAQUE.search(text):
         return text
     scanner, data = _scanner or load_catalog(), text.encode()
     spans = [

@@ -62,7 +62,7 @@ class _Briefing:
         self._handoff, self._other_handoffs = handoffs_among(
             self._records, request.topic, request.branch
         )
-        self._live = showable(graph.tx, filter(_is_live, self._records))
+        self._live = showable(graph.tx, filter(self._is_live, self._records))
         self._mirrors = _mirrors(graph, [*filter(None, [self._handoff]), *self._live])
         self._drift = {m.id: request.drift[m.id] for m in self._mirrors if m.id in request.drift}
         self._recent = work.recent_work(graph, request.branch)
@@ -120,6 +120,17 @@ class _Briefing:
         page.lengthen(others)
         return page
 
+    def _is_live(self, record: Record) -> bool:
+        is_written = not record.extracted and not is_handoff(record.id)
+        is_a_rule = confirmed.is_an_agents_rule(record, curated=self._curated)
+        return is_written and (record.active or is_a_rule)
+
+    def _is_held_back(self, record: Record) -> bool:
+        if is_handoff(record.id) or Flag.NOTED in record.flags or self._is_live(record):
+            return False
+        is_unsettled = record.status == "proposed" and record.standing is Standing.CURRENT
+        return is_unsettled or confirmed.is_only_proposed(record)
+
     def _is_known(self, record: Record) -> bool:
         """The agent reads this in the repository's own files, and nothing about it is in doubt."""
         is_a_rule = record.type in ("convention", "decision") and not record.verify
@@ -165,7 +176,7 @@ class _Briefing:
         notes = []
         if others := self._other_handoffs[:_OTHER_HANDOFFS]:
             notes.append(f"Other handoffs: {', '.join(record.id for record in others)}.")
-        if proposed := sum(map(_is_held_back, self._records)):
+        if proposed := sum(map(self._is_held_back, self._records)):
             notes.append(f"Records that are only proposed, and so not shown: {proposed}.")
         if waiting := _waiting_turns(self._context, self._graph):
             notes.append(
@@ -207,18 +218,6 @@ def _candidates(graph: Graph) -> list[Record]:
     )
     records = graph.records(row["id"] for row in rows).values()
     return sorted(records, key=lambda r: (r.state_from, r.recorded_at, r.id), reverse=True)
-
-
-def _is_live(record: Record) -> bool:
-    is_written = not record.extracted and not is_handoff(record.id)
-    return is_written and (record.active or confirmed.is_an_agents_rule(record))
-
-
-def _is_held_back(record: Record) -> bool:
-    if is_handoff(record.id) or Flag.NOTED in record.flags or confirmed.is_an_agents_rule(record):
-        return False
-    is_unsettled = record.status == "proposed" and record.standing is Standing.CURRENT
-    return is_unsettled or confirmed.is_only_proposed(record)
 
 
 def _mirrors(graph: Graph, records: Sequence[Record]) -> list[Mirror]:

@@ -8,6 +8,7 @@ from grove.core.schemas.briefs import Drift
 from grove.core.values import DOUBTS, Basis, Flag, Standing
 from grove.features.brief.lines import record_item
 from grove.features.brief.page import Item, Section
+from grove.features.verbatim import ACCOUNT
 from grove.graph import Graph
 from grove.phases.cleanup.verification import is_due
 
@@ -33,11 +34,14 @@ def is_only_proposed(record: Record) -> bool:
     return record.standing is Standing.PROPOSED and Flag.ENDED not in record.flags
 
 
-def is_an_agents_rule(record: Record) -> bool:
+def is_an_agents_rule(record: Record, *, curated: bool = False) -> bool:
     """Only a person can make a convention active, but what an agent worked out is worth knowing."""
-    is_unconfirmed = (record.type, record.status) == ("convention", "proposed")
-    stands = record.standing is Standing.CURRENT and Flag.ENDED not in record.flags
-    return is_unconfirmed and stands and record.basis is Basis.INFERRED and not record.extracted
+    if record.type != "convention" or record.basis is not Basis.INFERRED or record.extracted:
+        return False
+    if is_only_proposed(record):  # as `grove remember` leaves it, away from a terminal
+        return not curated and any(item.source.startswith(ACCOUNT) for item in record.evidence)
+    is_current = record.standing is Standing.CURRENT and Flag.ENDED not in record.flags
+    return is_current and record.status == "proposed"
 
 
 def grouped(

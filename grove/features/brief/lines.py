@@ -3,7 +3,7 @@
 from datetime import tzinfo
 
 from grove.core.records import Record
-from grove.core.rendering import claim_text, clipped, day, one_line
+from grove.core.rendering import clipped, day, dispute_text, one_line
 from grove.core.short_ids import shortest_record_id
 from grove.core.values import Basis, Standing
 from grove.features.brief.page import Item
@@ -46,8 +46,7 @@ def noted_line(record: Record, zone: tzinfo, times: int, speaker: str | None) ->
 
 
 def _disputes(record: Record) -> list[str]:
-    claims = (claim_text(each.op, each.fields).removeprefix("put ") for each in record.disputes)
-    return [f"Disputed by a claim that waits for review: {clipped(c, _TITLE)}." for c in claims]
+    return [f"A claim against it waits for review: {dispute_text(d)}." for d in record.disputes]
 
 
 def _links(record: Record) -> list[str]:

@@ -12,6 +12,7 @@ from grove.core.terms import query_terms
 from grove.core.turn_details import TurnKind
 from grove.core.turns import Turn
 from grove.core.values import Flag
+from grove.graph.lookups import records_with
 from grove.phases.extract.excerpt import Excerpt, Finding, citing
 from grove.phases.extract.notes import CHANCE, note
 from grove.phases.extract.recurring import recurring_requests
@@ -105,9 +106,8 @@ def _question_answered(excerpt: Excerpt, place: int, said: str) -> tuple[Turn, s
 
 
 def _rules_like(excerpt: Excerpt, title: str) -> list[Record]:
-    graph = excerpt.graph
-    hits = graph.tx.search.records(query_terms(title), graph.caller, _RECORDS_COMPARED)
-    return [r for r in graph.records(found for found, _ in hits).values() if r.type in _RULES]
+    found = records_with(excerpt.graph, query_terms(title), _RECORDS_COMPARED)
+    return [record for record in found if record.type in _RULES]
 
 
 def _gives_way_to(other: Record, turn: Turn, said: str, title: str) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from grove.core.turns import Turn
+from grove.graph.lookups import turns_with
 from grove.graph.volunteering import on_the_record
 from grove.phases.extract.excerpt import Excerpt, Finding, citing
 from grove.phases.extract.notes import note
@@ -37,12 +38,12 @@ def _finding(record: str, turn: Turn, sentence: str, clause: str) -> Finding:
 def _earlier_times(excerpt: Excerpt, turn: Turn, request: Request) -> list[tuple[Turn, str, str]]:
     """A turn, sentence and clause from each other conversation; none unless there are enough."""
     graph = excerpt.graph
-    hits = graph.tx.search.turns(request.terms, graph.caller, _TURNS_READ, every=True, role="human")
-    earlier = [seq for seq, _ in hits if seq < turn.seq]
+    found = turns_with(graph, request.terms, _TURNS_READ, every=True, role="human")
+    earlier = [other for other in found if other.seq < turn.seq]
     if len(earlier) < _CONVERSATIONS - 1:
         return []
     times = {}
-    for other in on_the_record(graph.tx, graph.tx.turns.by_seq(earlier).values()):
+    for other in on_the_record(graph.tx, earlier):
         is_theirs = other.audience == turn.audience and other.thread != turn.thread
         if is_theirs and (said := _asking(other, request)):
             times[other.thread] = (other, *said)

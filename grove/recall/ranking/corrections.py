@@ -10,6 +10,7 @@ from grove.core.terms import query_terms
 from grove.core.times import micros
 from grove.core.turns import Turn
 from grove.graph import Graph
+from grove.graph.lookups import turns_by_seq
 from grove.recall.index.base import Mask, Rows
 from grove.recall.index.turns import TurnIndex
 from grove.recall.text.sentences import statements_in
@@ -48,7 +49,7 @@ def corrections_of(
         rows = rows[wanted[rows] & index.is_human[rows] & (index.at[rows] >= micros(claim.at))]
         latest = rows[np.argsort(index.at[rows], kind="stable")][::-1][:_TURNS_READ]
         seqs = index.keys[latest].tolist()
-        turns = graph.tx.turns.by_seq(seqs)
+        turns = turns_by_seq(graph, seqs)
         later = [turns[seq] for seq in seqs if seq in turns and turns[seq].id != claim.id]
         if correction := _first_change(later, rare, claim):
             found[claim.id] = correction

@@ -11,6 +11,7 @@ from grove.core.schemas.recollection import RecallRequest
 from grove.core.turn_details import TurnKind
 from grove.core.turns import Turn
 from grove.graph import Graph
+from grove.graph.lookups import turns_by_id, turns_by_seq
 from grove.graph.volunteering import on_the_record
 from grove.recall.index.base import Mask
 from grove.recall.index.indexes import EmbeddedQuery, Indexes
@@ -87,8 +88,7 @@ def find_turns(
         else:
             count = request.limit + (_SPARE if query.literals else _FEW_SPARE)
             seqs = rank_turns(index, query, signals, speakers, zone, wanted, count)
-            read = graph.tx.turns.by_seq(seqs)
-            turns = _with_literals_first([read[seq] for seq in seqs if seq in read], query.literals)
+            turns = _with_literals_first(list(turns_by_seq(graph, seqs).values()), query.literals)
             turns = _without_copies(turns)
             if query.subject and not query.is_lookup:
                 statements = rank_statements(graph, index, embedded, signals, wanted)
@@ -111,7 +111,7 @@ def find_turns(
 
 
 def _wanted(graph: Graph, index: TurnIndex, visible: Mask, request: RecallRequest) -> Mask:
-    excluded = [turn.seq for turn in graph.tx.turns.by_id(request.exclude).values()]
+    excluded = [turn.seq for turn in turns_by_id(graph, request.exclude).values()]
     wanted = visible & ~index.among(excluded) if excluded else visible
     if request.exclude_conversation is not None:
         own = ~index.conversations.where(request.exclude_conversation.__ne__)

@@ -7,6 +7,7 @@ import numpy as np
 
 from grove.core.turns import Turn
 from grove.graph import Graph
+from grove.graph.lookups import turns_by_seq
 from grove.recall.embedding.matrix import unpacked
 from grove.recall.index.base import Mask
 from grove.recall.index.indexes import EmbeddedQuery
@@ -53,7 +54,7 @@ def rank_statements(
     has_vector = embedded.vector is not None
     stored = graph.tx.search.vectors("turn", embedded.position.model, list(best) * has_vector)
     statements = []
-    for seq, turn in graph.tx.turns.by_seq(best).items():
+    for seq, turn in turns_by_seq(graph, best).items():
         statements += _in_turn(turn, stored.get(seq), embedded, signals, best[seq])
     return sorted(statements, key=lambda each: (each.score, each.turn.at), reverse=True)
 

@@ -13,6 +13,7 @@ from grove.core.terms import query_terms
 from grove.core.turn_details import TurnKind
 from grove.core.turns import Turn
 from grove.graph import Graph
+from grove.graph.lookups import turns_by_seq
 from grove.graph.volunteering import on_the_record
 from grove.recall.index.base import Mask
 from grove.recall.index.indexes import EmbeddedQuery
@@ -143,7 +144,7 @@ class Volunteer:
         index = self._index
         met = self._share_held() >= _MOST_OF_AN_ERROR
         candidates = self._best(met & self._wanted, 6)
-        turns = self._graph.tx.turns.by_seq(index.keys[candidates].tolist())
+        turns = turns_by_seq(self._graph, index.keys[candidates].tolist())
         for row in candidates:
             turn = turns.get(int(index.keys[row]))
             if turn and _shows_an_error(turn):
@@ -199,7 +200,7 @@ class Volunteer:
         seqs = [
             int(index.keys[row]) for row in rows if self._wanted[row] and not index.is_tool[row]
         ]
-        read = self._graph.tx.turns.by_seq(seqs)
+        read = turns_by_seq(self._graph, seqs)
         turns = [read[seq] for seq in dict.fromkeys(seqs) if seq in read]
         asked = set(self._query.subject)
         return [

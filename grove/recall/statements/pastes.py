@@ -5,6 +5,7 @@ import re
 from grove.core.terms import query_terms
 from grove.core.turns import Turn, normalise_quote
 from grove.graph import Graph
+from grove.graph.lookups import turns_with
 from grove.recall.text.sentences import Sentence, statements_in
 
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?:])\s+|\n+")
@@ -75,5 +76,4 @@ def _typed(turn: Turn, sentence: str) -> bool:
 
 def _holding(graph: Graph, text: str) -> list[Turn]:
     terms = sorted(query_terms(text), key=len, reverse=True)[:_TERMS_SEARCHED]
-    hits = graph.tx.search.turns(terms, graph.caller, _SOURCES_READ, every=True)
-    return list(graph.tx.turns.by_seq([seq for seq, _ in hits]).values())
+    return turns_with(graph, terms, _SOURCES_READ, every=True)

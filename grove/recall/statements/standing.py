@@ -6,10 +6,11 @@ from grove.core.records import Record
 from grove.core.turns import Turn
 from grove.core.values import Flag, Standing
 from grove.graph import Graph
+from grove.graph.lookups import records_citing
 
 
 def records_resting_on(graph: Graph, turns: Iterable[Turn]) -> list[Record]:
-    return list(graph.records(graph.tx.projections.citing([turn.id for turn in turns])).values())
+    return records_citing(graph, [turn.id for turn in turns])
 
 
 def quoting(records: Iterable[Record], turn: Turn, sentence: str) -> list[Record]:

@@ -255,6 +255,18 @@ def test_a_disputed_correction_shows_its_new_value(grove):
     assert "Postgres (DISPUTED" in line and "MongoDB" in line
 
 
+def test_a_rule_remembered_away_from_a_terminal_is_shown_as_proposed(open_sqlite):
+    grove = open_sqlite()
+    grove.client.direct({"project": "atlas", "text": "Always use pnpm", "verbatim": True})
+    grove.direct(put("convention:guess", title="Never run the tests", status="active"))
+
+    assert inside(resume(grove)["text"]).split("\n")[1:] == [
+        "What agents learned here (no person confirmed it):",
+        "- [atlas/convention:always-use-pnpm] Always use pnpm (PROPOSED, an agent's, 2026-09-21)",
+        "Records that are only proposed, and so not shown: 1.",
+    ]
+
+
 def test_what_an_agent_learned_is_marked_as_an_agents(grove):
     grove.direct(put("observation:hang", title="Plain pytest hangs", body="Use `make test`."))
 
