@@ -5,12 +5,12 @@ from datetime import tzinfo
 from grove.core.records import Record
 from grove.core.rendering import clipped, day, dispute_text, one_line
 from grove.core.short_ids import shortest_record_id
-from grove.core.values import Basis, Standing
+from grove.core.values import Basis, Flag, Standing
 from grove.features.brief.page import Item
 
 _SHORT_BODY, _LONG_BODY = 110, 600  # characters
 _TITLE = 300
-_PLAIN_STATUSES = (None, "open", "active", "accepted")  # the heading says as much
+_PLAIN_STATUSES = (None, "open", "active", "accepted", "proposed")  # the heading says as much
 _VOUCHED_BY = {Basis.INFERRED: "an agent's", Basis.OBSERVED: "observed", Basis.DERIVED: "derived"}
 _TELLING_LINKS = ("blocks", "constrains", "contradicts")
 _MOST_LINKS = 3
@@ -22,7 +22,7 @@ def record_item(record: Record, zone: tzinfo, warning: str = "") -> Item:
         None if record.status in _PLAIN_STATUSES else record.status,
         None if record.standing is Standing.CURRENT else record.standing.upper(),
         _VOUCHED_BY.get(record.basis),
-        *record.flags,
+        *(flag for flag in record.flags if flag != Flag.HAS_PROPOSAL),
         day(record.state_from, zone),
         f"until {day(record.valid_to, zone)}" if record.valid_to else None,
     ]
