@@ -103,6 +103,8 @@ class Cluster:
             store=self._store,
             model=self._model.settings | {"daily_tokens": 10**9},
             capture={"rescan_seconds": 5},
+            # Cleanup is off, so no step of the clock may make it look overdue.
+            cleanup={"every_seconds": 10**9},
             update={
                 "every_seconds": 0.3,
                 "quiet_seconds": 0.1,
