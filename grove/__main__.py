@@ -10,6 +10,12 @@ def main() -> None:
 
         hook()
         return
+    if sys.argv[1:] in (["mcp"], ["mcp", "--read-only"]):
+        # An agent may wait only a second for its tools, and the command line takes half of that.
+        from grove.server.mcp.command import main as mcp
+
+        mcp(read_only="--read-only" in sys.argv)
+        return
     from grove.cli import run
 
     sys.exit(run(sys.argv[1:]))

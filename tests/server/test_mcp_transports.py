@@ -8,7 +8,9 @@ import httpx2
 import pytest
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
+from mcp_types.version import HANDSHAKE_PROTOCOL_VERSIONS
 
+from grove.server.mcp.opening import PROTOCOL_VERSIONS
 from tests.support.agents import Stdio, inside
 from tests.support.grove import put
 from tests.support.isolation import CACHE, REAL_HOME
@@ -150,3 +152,42 @@ def test_closing_input_ends_the_server_even_while_a_call_hangs(processes, misbeh
     server.call("ask", question="Is anyone there?")  # which would wait for a quarter of an hour
 
     assert server.finish()[1:] == [None]
+
+
+@pytest.mark.parametrize("flags", [(), ("--read-only",)])
+def test_the_opening_is_answered_as_the_sdk_would_answer_it(processes, flags):
+    early, late = Stdio(processes, *flags), Stdio(processes, *flags, version="1999-01-01")
+    for server in (early, late):
+        for method in ("tools/list", "prompts/list", "ping"):
+            server.send(method)
+    (greeting, *lists), (greeting_of_the_sdk, *lists_of_the_sdk) = early.finish(), late.finish()
+    greeting_of_the_sdk["capabilities"].pop("experimental", None)
+
+    assert greeting == greeting_of_the_sdk | {"protocolVersion": "2025-06-18"}
+    assert lists == lists_of_the_sdk
+    assert set(PROTOCOL_VERSIONS) <= set(HANDSHAKE_PROTOCOL_VERSIONS)
+
+
+def test_the_tools_are_listed_without_loading_the_sdk_or_the_command_line(processes):
+    server = Stdio(processes, env={"PYTHONPROFILEIMPORTTIME": "1"}, stderr=subprocess.PIPE)
+    server.send("tools/list")
+    out, imports = server.process.communicate(timeout=60)
+    loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
+
+    assert '"remember"' in out and "pydantic" in loaded
+    assert loaded.isdisjoint({"mcp", "typer", "grove.client"})
+
+
+def test_the_first_line_of_the_instructions_holds_the_guidance(processes):
+    [greeting] = Stdio(processes).finish()
+
+    assert {"`recall`", "`remember`"} < set(greeting["instructions"].partition("\n")[0].split())
+
+
+def test_with_bad_settings_no_tool_is_listed_and_the_cause_is_named(processes):
+    server = Stdio(processes, settings={"port": "many"}, stderr=subprocess.PIPE)
+    server.send("tools/list")
+    out, complaint = server.process.communicate(timeout=60)
+
+    assert server.process.returncode == 1 and "inputSchema" not in out
+    assert complaint.startswith("grove: Bad setting 'port'")

@@ -61,12 +61,12 @@ class Tools:
 class Stdio:
     """A real `grove mcp`, spoken to line by line."""
 
-    def __init__(self, processes, *arguments, **options):
+    def __init__(self, processes, *arguments, version="2025-06-18", **options):
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
         self.process = processes.start("mcp", *arguments, text=True, **pipes, **options)
         self._ids = count(1)
         client = {"name": "test", "version": "1"}
-        self.send("initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo=client)
+        self.send("initialize", protocolVersion=version, capabilities={}, clientInfo=client)
         self._write({"method": "notifications/initialized"})
 
     def send(self, method, **params):

@@ -40,10 +40,9 @@ def mcp(
     as_json: Annotated[bool, typer.Option("--json", hidden=True)] = False,
 ) -> None:
     """Speak MCP on standard input and output, until standard input closes."""
-    settings = load_settings()
-    from grove.server.mcp.stdio import serve_stdio
+    from grove.server.mcp.command import main
 
-    serve_stdio(settings, read_only=read_only)
+    main(read_only=read_only)
 
 
 @app.command(rich_help_panel=RUNNING)

@@ -12,7 +12,7 @@ from grove.core.schemas.reads import PendingBatch
 from grove.core.short_ids import short_record_id
 from grove.core.turns import Turn
 from grove.core.values import Outcome
-from grove.server.mcp.arguments import shipped_text
+from grove.server.mcp.introduction import shipped_text
 
 _QUOTES = 5
 _RELATED_CHARACTERS = 350

@@ -1,13 +1,13 @@
 """The MCP tools' arguments. Their descriptions are all that an agent knows of them."""
 
 import json
-from importlib.resources import files
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, computed_field
 
 from grove.core.handoffs import Handoff
 from grove.core.values import Request
+from grove.server.mcp.introduction import shipped_text
 
 ALL_PROJECTS = "*"
 _NOISE = ("title", "default", "minLength", "maxLength", "pattern")
@@ -69,10 +69,6 @@ class LeaveHandoff(Handoff):
 
 class Nothing(Request):
     pass
-
-
-def shipped_text(name: str) -> str:
-    return files(__package__).joinpath("texts", name).read_text(encoding="utf-8").strip()
 
 
 def input_schema(arguments: type[BaseModel] | None) -> dict[str, Any]:

@@ -9,14 +9,6 @@ from grove.core.rendering import wrapped
 from grove.server.mcp.arguments import Pending
 from grove.server.mcp.toolbox import Toolbox
 
-PENDING = types.Prompt(
-    name="pending",
-    title="Update memory",
-    description="Has the agent keep, reword or drop what Grove noted from past conversations.",
-    arguments=[
-        types.PromptArgument(name="project", description="Default: the current one. * for all.")
-    ],
-)
 _REQUEST = "Work through this pending batch from Grove as it describes, and tell me what you kept."
 
 

@@ -1,0 +1,86 @@
+"""The list of Grove's MCP tools. It loads neither the SDK nor the code that runs them."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from pydantic import BaseModel
+
+from grove.server.mcp import arguments as given
+
+_MOST_CHARACTERS = 70_000  # Claude Code refuses a tool's output of over 25,000 tokens
+
+
+@dataclass(frozen=True, slots=True)
+class Tool:
+    """What a client is told of one tool. `Toolbox` has a method of the same name."""
+
+    arguments: type[BaseModel] | None  # None for a directive, which the connection checks
+    description: str
+    writes: bool = False
+    for_writers: bool = False  # it only reads, but is of no use to one who cannot write
+    most_characters: int | None = _MOST_CHARACTERS
+
+
+TOOLS = {
+    "recall": Tool(
+        given.Recall,
+        "Search memory before starting work: decisions, constraints, rejected approaches and past "
+        "conversations, with ids, revisions and sources. Fast; calls no model.",
+    ),
+    "ask": Tool(
+        given.Ask,
+        "Get an answer with citations to a question that spans records. Slower than recall.",
+    ),
+    "get": Tool(given.Get, "Read records, turns or conversations in full."),
+    "list": Tool(
+        given.List,
+        "List records by type, status or link verb. With from, walk the links of that record. "
+        "Type conversation lists past conversations, newest first.",
+    ),
+    "resume": Tool(
+        given.Resume,
+        "The last handoff, open tasks and blockers, standing decisions, and what needs checking.",
+    ),
+    "schema": Tool(given.Nothing, "All record types, statuses and link verbs."),
+    "remember": Tool(
+        None,
+        "Save conclusions, not transcripts: one fact a record. Returns a receipt with each "
+        "change's outcome; tell the person of any that is proposed or declined. Example: "
+        '{"changes":[{"op":"put","id":"decision:use-postgres","title":"Orders use Postgres",'
+        '"status":"accepted","basis":"stated","evidence":[{"quote":"go with Postgres"}]}]}',
+        writes=True,
+    ),
+    "handoff": Tool(
+        given.LeaveHandoff,
+        "Leave unfinished work for the next conversation. Replaces the topic's last handoff whole.",
+        writes=True,
+    ),
+    "pending": Tool(
+        given.Pending,
+        "A digest of conversations that nobody has interpreted, and how to answer it.",
+        for_writers=True,
+        most_characters=None,  # answering a batch moves past all its turns, so none may be cut out
+    ),
+}
+
+
+def offered_tools(*, read_only: bool) -> list[str]:
+    if not read_only:
+        return list(TOOLS)
+    return [name for name, tool in TOOLS.items() if not (tool.writes or tool.for_writers)]
+
+
+@cache
+def definition(name: str) -> dict[str, Any]:
+    """As it goes over the wire."""
+    tool = TOOLS[name]
+    hints = {"readOnlyHint": not tool.writes}
+    if tool.writes:
+        hints |= {"destructiveHint": False, "openWorldHint": False}
+    return {
+        "name": name,
+        "description": tool.description,
+        "inputSchema": given.input_schema(tool.arguments),
+        "annotations": hints,
+    }
