@@ -12,8 +12,8 @@ from bench.tables import machine, table
 from grove.client.connection import Connection
 from grove.client.local import LocalTransport
 from grove.core.settings import load_settings
+from grove.core.token_sizes import CHARACTERS_PER_TOKEN
 from grove.features.memory import Memory
-from grove.llm.model import CHARACTERS_PER_TOKEN
 from grove.server.mcp.arguments import Pending
 from grove.server.mcp.toolbox import Toolbox
 

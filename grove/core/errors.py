@@ -123,6 +123,12 @@ class BadReply(GroveError):
     status = 502
 
 
+class RequestRefused(BadReply):
+    """The provider will never take this request, so waiting does not help."""
+
+    code = "request_refused"
+
+
 _BY_STATUS: dict[int, type[GroveError]] = {
     kind.status: kind
     for kind in (

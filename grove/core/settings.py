@@ -75,7 +75,12 @@ class StoreSettings(Section):
         return uri
 
 
+_SMALL_BATCH = 5_000  # characters
+_LOOPBACK_URL = re.compile(r"https?://(?:localhost|127\.0\.0\.1|\[::1\])(?::\d+)?(?:/|$)", re.I)
+
+
 class ModelSettings(Section):
+    api: Literal["anthropic", "openai"] = "anthropic"
     name: str | None = None
     ask_name: str | None = None
     base_url: Annotated[str, Field(pattern="^https?://.")] | None = None
@@ -84,6 +89,18 @@ class ModelSettings(Section):
     structured: Literal["schema", "tool"] = "schema"
     max_output_tokens: PositiveInt = 8_000
     timeout_seconds: PositiveFloat = 120
+    prompt: Literal["auto", "full", "short"] = "auto"
+
+    @property
+    def is_local(self) -> bool:
+        return bool(self.base_url and _LOOPBACK_URL.match(self.base_url))
+
+    @property
+    def is_small(self) -> bool:
+        """A model on this machine is taken to be small, and to have a small context."""
+        if self.prompt == "auto":
+            return self.api == "openai" and self.is_local
+        return self.prompt == "short"
 
 
 class EmbeddingSettings(Section):
@@ -169,6 +186,13 @@ class Settings(BaseSettings):
             return name and ZoneInfo(name).key
         except (ZoneInfoNotFoundError, ValueError, OSError):
             raise ValueError(f"{name!r} is not a zone name such as Asia/Tokyo") from None
+
+    @property
+    def model_batch_characters(self) -> int:
+        """Unless it is set, a small model's batch fits a context of 4,096 tokens."""
+        if self.model.is_small and "batch_characters" not in self.update.model_fields_set:
+            return _SMALL_BATCH
+        return self.update.batch_characters
 
     @cached_property
     def zone(self) -> tzinfo:

@@ -74,7 +74,7 @@ class Ingest:
     def _estimate(self, turns: int, characters: int) -> int:
         update = self._context.settings.update
         batches = math.ceil(max(turns / update.batch_turns, characters / update.batch_characters))
-        overhead = len(instructions(self._context.ontology, "update"))
+        overhead = len(instructions(self._context.settings, self._context.ontology, "update"))
         return estimated_tokens(characters + batches * overhead)
 
     def _arrival(self, caller: Caller, turn: ShippedTurn) -> PlacedMessage:

@@ -1,9 +1,11 @@
 """Asks the model for a reply of a given shape, within the budget."""
 
 import json
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache, cached_property
 from importlib.resources import files
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
@@ -12,18 +14,17 @@ from grove.core.settings import ModelSettings
 from grove.core.token_sizes import estimated_tokens
 from grove.core.validation import describe, storable
 from grove.llm.budget import Budget, TokenUsage
-from grove.llm.reply import Reply
-
-if TYPE_CHECKING:
-    from grove.llm.anthropic_client import AnthropicClient
+from grove.llm.faults import ModelTimeout
+from grove.llm.provider import Ending, Message, Provider, Reply, Request, Tool
+from grove.llm.schemas import strict_schema
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
-_REPLY_TOOL = "reply"
 _BAD_ENDINGS = {
-    "max_tokens": "The model's reply was cut off (max_tokens).",
-    "model_context_window_exceeded": "The model's reply was cut off: its context is full.",
-    "refusal": "The model refused (refusal).",
+    Ending.CUT_OFF: "The model's reply was cut off ({}).",
+    Ending.CONTEXT_FULL: "The model's reply was cut off: its context is full.",
+    Ending.REFUSED: "The model refused ({}).",
+    Ending.UNKNOWN: "The model's reply ended with {!r}.",
 }
 
 
@@ -34,7 +35,7 @@ def prompt(package: str, name: str) -> str:
 
 
 class Model:
-    """No call happens unless the settings name a model, and none is ever retried here."""
+    """The named model. No call happens unless the settings name one, and none is retried here."""
 
     def __init__(self, settings: ModelSettings, budget: Budget) -> None:
         self.name = settings.name
@@ -42,21 +43,29 @@ class Model:
         self._settings = settings
 
     def structured(
-        self, system: str, user: str, shape: type[Shape], usage: TokenUsage, *, strong: bool = False
+        self,
+        system: str,
+        user: str,
+        shape: type[Shape],
+        usage: TokenUsage,
+        *,
+        strong: bool = False,
+        asked_as: type[BaseModel] | None = None,
     ) -> Shape:
-        """Raises ModelOutage if the provider is at fault, and BadReply if the reply is."""
-        schema, as_tool = self._client.schema(shape), self._settings.structured == "tool"
-        request: dict[str, Any] = {
-            "output_config": {"format": {"type": "json_schema", "schema": schema}}
-        }
+        """Raises ModelOutage if the provider is at fault, and BadReply if the reply is.
+
+        `asked_as` is a narrower shape to ask for. Any reply that fits `shape` is taken.
+        """
+        schema, as_tool = strict_schema(asked_as or shape), self._settings.structured == "tool"
+        request = self._request(system, [user], strong)
         if as_tool:
-            tool = {"name": _REPLY_TOOL, "description": "Give your reply.", "input_schema": schema}
-            request = {"tools": [tool], "tool_choice": {"type": "any"}}
-        reply = self.send(
-            system, [{"role": "user", "content": user}], usage, strong=strong, **request
-        )
+            tool = Tool("reply", "Give your reply.", schema)
+            request = replace(request, tools=[tool], must_call_tool=True)
+        else:
+            request = replace(request, schema=schema)
+        reply = self._send(request, usage)
         try:
-            given = reply.tool_calls[0].get("input") if reply.tool_calls else json.loads(reply.text)
+            given = reply.tool_calls[0].arguments if reply.tool_calls else json.loads(reply.text)
             return shape.model_validate(storable(given))
         except ValidationError as error:
             raise BadReply(
@@ -66,46 +75,47 @@ class Model:
             hint = "" if as_tool else " A local server may need GROVE_MODEL__STRUCTURED=tool."
             raise BadReply(f"The model replied in prose, not in the schema.{hint}") from None
 
-    def send(
-        self,
-        system: str,
-        messages: list[dict[str, Any]],
-        usage: TokenUsage,
-        *,
-        strong: bool = False,
-        **request: Any,
+    def converse(
+        self, system: str, messages: Sequence[Message], tools: Sequence[Tool], usage: TokenUsage
     ) -> Reply:
+        """The stronger model's next words, or its calls of tools."""
+        return self._send(replace(self._request(system, messages, True), tools=tools), usage)
+
+    def _request(self, system: str, messages: Sequence[Message], strong: bool) -> Request:
+        if not self.name:
+            raise NoModel("No model is named. Set GROVE_MODEL__NAME.")
+        name = (strong and self._settings.ask_name) or self.name
+        return Request(name, system, messages, self._settings.max_output_tokens)
+
+    def _send(self, request: Request, usage: TokenUsage) -> Reply:
         """One call, which is paid for whether or not its reply is of use."""
-        client = self._client
-        usage.model = (strong and self._settings.ask_name) or self.name
-        request |= {
-            "model": usage.model,
-            "max_tokens": self._settings.max_output_tokens,
-            "system": [{"type": "text", "text": system, "cache_control": {"type": "ephemeral"}}],
-            "messages": messages,
-        }
-        estimate = estimated_tokens(len(json.dumps(request, ensure_ascii=False)))
+        body = self._provider.encode(request)
+        usage.model = request.model
+        estimate = estimated_tokens(len(json.dumps(body, ensure_ascii=False)))
         day = self.budget.reserve(estimate)
         usage.calls += 1
         try:
-            reply = client.create(request)
-        except (ModelOutage, BadReply) as error:
-            # A request that was turned away costs nothing. One that timed out may have.
-            billed = isinstance(error.__cause__, TimeoutError)
-            self.budget.adjust(day, 0 if billed else -estimate)
+            reply = self._provider.send(body)
+        except ModelTimeout:
+            raise  # it may have been billed
+        except (ModelOutage, BadReply):
+            self.budget.adjust(day, -estimate)  # a request that was turned away costs nothing
             raise
-        spent = estimate if reply.tokens is None else reply.tokens
+        uncounted = estimate + estimated_tokens(len(reply.text))
+        spent = uncounted if reply.tokens is None else reply.tokens
         usage.tokens += spent
         self.budget.adjust(day, spent - estimate)
-        if reply.stop_reason not in ("end_turn", "tool_use", "stop_sequence"):
-            ending = f"The model's reply ended with {str(reply.stop_reason)[:60]!r}."
-            raise BadReply(_BAD_ENDINGS.get(reply.stop_reason or "", ending))
+        if reply.ending is not Ending.FINISHED:
+            raise BadReply(_BAD_ENDINGS[reply.ending].format(reply.stop_reason[:60]))
         return reply
 
     @cached_property
-    def _client(self) -> "AnthropicClient":
-        if not self.name:
-            raise NoModel("No model is named. Set GROVE_MODEL__NAME.")
-        from grove.llm.anthropic_client import AnthropicClient  # the SDK takes a second to import
+    def _provider(self) -> Provider:
+        """Imported on first use, since each SDK takes a second."""
+        if self._settings.api == "openai":
+            from grove.llm.openai_client import OpenAIClient
+
+            return OpenAIClient(self._settings)
+        from grove.llm.anthropic_client import AnthropicClient
 
         return AnthropicClient(self._settings)

@@ -8,7 +8,7 @@ from grove.cli import run
 from grove.client import Client
 from grove.local import home
 from tests.support.grove import put
-from tests.support.model import error, structured
+from tests.support.model import completion, error, structured
 from tests.support.processes import TOKEN, variables
 from tests.support.serving import command
 from tests.support.waiting import free_port
@@ -74,6 +74,19 @@ def test_the_model_is_called_only_on_request(doctor, model):
     assert doctor("--call-model") == {}
     assert "GROVE_MODEL__API_KEY" in doctor("--call-model")["model"]
     assert len(model.requests) == 2
+
+
+def test_a_model_is_called_over_chat_completions_too(doctor, model):
+    model.always = completion({"ready": True})
+
+    assert doctor("--call-model", model=model.chat_settings) == {}
+    assert model.paths == ["/v1/chat/completions"]
+
+
+def test_anthropics_key_does_not_count_for_another_provider(doctor, monkeypatch):
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "made-up")
+
+    assert "no key" in doctor(model={"name": "m", "api": "openai", "base_url": ""})["model"]
 
 
 def test_a_model_with_no_server_or_no_key_is_a_problem(doctor):

@@ -98,7 +98,7 @@ def test_prose_goes_through_the_same_rules_and_replays_without_a_call(grove, mod
 
 
 @pytest.mark.parametrize(
-    ("reply", "raised"), [(error(400), ModelOutage), (message("Sure!"), BadReply)]
+    ("reply", "raised"), [(error(503), ModelOutage), (message("Sure!"), BadReply)]
 )
 def test_prose_that_the_model_fails_on_gets_an_error_and_no_receipt(grove, model, reply, raised):
     model.always = reply

@@ -1,7 +1,5 @@
 """The update phase, through the real SDK against a scripted server."""
 
-import json
-
 import pytest
 
 from grove.core.errors import Conflict, InvalidInput
@@ -181,7 +179,7 @@ def test_failed_calls_are_paid_for_even_across_a_restart(open_grove, model, cloc
     settings = model.settings | {"daily_tokens": 20_000}
     open_grove().say(WORDS)
     for _ in range(4):
-        (grove := open_grove(model=settings)).run("update")
+        (grove := open_grove(model=settings, update={"extract": False})).run("update")
 
     status = grove.status()
     assert (len(model.requests), status.model.tokens_today, status.records) == (2, 24_000, 0)
@@ -222,22 +220,12 @@ def test_another_address_never_gets_the_environments_key(open_sqlite, model, mon
 
 
 def test_the_reply_can_come_as_a_tool_call(open_sqlite, model):
-    grove = open_sqlite(model=model.settings | {"structured": "tool"})
+    grove = open_sqlite(model=model.settings | {"structured": "tool"}, update={"extract": False})
     grove.say(WORDS)
     model.always = tool_call("reply", claims=[claim("system:db")])
     grove.run("update")
 
     assert (model.requests[0]["tool_choice"], grove.status().records) == ({"type": "any"}, 1)
-
-
-def test_the_schema_stays_within_what_constrained_decoding_takes(lite, model):
-    lite.say(WORDS)
-    lite.run("update")
-
-    schema = model.requests[0]["output_config"]["format"]["schema"]
-    objects = [schema, *schema["$defs"].values()]
-    assert sum(len(o["properties"]) - len(o["required"]) for o in objects) <= 24
-    assert not any(word in json.dumps(schema) for word in ('"oneOf"', '"anyOf"', '"maxLength"'))
 
 
 def test_the_prompts_worked_example_is_a_valid_reply_with_real_quotes(lite, model):

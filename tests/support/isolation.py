@@ -9,7 +9,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 SHARED = ROOT.parent / "shared"
-_SCRUBBED = ("ANTHROPIC_", "CLAUDE", "CODEX_", "XDG_", "GROVE_", "NOTIFY_SOCKET")
+_SCRUBBED = ("ANTHROPIC_", "CLAUDE", "CODEX_", "OPENAI_", "XDG_", "GROVE_", "NOTIFY_SOCKET")
 
 # Downloads are kept between runs. They are found before HOME is replaced, and workers inherit them.
 os.environ.setdefault("GROVE_TEST_REAL_HOME", str(Path.home()))
@@ -47,5 +47,5 @@ def install():
 def _refuse_model_providers(event, arguments):
     if event == "socket.getaddrinfo":
         host = arguments[0].decode() if isinstance(arguments[0], bytes) else str(arguments[0])
-        if "anthropic" in host and host not in allowed_hosts:
+        if ("anthropic" in host or "openai" in host) and host not in allowed_hosts:
             raise RuntimeError(f"The tests may not reach {host}.")

@@ -1,4 +1,4 @@
-"""A scripted Messages API on loopback. It proves the plumbing, never the quality."""
+"""A scripted model on loopback. It proves the plumbing, never the quality."""
 
 import json
 import threading
@@ -27,6 +27,14 @@ def tool_call(name, **arguments):
     return message(block, stop_reason="tool_use")
 
 
+def completion(content=None, finish_reason="stop", tokens=100, **more):
+    """A reply of Chat Completions. Content that is no string is sent as JSON."""
+    text = content if isinstance(content, str | None) else json.dumps(content)
+    said = {"role": "assistant", "content": text, **more}
+    usage = {"prompt_tokens": tokens - 10, "completion_tokens": 10} if tokens else None
+    return 200, {"choices": [{"message": said, "finish_reason": finish_reason}], "usage": usage}, {}
+
+
 def error(status, text="scripted failure", **headers):
     body = {"type": "error", "error": {"type": "api_error", "message": text}}
     return status, body, {name.replace("_", "-"): value for name, value in headers.items()}
@@ -38,15 +46,18 @@ class ScriptedModel:
     def __init__(self):
         self.requests = []
         self.headers = []
+        self.paths = []
         self.queued = deque()
         self.always = claims()
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.script = self
         self.url = f"http://127.0.0.1:{self._server.server_port}"
         self.settings = {"name": "scripted", "base_url": self.url, "api_key": "scripted-key"}
+        self.chat_settings = self.settings | {"api": "openai", "base_url": f"{self.url}/v1"}
 
     def prompt(self, index=-1):
-        return self.requests[index]["messages"][0]["content"]
+        messages = self.requests[index]["messages"]
+        return next(said["content"] for said in messages if said["role"] == "user")
 
     def __enter__(self):
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
@@ -63,6 +74,7 @@ class _Handler(BaseHTTPRequestHandler):
         try:
             request = json.loads(self.rfile.read(int(self.headers["content-length"])))
             script.headers.append(self.headers)
+            script.paths.append(self.path)
             script.requests.append(request)
             reply = script.queued.popleft() if script.queued else script.always
             self._send(*(reply(request) if callable(reply) else reply))

@@ -16,6 +16,7 @@ from grove.llm.budget import TokenUsage
 from grove.recall.embedding.loading import ModelLoader
 
 _NONE = "none is named, so turns are searchable but wait to be interpreted."
+_APIS = {"anthropic": "the Messages API", "openai": "Chat Completions"}
 
 
 class _Ready(BaseModel):
@@ -35,13 +36,34 @@ def check_model(
         return [_call(settings)]
     if cause := _why_unusable(settings.model, seconds):
         return [problem("model", cause)]
-    return [ok("model", f"{ours} is set up. It was not called; --call-model does that.")]
+    if doubt := _doubt_about_address(settings.model):
+        return [note("model", f"{doubt} --call-model tries it.")]
+    speaks = _APIS[settings.model.api]
+    return [
+        ok("model", f"{ours} is set up, on {speaks}. It was not called; --call-model does that.")
+    ]
+
+
+def _doubt_about_address(model: ModelSettings) -> str | None:
+    """Only a doubt, since a gateway may have any path."""
+    if model.base_url is None:
+        return None
+    path = urlsplit(model.base_url).path.rstrip("/")
+    if model.api == "openai" and not path:
+        return "With GROVE_MODEL__API=openai, GROVE_MODEL__BASE_URL usually ends in /v1."
+    if model.api == "anthropic" and path.endswith("/v1"):
+        return "GROVE_MODEL__BASE_URL ends in /v1, which usually needs GROVE_MODEL__API=openai."
+    return None
 
 
 def _why_unusable(model: ModelSettings, seconds: float) -> str | None:
     if model.base_url is None:
-        has_key = model.api_key or "ANTHROPIC_API_KEY" in os.environ
-        return None if has_key else "A model is named, but no key. Set GROVE_MODEL__API_KEY."
+        in_environment = model.api == "anthropic" and "ANTHROPIC_API_KEY" in os.environ
+        return (
+            None
+            if model.api_key or in_environment
+            else "A model is named, but no key. Set GROVE_MODEL__API_KEY."
+        )
     try:
         parts = urlsplit(model.base_url)
         port = parts.port or (443 if parts.scheme == "https" else 80)

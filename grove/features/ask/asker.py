@@ -1,17 +1,18 @@
 """The memory agent: a bounded loop over read-only tools, whose citations code checks."""
 
 import re
-from typing import Any
 
 from grove.core.callers import Caller
 from grove.core.errors import BadReply
 from grove.core.redaction.text import redact
 from grove.core.schemas.reads import Answer, AskRequest
 from grove.core.settings import Settings
+from grove.core.validation import storable
 from grove.features.ask.tools import AskTools
 from grove.graph.graphs import Graphs
 from grove.llm.budget import TokenUsage
 from grove.llm.model import Model, prompt
+from grove.llm.provider import Message, ToolResults
 from grove.recall.recaller import Recaller
 
 MAX_CALLS = 6
@@ -28,11 +29,12 @@ class Asker:
         self._graphs = graphs
         self._recaller = recaller
         self._zone = settings.zone
+        self._reads_much = bool(model.name) and not settings.model.is_small
 
     def ask(self, caller: Caller, request: AskRequest) -> Answer:
         tools = AskTools(self._graphs, self._recaller, caller, request, self._zone)
         question, usage = redact(request.question), TokenUsage()
-        seed = tools.recall(question, generous=bool(self._model.name))
+        seed = tools.recall(question, generous=self._reads_much)
         answer, citations = seed.text, seed.shown
         if self._model.name:
             opening = (
@@ -54,22 +56,17 @@ class Asker:
 
     def _converse(self, opening: str, tools: AskTools, usage: TokenUsage) -> str:
         # Only ever appended to: some models refuse a conversation whose past was edited.
-        messages: list[dict[str, Any]] = [{"role": "user", "content": opening}]
+        messages: list[Message] = [opening]
         for calls_left in reversed(range(MAX_CALLS)):
-            reply = self._model.send(
-                prompt(__package__, "ask"), messages, usage, strong=True, tools=tools.definitions
+            reply = self._model.converse(
+                prompt(__package__, "ask"), messages, tools.definitions, usage
             )
             if not reply.tool_calls:
                 if not reply.text.strip():
                     raise BadReply("The model's answer was empty. Use recall, or ask again.")
-                return reply.text.strip()
+                return str(storable(reply.text)).strip()
             results = [tools.answer(call) for call in reply.tool_calls]
-            if calls_left == 1:
-                results.append({"type": "text", "text": _LAST_CALL})
-            messages += [
-                {"role": "assistant", "content": reply.blocks},
-                {"role": "user", "content": results},
-            ]
+            messages += [reply, ToolResults(results, _LAST_CALL if calls_left == 1 else "")]
         raise BadReply(
             f"The model gave no answer in {MAX_CALLS} calls. Use recall, or narrow the question."
         )

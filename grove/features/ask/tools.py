@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from datetime import tzinfo
-from typing import Any
 
 from grove.core.callers import Caller
 from grove.core.errors import InvalidInput, NotFound
@@ -17,6 +16,7 @@ from grove.graph.graphs import Graphs
 from grove.graph.history import history
 from grove.graph.listing import get_record, neighbours
 from grove.graph.turns import turns_around
+from grove.llm.provider import Tool, ToolCall, ToolResult
 from grove.recall.recaller import Recaller
 
 _RESULT_CHARACTERS = 12_000
@@ -29,17 +29,20 @@ _TOOLS = {
 }
 
 
+def _one_string(argument: str) -> dict[str, object]:
+    return {
+        "type": "object",
+        "properties": {argument: {"type": "string"}},
+        "required": [argument],
+        "additionalProperties": False,
+    }
+
+
 class AskTools:
+    """The tools of one question. They note what they showed, to check citations by."""
+
     definitions = tuple(
-        {
-            "name": name,
-            "description": description,
-            "input_schema": {
-                "type": "object",
-                "properties": {argument: {"type": "string"}},
-                "required": [argument],
-            },
-        }
+        Tool(name, description, _one_string(argument))
         for name, (argument, description) in _TOOLS.items()
     )
 
@@ -66,13 +69,12 @@ class AskTools:
         self.doubtful.update(found.to_verify)
         return found
 
-    def answer(self, call: dict[str, Any]) -> dict[str, Any]:
+    def answer(self, call: ToolCall) -> ToolResult:
         """A mistaken call gets an error that the model can act on."""
-        result = {"type": "tool_result", "tool_use_id": call.get("id")}
         try:
-            return result | {"content": self._run(str(call.get("name")), call.get("input"))}
+            return ToolResult(call.id, self._run(call.name, call.arguments))
         except (InvalidInput, NotFound) as error:
-            return result | {"content": str(error), "is_error": True}
+            return ToolResult(call.id, str(error), is_error=True)
 
     def _run(self, name: str, arguments: object) -> str:
         if name not in _TOOLS:

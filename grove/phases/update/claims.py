@@ -20,7 +20,7 @@ class Attribute(BaseModel):
 
 # Flat, with no unions or open objects, since constrained decoding takes little else.
 class ModelClaim(BaseModel):
-    op: Literal["put", "link", "unlink", "supersede", "retract"]
+    op: Literal["put", "link", "unlink", "supersede", "retract"] = "put"
     id: str = Field(description="type:key. For a link, its from end.")
     turn: str = Field(default="", description="The label of the quoted turn, such as t3.")
     quote: str = Field(description="Words copied exactly from that turn.")
@@ -40,6 +40,19 @@ class ModelClaim(BaseModel):
 
 class Claims(BaseModel):
     claims: list[ModelClaim]  # required, so that `{}` never means "nothing worth keeping"
+
+
+# What a small model is asked for: puts alone, quote first, within bounds that stop it rambling.
+# Each is also a ModelClaim. Code finds the quote's turn, which such a model often mislabels.
+class ShortClaim(BaseModel):
+    quote: str = Field(max_length=200)
+    id: str = Field(pattern="^(decision|convention|blocker|task|observation):[a-z0-9-]{1,40}$")
+    title: str = Field(max_length=120)
+    status: Literal["accepted", "active", "open", "cleared", "done", ""]
+
+
+class ShortClaims(BaseModel):
+    claims: list[ShortClaim] = Field(max_length=6)
 
 
 def to_changes(

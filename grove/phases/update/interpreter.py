@@ -15,14 +15,18 @@ from grove.core.turns import Turn, normalise_quote, prompt_limit
 from grove.core.values import Basis
 from grove.llm.budget import TokenUsage
 from grove.llm.model import Model, prompt
-from grove.phases.update.claims import Claims, ModelClaim, quoting, to_changes
+from grove.phases.update.claims import Claims, ModelClaim, ShortClaims, quoting, to_changes
 
 _CONTEXT_CHARACTERS = 1_500
 _RECORD_CHARACTERS = 900
+_SHORT_RECORDS = 8
+_SHORT_TITLE = 120
 _OUR_TAGS = re.compile(r"<(?=\s*/?\s*(?:turn|records|earlier|new|account)\b)", re.IGNORECASE)
 
 
-def instructions(ontology: Ontology, task: str) -> str:
+def instructions(settings: Settings, ontology: Ontology, task: str) -> str:
+    if settings.model.is_small:
+        return prompt(__package__, "short")
     return "\n\n".join(
         [
             prompt(__package__, task),
@@ -34,11 +38,15 @@ def instructions(ontology: Ontology, task: str) -> str:
 
 
 class Interpreter:
+    """Writes the prompt for some turns or some prose, and makes changes of the model's reply."""
+
     def __init__(self, model: Model, settings: Settings, ontology: Ontology) -> None:
         self._model = model
         self._ontology = ontology
+        self._settings = settings
         self._zone = settings.zone
-        self._longest_turn = settings.update.batch_characters
+        self._is_small = settings.model.is_small
+        self._longest_turn = settings.model_batch_characters
 
     def batch(self, batch: PendingBatch, usage: TokenUsage) -> list[Change]:
         turns = [*batch.context, *batch.turns]
@@ -53,11 +61,12 @@ class Interpreter:
                 *["<new>", *new, "</new>"],
             ]
         )
-        reply = self._model.structured(instructions(self._ontology, "update"), user, Claims, usage)
+        reply = self._ask("update", user, usage)
         ids = {label: turn for turn, label in labels.items()}
 
         def cite(claim: ModelClaim) -> dict[str, Any]:
-            return {"evidence": quoting(claim, locator=ids.get(claim.turn, claim.turn[:100]))}
+            named = ids.get(claim.turn, claim.turn[:100])
+            return {"evidence": quoting(claim, locator=named or _turn_with(claim.quote, turns))}
 
         return to_changes(reply, cite, {record.id: record for record in shown})
 
@@ -72,7 +81,7 @@ class Interpreter:
     ) -> list[Change]:
         account = f'<account at="{self._when(now)}">\n{_inert(text)}\n</account>'
         user = f"{self._setting(project, related)}\n{account}"
-        reply = self._model.structured(instructions(self._ontology, "prose"), user, Claims, usage)
+        reply = self._ask("prose", user, usage)
 
         def cite(claim: ModelClaim) -> dict[str, Any]:
             # An invented quote is dropped. A real one is stated only once a person's turn has it.
@@ -80,17 +89,42 @@ class Interpreter:
                 claim.quote
             ) not in normalise_quote(text):
                 return {}
-            basis = Basis.STATED if claim.turn == "person" else Basis.INFERRED
+            unasked = self._is_small and not claim.turn
+            basis = Basis.STATED if claim.turn == "person" or unasked else Basis.INFERRED
             return {"evidence": quoting(claim, source=f"account by {author}"), "basis": basis}
 
         return to_changes(reply, cite, {record.id: record for record in related})
 
-    def _setting(self, project: str | None, related: Sequence[Record]) -> str:
-        records = [
+    def _ask(self, task: str, user: str, usage: TokenUsage) -> Claims:
+        system = instructions(self._settings, self._ontology, task)
+        if not self._is_small:
+            return self._model.structured(system, user, Claims, usage)
+        reply = self._model.structured(system, user, Claims, usage, asked_as=ShortClaims)
+        return Claims(claims=[self._with_fitting_status(claim) for claim in reply.claims])
+
+    def _with_fitting_status(self, claim: ModelClaim) -> ModelClaim:
+        """The short schema offers every status to every type. One of another type says nothing."""
+        kind = self._ontology.types.get(claim.id.partition(":")[0])
+        if kind and claim.status not in kind.statuses:
+            return claim.model_copy(update={"status": ""})
+        return claim
+
+    def _records(self, related: Sequence[Record]) -> list[str]:
+        if self._is_small:
+            # It cannot judge extraction's records, and its own replace them.
+            judged = [record for record in related if not record.extracted][:_SHORT_RECORDS]
+            return [
+                f"{r.id.rpartition('/')[2]} [{r.status or ''}] {one_line(r.title)[:_SHORT_TITLE]}"
+                for r in judged
+            ]
+        return [
             clipped(record_text(record, self._zone), _RECORD_CHARACTERS)
             + f"\n  set by revisions: {record.set_by}" * (record.revision > 1)
             for record in related
         ]
+
+    def _setting(self, project: str | None, related: Sequence[Record]) -> str:
+        records = self._records(related)
         scope = f"Project: {project}. Its own record is project:{project}. " if project else ""
         shown = _inert("\n".join(records)) or "(none yet)"
         return f"{scope}Times are local, in {self._zone}.\n<records>\n{shown}\n</records>"
@@ -108,6 +142,13 @@ class Interpreter:
     def _when(self, moment: datetime) -> str:
         local = moment.astimezone(self._zone)
         return f"{local:%A} {local.isoformat(timespec='minutes')}"
+
+
+def _turn_with(quote: str, turns: Sequence[Turn]) -> str:
+    """For a claim that names no turn: the latest that holds its quote, and a person's if any."""
+    holding = [turn for turn in turns if turn.holds(quote)]
+    best = max(holding, key=lambda turn: (turn.role == "human", turn.seq), default=None)
+    return best.id if best else turns[-1].id  # the reconciler then says that it is not there
 
 
 def _inert(text: str) -> str:
