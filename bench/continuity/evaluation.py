@@ -11,6 +11,7 @@ from bench.continuity.history import Session, sessions
 from bench.continuity.replay import Replay, without_links, without_time_filter
 from bench.continuity.scenarios import Project, Scenario
 from bench.continuity.scoring import Verdict, score
+from grove.core.schemas.briefs import BRIEF_TOKENS
 from grove.core.settings import load_settings
 from grove.llm.budget import Usage
 
@@ -52,6 +53,8 @@ class Evaluation:
         with Replay(self._folder, "capture", self._tokens) as grove:
             grove.live_through(self.sessions)
             yield replace(self._try("Grove: capture alone", grove.recall), usage=grove.usage())
+            name = f"… and the brief, in {BRIEF_TOKENS:,} tokens more"
+            yield self._try(name, grove.after_the_brief, BRIEF_TOKENS)
         with Replay(self._folder, "directives", self._tokens) as grove:
             grove.live_through(self.sessions)
             yield replace(self._try(DIRECTED, grove.recall), usage=grove.usage())
@@ -68,12 +71,12 @@ class Evaluation:
             yield replace(self._try(name, grove.recall), usage=grove.usage())
             yield replace(self._try(f"{name}, and ask", grove.ask), usage=grove.usage())
 
-    def _try(self, name: str, system: System) -> Result:
-        trials = []
+    def _try(self, name: str, system: System, more_tokens: int = 0) -> Result:
+        trials, tokens = [], self._tokens + more_tokens
         for project in self._projects:
             for scenario in project.scenarios:
                 began = time.perf_counter()
                 text = system(project.project, scenario)
                 seconds = time.perf_counter() - began
-                trials.append(Trial(scenario, text, score(scenario, text, self._tokens), seconds))
+                trials.append(Trial(scenario, text, score(scenario, text, tokens), seconds))
         return Result(name, trials)

@@ -14,7 +14,6 @@ from grove.core.errors import BadReply
 from grove.core.ontology import Ontology
 from grove.core.records import Record
 from grove.graph.timelines import Timelines
-from grove.hook.events import RECALL
 from grove.store import Tx
 
 Source = Literal["capture", "directives", "model"]  # where records come from, if anywhere
@@ -49,11 +48,12 @@ class Replay(Driver):
         found = self.post("/v1/recall", query=scenario.request, **scope, **_times(scenario))
         return str(found["text"])
 
-    def in_context(self, project: str, scenario: Scenario) -> str:
-        """What the hooks add unasked, with their own budgets."""
-        brief = self.get("/v1/resume", project=project)
-        asked = {"query": scenario.request, "project": project, "exclude": brief["seen"]}
-        return f"{self.post('/v1/recall', **asked, **RECALL)['text']}\n{brief['text']}"
+    def after_the_brief(self, project: str, scenario: Scenario) -> str:
+        """What an agent has when it was briefed, and then asks. A brief knows only the present."""
+        brief = "" if _times(scenario) else self.get("/v1/resume", project=project)["text"]
+        return (
+            brief if scenario.ability == "resume" else f"{self.recall(project, scenario)}\n{brief}"
+        )
 
     def ask(self, project: str, scenario: Scenario) -> str:
         return answer(self, project, scenario.request, **_times(scenario))

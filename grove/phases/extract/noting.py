@@ -1,7 +1,7 @@
 """Notes, verbatim, the sentences of a person that look lasting."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from grove.core.extracted import private_mark
@@ -42,7 +42,7 @@ class Noting:
                 yield from self._in_turn(excerpt, place, sentences)
 
     def _in_turn(
-        self, excerpt: Excerpt, place: int, sentences: list[Sentence]
+        self, excerpt: Excerpt, place: int, sentences: Sequence[Sentence]
     ) -> Iterator[Finding]:
         turn = excerpt.turns[place]
         chances = self._recaller.lasting_chances([sentence.text for sentence in sentences])
@@ -67,7 +67,7 @@ def _is_only_a_habit(sentence: Sentence, habits: list[Finding]) -> bool:
     return bool(habits) and len(subject_terms(sentence.text)) <= _SELF_CONTAINED
 
 
-def _is_a_record_already(turn: Turn, sentences: list[Sentence]) -> bool:
+def _is_a_record_already(turn: Turn, sentences: Sequence[Sentence]) -> bool:
     """An answer or a refusal makes a record of its own. Only a further remark is noted."""
     return turn.detail.kind in (TurnKind.ANSWER, TurnKind.REFUSAL) and len(sentences) == 1
 

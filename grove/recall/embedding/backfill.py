@@ -12,18 +12,26 @@ _BATCH = 128
 _KINDS: tuple[Kind, ...] = ("record", "turn")  # records are few, and matter most
 
 
+def for_sentences(model: str) -> str:
+    """The tag under which a person's turn has a vector for each sentence that they typed."""
+    return f"{model} by sentence"
+
+
 def backfill(store: Store, model: str, embedder: Embedder, throttle: BackgroundThrottle) -> int:
     """Returns how many it embedded. The model never runs inside a transaction."""
     count = 0
     while throttle.carry_on() and (batch := _next_batch(store, model)):
         kind, items = batch
-        vectors = {}
+        vectors, of_sentences = {}, {}
         for item in items:
             if not throttle.carry_on():
                 break
             vectors[item.key] = packed(embedder.embed(_passages(item)))
+            if item.role == "human" and (sentences := separate_sentences(item.text)):
+                of_sentences[item.key] = packed(embedder.embed(sentences))
         with store.write() as tx:
             tx.search.add_vectors(kind, model, vectors)
+            tx.search.add_vectors(kind, for_sentences(model), of_sentences)
         count += len(vectors)
     return count
 
@@ -41,4 +49,4 @@ def _next_batch(store: Store, model: str) -> tuple[Kind, list[Unembedded]] | Non
 def _passages(item: Unembedded) -> list[str]:
     if item.role == "tool":  # it is found by its words; its first passage says what was run
         return passages(item.text, most=1)
-    return passages(item.text) + (separate_sentences(item.text) if item.role == "human" else [])
+    return passages(item.text)

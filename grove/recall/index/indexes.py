@@ -5,6 +5,7 @@ from collections import OrderedDict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -21,7 +22,7 @@ _KEPT = 32
 _LONGEST_EMBEDDED = 900  # characters of a query
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class EmbeddedQuery:
     """A query, ready to be put to the indexes as they stand at `position`."""
 
@@ -38,6 +39,12 @@ class EmbeddedQuery:
         if embedder is None or not query.terms or not embedder.understands(text):
             return cls(query, position)
         return cls(query, position, embedder.embed([text]), embedder.unrelated)
+
+    @cached_property
+    def unit_vector(self) -> Scores:
+        assert self.vector is not None
+        exact = self.vector[0].astype(np.float32)
+        return np.asarray(exact / np.linalg.norm(exact))
 
 
 class Indexes(Generic[T]):

@@ -11,13 +11,14 @@ from grove.core.times import micros
 from grove.core.turns import Turn
 from grove.graph import Graph
 from grove.graph.lookups import turns_by_seq
-from grove.recall.index.base import Mask, Rows
+from grove.recall.index.base import NO_ROWS, Mask, Rows
 from grove.recall.index.turns import TurnIndex
 from grove.recall.text.sentences import statements_in
 from grove.recall.text.wording import announces_a_change, subject_terms
 
 _TERMS = 30  # of each claim
-_TURNS_READ = 8
+_TURNS_READ = 6
+_ENOUGH_TO_TELL = 200  # turns
 _FEW_CONVERSATIONS = 4  # a word that comes up in more names a topic, and not a value
 
 
@@ -42,30 +43,38 @@ def corrections_of(
     """By claim: the latest sentence that announces a change and names a rare word of the claim."""
     terms = {claim.id: subject_terms(claim.text)[:_TERMS] for claim in claims}
     postings = holding(list({term: None for each in terms.values() for term in each}))
-    found = {}
+    rare = {term for term, rows in postings.items() if _is_rare(index, rows)}
+    later = {}
     for claim in claims:
-        rare = {term for term in terms[claim.id] if _is_rare(index, postings[term])}
-        rows = np.unique(np.concatenate([np.empty(0, np.intp), *(postings[t] for t in rare)]))
+        holders = [postings[term] for term in terms[claim.id] if term in rare]
+        rows = np.unique(np.concatenate([NO_ROWS, *holders]))
         rows = rows[wanted[rows] & index.is_human[rows] & (index.at[rows] >= micros(claim.at))]
         latest = rows[np.argsort(index.at[rows], kind="stable")][::-1][:_TURNS_READ]
-        seqs = index.keys[latest].tolist()
-        turns = turns_by_seq(graph, seqs)
-        later = [turns[seq] for seq in seqs if seq in turns and turns[seq].id != claim.id]
-        if correction := _first_change(later, rare, claim):
+        later[claim.id] = index.keys[latest].tolist()
+    turns = turns_by_seq(graph, {seq for seqs in later.values() for seq in seqs})
+    changing = {seq: turn for seq, turn in turns.items() if announces_a_change(turn.text)}
+    found = {}
+    for claim in claims:
+        candidates = [changing[seq] for seq in later[claim.id] if seq in changing]
+        if correction := _first_change(candidates, rare.intersection(terms[claim.id]), claim):
             found[claim.id] = correction
     return found
 
 
 def _is_rare(index: TurnIndex, rows: Rows) -> bool:
     speech = rows[~index.is_tool[rows]]
-    return len(np.unique(index.threads.column[speech])) <= _FEW_CONVERSATIONS
+    return len(set(index.threads.column[speech[:_ENOUGH_TO_TELL]].tolist())) <= _FEW_CONVERSATIONS
 
 
 def _first_change(turns: list[Turn], rare: set[str], claim: Claim) -> Correction | None:
     for turn in turns:
         sentences = statements_in(turn)
         for place, sentence in enumerate(sentences):
-            if sentence.text in claim.text or rare.isdisjoint(query_terms(sentence.text)):
+            if (
+                turn.id == claim.id
+                or sentence.text in claim.text
+                or rare.isdisjoint(query_terms(sentence.text))
+            ):
                 continue
             # The change may be announced just before or after: "Forget WeasyPrint. We use Typst."
             end = sentences[min(place + 1, len(sentences) - 1)].end

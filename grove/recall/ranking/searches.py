@@ -30,9 +30,10 @@ from grove.recall.text.passages import excerpt
 T = TypeVar("T")
 _SPARE = 40  # turns read beyond the limit, when their text decides
 _FEW_SPARE = 4
+_TYPED_READ = 15
 _BEARS_ON_IT = 0.22
 _PLACES_FOR_STATEMENTS = (2, 5, 8)
-_CHECKED_FOR_CORRECTIONS = 4  # of the best turns, and of the best records
+_CHECKED_FOR_CORRECTIONS = 3  # of the best turns, and of the best records
 _CLAIM = 300  # characters
 
 
@@ -90,8 +91,9 @@ def find_turns(
             seqs = rank_turns(index, query, signals, speakers, zone, wanted, count)
             turns = _with_literals_first(list(turns_by_seq(graph, seqs).values()), query.literals)
             turns = _without_copies(turns)
-            if query.subject and not query.is_lookup:
-                statements = rank_statements(graph, index, embedded, signals, wanted)
+            is_crowded = any(turn.role != "human" for turn in turns)
+            if is_crowded and query.subject and not query.is_lookup:
+                statements = rank_statements(graph, index, embedded, signals, wanted, _TYPED_READ)
                 turns = _with_statements(turns, statements)
             turns = turns[: request.limit]
         holding = partial(index.postings, graph.tx.search, embedded.position)
@@ -148,8 +150,6 @@ def _without_copies(turns: list[Turn]) -> list[Turn]:
 
 def _with_statements(turns: list[Turn], statements: list[Statement]) -> list[Turn]:
     """A rule is one short sentence, and an agent's long accounts would crowd it out."""
-    if all(turn.role == "human" for turn in turns):
-        return turns
     ranked = list(turns)
     bearing = [each for each in statements if each.bearing >= _BEARS_ON_IT]
     best = {each.turn.id: each.turn for each in bearing}.values()

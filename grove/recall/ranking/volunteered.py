@@ -33,6 +33,7 @@ _FOR_EACH_TERM = 0.035
 _MOST_TERMS = 8
 _OF_THE_MOMENT = 0.2
 _TO_BE_SHOWN = 0.02  # of a further sentence
+_TURNS_READ = 40
 _MOST_OUTCOMES = 2
 _MOST_OF_AN_ERROR = 0.7  # of its words
 _ERROR = re.compile(
@@ -73,7 +74,7 @@ class Volunteer:
             return [], {}
         answers = self._turns([*self._fixes(), *self._answers()])
         statements = rank_statements(
-            self._graph, self._index, self._embedded, self._signals, self._wanted
+            self._graph, self._index, self._embedded, self._signals, self._wanted, _TURNS_READ
         )
         # A request that is sent again is a retry, and its last outcome is what was not wanted.
         is_a_retry = any(each.sentence in self._query.text for each in statements)

@@ -6,6 +6,8 @@ default embedding reads only English.
 
 import math
 import re
+from collections.abc import Mapping
+from functools import lru_cache
 
 from grove.core.terms import query_terms
 
@@ -76,7 +78,8 @@ _PATTERNS = {
 _CUES = {name: re.compile(pattern, re.IGNORECASE) for name, pattern in _PATTERNS.items()}
 
 
-def cues_of(sentence: str, in_turn: int) -> dict[str, float]:
+@lru_cache(maxsize=4_096)
+def cues_of(sentence: str, in_turn: int) -> Mapping[str, float]:
     """`in_turn` is the number of sentences in the sentence's turn."""
     cues = {name: 1.0 for name, pattern in _CUES.items() if pattern.search(sentence)}
     terms = len(query_terms(sentence))

@@ -1,6 +1,7 @@
 """Tells a person's own sentences from those that they copied out of a file or an agent's reply."""
 
 import re
+from collections.abc import Sequence
 
 from grove.core.terms import query_terms
 from grove.core.turns import Turn, normalise_quote
@@ -15,7 +16,7 @@ _SOURCES_READ = 8
 _SHORTEST_TEMPLATE = 160  # characters
 
 
-def own_sentences(graph: Graph, turn: Turn) -> list[Sentence]:
+def own_sentences(graph: Graph, turn: Turn) -> Sequence[Sentence]:
     """A paste has no mark at its end, and a tool's output is clipped, so all after one is left."""
     sentences = statements_in(turn)
     for place, sentence in enumerate(sentences):

@@ -3,8 +3,9 @@
 `python -m bench.statements` trains the weights.
 """
 
+import math
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
@@ -24,14 +25,16 @@ class Regression(Value):
     cues: dict[str, float]
     vector: list[float] = []
 
-    def chances(self, sentences: Sequence[str], vectors: Vectors | None = None) -> list[float]:
-        odds = np.full(len(sentences), self.bias)
-        for place, sentence in enumerate(sentences):
-            cues = cues_of(sentence, len(sentences))
-            odds[place] += sum(self.cues.get(name, 0) * value for name, value in cues.items())
-        if vectors is not None:
-            odds += unit_vectors(vectors) @ self.vector
-        return [float(chance) for chance in 1 / (1 + np.exp(-odds))]
+    def chance(self, sentence: str, in_turn: int, vector: np.ndarray | None = None) -> float:
+        cues = cues_of(sentence, in_turn)
+        odds = self.bias + sum(self.cues.get(name, 0) * value for name, value in cues.items())
+        if vector is not None:
+            odds += float(vector @ self._for_meaning)
+        return 1 / (1 + math.exp(-odds))
+
+    @cached_property
+    def _for_meaning(self) -> np.ndarray:
+        return np.array(self.vector, np.float32)
 
 
 class Weights(Value):
@@ -50,16 +53,20 @@ def trained_on(model: str) -> bool:
     return model == _weights().model
 
 
-def lasting_chances(sentences: Sequence[str], vectors: Vectors | None = None) -> list[float]:
-    """For all the typed sentences of one turn. `vectors` are of the model in the weights."""
-    chances = _weights().words_only.chances(sentences)
-    if vectors is None:
-        return chances
-    with_meaning = _weights().with_meaning.chances(sentences, vectors)
+def lasting_chance(sentence: str, in_turn: int, vector: np.ndarray | None = None) -> float:
+    """`in_turn` counts its turn's sentences. `vector` is a unit vector of the trained model."""
     # The embedding reads only English, and its vector of another script is noise.
+    if vector is not None and _is_latin(sentence):
+        return _weights().with_meaning.chance(sentence, in_turn, vector)
+    return _weights().words_only.chance(sentence, in_turn)
+
+
+def lasting_chances(sentences: Sequence[str], vectors: Vectors | None = None) -> list[float]:
+    """For all the typed sentences of one turn."""
+    units = [None] * len(sentences) if vectors is None else unit_vectors(vectors)
     return [
-        informed if _is_latin(sentence) else plain
-        for sentence, informed, plain in zip(sentences, with_meaning, chances, strict=True)
+        lasting_chance(sentence, len(sentences), unit)
+        for sentence, unit in zip(sentences, units, strict=True)
     ]
 
 

@@ -1,6 +1,8 @@
 """Cuts a person's turn into the sentences that they typed, leaving out what they pasted."""
 
 import re
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from grove.core.turns import Turn
@@ -48,12 +50,13 @@ class Sentence(NamedTuple):
     end: int
 
 
-def statements_in(turn: Turn) -> list[Sentence]:
+def statements_in(turn: Turn) -> Sequence[Sentence]:
     """None in an agent's turn, or in a label that the person only picked."""
     return typed_sentences(turn.text) if turn.role == "human" and not turn.detail.picked else []
 
 
-def typed_sentences(text: str) -> list[Sentence]:
+@lru_cache(maxsize=1_024)
+def typed_sentences(text: str) -> Sequence[Sentence]:
     sentences = []
     for start, end in _typed_lines(text):
         for piece_start, piece_end in _pieces(text, start, end):
@@ -61,16 +64,16 @@ def typed_sentences(text: str) -> list[Sentence]:
             first = piece_start + len(piece) - len(piece.lstrip())
             if said := piece.strip():
                 sentences.append(Sentence(said, first, first + len(said)))
-    return sentences[:_MOST_SENTENCES]
+    return tuple(sentences[:_MOST_SENTENCES])
 
 
 def separate_sentences(text: str) -> list[str]:
-    """Those of a person's turn that get a vector of their own, after the turn's."""
+    """Those of a person's turn that get a vector of their own. None, if one is the whole turn."""
     sentences = [sentence.text for sentence in typed_sentences(text)]
     return [] if sentences == [text.strip()] else sentences
 
 
-def in_context(text: str, sentences: list[Sentence], place: int) -> Sentence:
+def in_context(text: str, sentences: Sequence[Sentence], place: int) -> Sentence:
     """A sentence with the one that it leans on, and with the reason or limit that follows it."""
     first = last = place
     if _joins(text, sentences, place - 1, place):
@@ -81,7 +84,7 @@ def in_context(text: str, sentences: list[Sentence], place: int) -> Sentence:
     return Sentence(text[start:end], start, end)
 
 
-def _joins(text: str, sentences: list[Sentence], first: int, last: int) -> bool:
+def _joins(text: str, sentences: Sequence[Sentence], first: int, last: int) -> bool:
     if first < 0 or last >= len(sentences):
         return False
     between = text[sentences[last - 1].end : sentences[last].start]
