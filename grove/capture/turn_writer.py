@@ -153,6 +153,7 @@ class TurnWriter:
         tx.search.index_turns(turns)
         queue_for_update(tx, turns, tx.now)
         add_to_conversations(tx, turns)
+        self._projects.join_on_proof(tx, turns)
         self._on_stored(tx, turns)
 
     def announce_corrected(self, tx: Tx, turns: Sequence[Turn]) -> None:
@@ -160,6 +161,7 @@ class TurnWriter:
         if turns:
             summarise_again(tx, turns)
             tx.rewrote_history()
+            self._projects.join_on_proof(tx, turns)
             self._on_stored(tx, turns)
             self._on_corrected(tx, turns)
 

@@ -1,5 +1,6 @@
 """Who is asking, and what they may see."""
 
+from collections.abc import Iterable
 from collections.abc import Set as AbstractSet
 from dataclasses import dataclass, field, replace
 from typing import Literal
@@ -55,18 +56,18 @@ class Caller:
     def project_list(self) -> list[str] | None:
         return None if self.projects is None else sorted(self.projects)
 
-    def within(self, project: str | None) -> "Caller":
-        """The same caller, looking at one project and the shared records."""
+    def within(self, project: str | None, *others: str) -> "Caller":
+        """The same caller, looking at these projects and the shared records."""
         if project is None:
             return self
-        return replace(self, projects=frozenset({project} if self.sees_project(project) else ()))
+        return replace(self, projects=frozenset(filter(self.sees_project, [project, *others])))
 
 
 OWNER = Caller(token="owner", owner="owner")  # the daemon's own token, and local commands
 GROVE = Caller(token="grove", owner=EVERYONE)  # the phases, which read everyone's turns
 
 
-def audience_reader(conversation: ConversationState) -> Caller:
-    """Sees only what everyone who may read the conversation may see, in its project."""
+def audience_reader(conversation: ConversationState, members: Iterable[str] = ()) -> Caller:
+    """Sees only what everyone who may read the conversation may see, in its merged project."""
     owner = "" if conversation.shared else conversation.owner
-    return Caller(GROVE.token, owner, "read", frozenset({conversation.project}))
+    return Caller(GROVE.token, owner, "read", frozenset({conversation.project, *members}))

@@ -1,9 +1,10 @@
 """A project: the scope of turns and records."""
 
 import unicodedata
+from typing import Annotated
 
 from grove.core.ids import SLUG, slugify
-from grove.core.values import Value
+from grove.core.values import IF_SET, Value
 
 DEFAULT_PROJECT = "default"  # for logs and directives that say nothing of where they belong
 
@@ -11,6 +12,7 @@ DEFAULT_PROJECT = "default"  # for logs and directives that say nothing of where
 class Project(Value):
     slug: str
     locators: list[str] = []  # `host/org/repo` for a git remote, `file://host/path` for a folder
+    merged: Annotated[list[str], IF_SET] = []  # the slugs that were merged into it; never stored
 
 
 class ProjectList(Value):

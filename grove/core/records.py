@@ -94,7 +94,7 @@ class InboxItem(Value):
     record: str  # for a link: the record that it would replace, else its `from` end
     subject: str  # the record's id, or the link slot's
     outcome: Outcome
-    kind: str  # proposal, dispute or merge
+    kind: str  # proposal, dispute, merge or project_merge
     reason: str  # why it waits
     given_reason: str = ""  # its author's own
     op: Op

@@ -82,7 +82,7 @@ class Directives:
             named = context.reconciler.project_for(tx, caller, submission.project)
             project = named or context.reconciler.project_for(tx, caller, DEFAULT_PROJECT)
         with context.store.read() as tx:
-            graph = Graph(tx, context.ontology, caller.within(project))
+            graph = Graph(tx, context.ontology, tx.merges.within(caller, project))
             related, now = context.recaller.related(graph, text, _RELATED), tx.now
         author = submission.author or caller.token
         changes = self._interpreter.prose(text, author, project, related, now, TokenUsage())
@@ -95,7 +95,7 @@ class Directives:
                 changes=changes,
                 held=held,
                 project=project,
-                caller=caller.within(project),
+                caller=tx.merges.within(caller, project),
             )
             return self._apply(tx, within)
 

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from datetime import datetime
+from functools import partial
 
 from grove.core.conversation_summary import SUBAGENT
 from grove.core.ids import is_link
@@ -16,14 +17,15 @@ _COUNTED_AS = {"convention": "rules", "decision": "decisions", "event": "events"
 
 
 def learned_since(graph: Graph, since: datetime) -> Learned:
+    head = partial(graph.tx.merges.head, caller=graph.caller)
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for project in _conversations_projects(graph, since):
-        counts[project]["conversations"] += 1
+        counts[head(project)]["conversations"] += 1
     revisions = revisions_since(graph, since)
     subjects = {r.subject for r in revisions if r.extracted and not is_link(r.subject)}
     records = list(filter(_counts, graph.records(sorted(subjects)).values()))
     for record in records:
-        counts[record.project or ""][_COUNTED_AS[record.type]] += 1
+        counts[head(record.project or "")][_COUNTED_AS[record.type]] += 1
     records.sort(key=lambda record: record.state_from, reverse=True)
     rules = [record for record in records if record.type == "convention"]
     rules.sort(key=lambda record: len(record.evidence), reverse=True)

@@ -17,6 +17,7 @@ from grove.core.turns import ConversationState
 from grove.core.validation import MAX_BODY_BYTES
 from grove.graph import Graph
 from grove.graph.ignoring import ignored_notice
+from grove.graph.merge_proposals import doubts, proposals
 from grove.graph.write.review import inbox
 from grove.phases.leases import LEASES
 from grove.phases.phase import Context
@@ -102,7 +103,8 @@ class Health:
             records=records,
             links=links,
             failures=len(failures),
-            inbox=len(inbox(tx, caller)),
+            inbox=len(inbox(tx, caller)) + len(proposals(context.projects, tx, caller)),
+            project_doubts=doubts(context.projects, tx) if whole else [],
             backlog=Backlog(
                 capture=unread.bytes,
                 embed=context.recaller.backlog(tx) if whole else 0,

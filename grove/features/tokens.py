@@ -10,19 +10,8 @@ from grove.core.callers import GROVE, OWNER, Caller
 from grove.core.errors import Conflict, NotFound, StoreUnavailable, Unauthorized
 from grove.core.schemas.tokens import NewToken, Token, TokenRequest
 from grove.graph.projects import Projects
-from grove.store import Restoring, Store, StoredKind
-
-
-def _merge_token(restoring: Restoring, ours: Token | None, theirs: Token) -> Token | None:
-    """A restore never lets more people into a store in use. It does pass on a revocation."""
-    if ours:
-        return theirs if theirs.revoked_at and not ours.revoked_at else None
-    name_is_taken = any(t.name == theirs.name for t in TOKENS.on(restoring.tx.session).all())
-    return None if restoring.in_use or name_is_taken else theirs
-
-
-# Keyed by the secret's hash. Forgetting leaves them, since it must not change who has access.
-TOKENS: StoredKind[Token] = StoredKind("token", Token, merge=_merge_token, forget=None)
+from grove.store import Store
+from grove.store.tokens import TOKENS
 
 
 class _Loan(NamedTuple):
@@ -49,10 +38,11 @@ class Tokens:
             return loan.caller
         with self._store.read() as tx:
             token = TOKENS.on(tx.session).get(_hash(secret))
+            is_scoped = token is not None and token.projects is not None
+            projects = tx.merges.granted(token) if token and is_scoped else None
         if token is None or token.revoked_at:
             self._last_known.pop(_hash(secret), None)
             raise Unauthorized("The token is unknown, expired or revoked. Check GROVE_TOKEN.")
-        projects = None if token.projects is None else frozenset(token.projects)
         caller = Caller(token.name, token.owner, token.access, projects)
         self._last_known[_hash(secret)] = caller
         return caller
@@ -85,7 +75,7 @@ class Tokens:
             ):
                 raise Conflict(f"The name {request.name!r} is taken. Choose another.")
             slugs = {
-                self._projects.claim(tx, caller, self._projects.place(name))
+                tx.merges.head(self._projects.claim(tx, caller, self._projects.place(name)))
                 for name in request.projects or []
             }
             token = Token(

@@ -30,7 +30,7 @@ def conversation_page(graph: Graph, request: ConversationsRequest) -> Conversati
     found = graph.tx.conversations.latest(graph.caller, "", high, request.limit + 1)
     page = found[: request.limit]
     return ConversationList(
-        conversations=[summary.shown() for summary in page],
+        conversations=[_shown(graph, summary) for summary in page],
         next=page[-1].place if len(found) > request.limit else None,
     )
 
@@ -46,14 +46,14 @@ def latest_conversations(
     """Newest first, by their last turn, which is at or after `since` and before `until`."""
     low = place_at(since) if since else ""
     found = graph.tx.conversations.latest(graph.caller, low, place_at(until), limit, branch)
-    return [summary.shown() for summary in found]
+    return [_shown(graph, summary) for summary in found]
 
 
 def conversations_of(graph: Graph, turns: Iterable[Turn]) -> dict[str, Conversation]:
     """The conversation of each turn that has one, by the turn's id."""
     keys = {turn.id: main_thread(turn) for turn in turns}
     shown = {
-        key: summary.shown()
+        key: _shown(graph, summary)
         for key, summary in graph.tx.conversations.by_thread(set(keys.values())).items()
         if graph.caller.sees_turn(summary.project, summary.audience)
     }
@@ -87,10 +87,15 @@ def open_conversation(graph: Graph, id: str) -> OpenedConversation:
     resting = [r for thread in summary.threads for r in graph.tx.projections.resting_on(thread)]
     records = sorted(graph.detailed(dict.fromkeys(resting)).values(), key=lambda r: r.valid_from)
     return OpenedConversation(
-        **dict(summary.shown()),
+        **dict(_shown(graph, summary)),
         requests=[_request(piece) for piece in pieces_of_work(turns)],
         records=[record for record in records if record.standing is not Standing.RETRACTED],
     )
+
+
+def _shown(graph: Graph, summary: ConversationSummary) -> Conversation:
+    head = graph.tx.merges.head(summary.project, graph.caller)
+    return summary.shown().model_copy(update={"project": head})
 
 
 def _find(graph: Graph, id: str) -> ConversationSummary:

@@ -27,4 +27,5 @@ class Graphs:
         known_at = end_of(scope.known_at, self._zone) if scope.known_at else None
         with self._store.read() as tx:
             project = self._projects.for_reading(tx, caller, scope.project)
-            yield Graph(tx, self._ontology, caller.within(project), valid_at, known_at, project)
+            reader = tx.merges.within(caller, project)
+            yield Graph(tx, self._ontology, reader, valid_at, known_at, project)

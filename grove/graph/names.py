@@ -70,9 +70,11 @@ class Names:
     def _scopes(self, wanted: RecordId, project: str | None) -> list[str | None]:
         if self._ontology.type(wanted.type).shared:
             return [SHARED]
-        if wanted.project:
-            return [wanted.project, SHARED]  # so that no project shadows a shared convention
-        return [SHARED, None] if project is None else [project, SHARED]
+        named = wanted.project or project
+        if named is None:
+            return [SHARED, None]
+        # The shared ones count, so that no project shadows a shared convention.
+        return [*dict.fromkeys([named, *self._tx.merges.members(named), SHARED])]
 
 
 def locate(graph: Graph, text: str) -> str:

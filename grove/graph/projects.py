@@ -1,6 +1,8 @@
 """The register of projects: which slug a name, a remote or a folder stands for."""
 
 import difflib
+import os
+from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 
@@ -8,13 +10,37 @@ from grove.core.callers import Caller
 from grove.core.errors import Forbidden, IgnoredProject, InvalidInput, UnknownProject
 from grove.core.projects import Project, slug_for
 from grove.core.settings import CaptureSettings
+from grove.core.turns import Turn
+from grove.core.values import Value, digest
+from grove.graph import merging
+from grove.graph.clues import CLUES, Clues, note_clues
 from grove.graph.ignoring import IgnoreRules
-from grove.local.places import FOLDER_SCHEME, Place, local_folder, place_named
-from grove.store import Tx
+from grove.local.places import (
+    Place,
+    folder_key,
+    is_remote,
+    is_repository,
+    local_folder,
+    place_named,
+    repository_name,
+    spellings_of,
+)
+from grove.store import StoredKind, Tx
+
+
+class Checkout(Value):
+    project: str
+
+
+CHECKOUTS = StoredKind("checkout", Checkout)  # keyed by the hash of `Place.checkout`
 
 
 class Projects:
-    """Finds and makes projects, and is the one gate for whether something of one may be stored."""
+    """Finds and makes projects, and is the one gate for whether something of one may be stored.
+
+    `find` and `claim` give the slug that a place's turns are stored under, which a merge leaves
+    as it is. `for_reading` gives the slug that the merged project goes by.
+    """
 
     def __init__(self, settings: CaptureSettings, home: Path) -> None:
         self.host = settings.host
@@ -32,7 +58,8 @@ class Projects:
             return True
         if known is None:
             return False
-        if rules.cover_names([known.slug, *known.locators]):
+        whole = self.whole(tx, known.slug)
+        if rules.cover_names([whole.slug, *whole.merged, *whole.locators]):
             return True
         # One clone may lie in an ignored folder, and another not.
         folders = [local_folder(locator, self.host) for locator in known.locators]
@@ -45,7 +72,19 @@ class Projects:
         return [project.slug for project in known if self.ignores(tx, project.slug)]
 
     def visible(self, tx: Tx, caller: Caller) -> list[Project]:
-        return [project for project in tx.projects.all() if caller.sees_project(project.slug)]
+        """Each with all that was merged into it."""
+        members: dict[str, list[Project]] = {}
+        for project in tx.projects.all():
+            if caller.sees_project(project.slug):
+                members.setdefault(tx.merges.head(project.slug, caller), []).append(project)
+        return [_joined(head, members[head]) for head in sorted(members)]
+
+    def whole(self, tx: Tx, slug: str, caller: Caller | None = None) -> Project:
+        """The merged project that the slug belongs to, as far as the caller may see it."""
+        slugs = [
+            each for each in tx.merges.members(slug) if not caller or caller.sees_project(each)
+        ]
+        return _joined(tx.merges.head(slug, caller), list(tx.projects.get_many(slugs).values()))
 
     def place(self, name: str) -> Place:
         """A plain slug is a place with no locators."""
@@ -58,7 +97,7 @@ class Projects:
         place = self.place(name)
         found = self.find(tx, place)
         if found and caller.sees_project(found.slug):
-            return found.slug
+            return tx.merges.head(found.slug, caller)
         slugs = [project.slug for project in self.visible(tx, caller)]
         near = difflib.get_close_matches(slug_for(place.name), slugs, 3, 0.5)
         advice = f"Near matches: {', '.join(near)}." if near else "`grove projects` lists them."
@@ -78,43 +117,154 @@ class Projects:
                 f"This token may not write to {place.name[:200]!r}. "
                 f"Its projects are: {', '.join(caller.project_list or [])}."
             )
-        new = [loc for loc in (place.remote, place.folder) if loc and loc not in project.locators]
-        if new or not project.locators:
-            locators = [*project.locators, *new]
-            tx.projects.put(project.slug, project.model_copy(update={"locators": locators}))
+        self._learn(tx, project, place)
         return project.slug
 
     def add_locator(self, tx: Tx, caller: Caller, name: str, locator: str) -> Project:
-        slug = self.for_reading(tx, caller, name)
+        slug = self.for_reading(tx, caller, name) or ""
         place = place_named(locator, self.host)
         if place is None:
             raise InvalidInput(f"{locator!r} is neither a git remote nor an absolute folder.")
-        projects = {project.slug: project for project in tx.projects.all()}
-        project = projects.pop(slug or "")
-        for other in projects.values():
-            if place.locator in other.locators:
+        known = {*self.whole(tx, slug).locators, place.remote, place.folder}
+        for other in tx.projects.all():
+            if place.locator not in other.locators or tx.merges.head(other.slug) == slug:
+                continue
+            if known.issuperset(self.whole(tx, other.slug).locators):
+                self.merge(tx, caller, other.slug, slug)  # or nothing would lead to its turns
+            else:
                 # New logs go to the named project from now on; what is stored does not move.
                 kept = [loc for loc in other.locators if loc not in place]
                 tx.projects.put(other.slug, other.model_copy(update={"locators": kept}))
-        locators = list(dict.fromkeys([*project.locators, place.locator]))
-        project = project.model_copy(update={"locators": locators})
-        tx.projects.put(project.slug, project)
-        return project
+        self._add(tx, slug, [place.locator])
+        return self.whole(tx, slug)
+
+    def merge(self, tx: Tx, caller: Caller, name: str, into: str) -> Project:
+        """`name` may also be a remote or a folder of which nothing is stored yet."""
+        head = self.for_reading(tx, caller, into) or ""
+        for side in (name, into):
+            if self.ignores(tx, side):
+                raise IgnoredProject(f"The settings ignore {side[:200]!r}, so it cannot be merged.")
+        place = self.place(name)
+        if not self.find(tx, place) and (place.remote or self._is_here(place.folder)):
+            self._learn(tx, tx.projects.get(head) or Project(slug=head), place)
+            return self.whole(tx, head)
+        slug = self.for_reading(tx, caller, name) or ""
+        if slug == head and not tx.merges.of(slug_for(name)):
+            raise InvalidInput(f"{name[:200]!r} and {into[:200]!r} are one project already.")
+        merging.merge(tx, slug, head)
+        return self.whole(tx, head)
+
+    def unmerge(self, tx: Tx, caller: Caller, name: str) -> Project:
+        self.for_reading(tx, caller, name)
+        found = self.find(tx, self.place(name))
+        slug = found.slug if found else name
+        merging.unmerge(tx, slug)
+        return self.whole(tx, slug)
+
+    def join_on_proof(self, tx: Tx, turns: Sequence[Turn]) -> None:
+        """For stored turns. They may show which repository a folder was, now that it is gone."""
+        for clues in note_clues(tx, turns):
+            if clues.remote and self._is_adrift(tx, clues.project):
+                self._join_remote(tx, clues.project, clues.remote)
+            if clues.commits:
+                self._join_same_commits(tx, clues)
 
     def find(self, tx: Tx, place: Place) -> Project | None:
         if not (place.remote or place.folder):
             return tx.projects.get(slug_for(place.name))
         projects = tx.projects.all()
+        by_remote = next((each for each in projects if place.remote in each.locators), None)
+        found = by_remote or self._by_checkout(tx, place)
+        spellings = spellings_of(place, self.host)
         for project in projects:
-            if place.remote in project.locators:
-                return project
-        for project in projects:
-            # A folder that now holds another repository is another project.
-            if place.folder in project.locators and not (place.remote and _has_remote(project)):
-                return project
+            folders = (folder_key(each) for each in project.locators if not is_remote(each))
+            if spellings.isdisjoint(folders):
+                continue
+            if found is None:
+                # A folder that now holds another repository is another project.
+                if not (place.remote and _has_remote(self.whole(tx, project.slug))):
+                    return project
+            elif tx.merges.head(found.slug) == tx.merges.head(project.slug):
+                return project  # so that its conversations go on under one slug
         # A project that was only ever named goes to the first repository of that name.
         slug = slug_for(place.name)
-        return next((p for p in projects if p.slug == slug and not p.locators), None)
+        return found or next((p for p in projects if p.slug == slug and not p.locators), None)
+
+    def _by_checkout(self, tx: Tx, place: Place) -> Project | None:
+        known = CHECKOUTS.on(tx.session).get(digest(place.checkout)) if place.checkout else None
+        return tx.projects.get(known.project) if known else None
+
+    def _learn(self, tx: Tx, project: Project, place: Place) -> None:
+        if not project.locators:
+            tx.projects.put(project.slug, project)
+        self._add(tx, project.slug, list(filter(None, [place.remote, place.folder])))
+        if place.checkout is None:
+            return
+        before = self._by_checkout(tx, place)
+        if before is None:
+            CHECKOUTS.on(tx.session).put(digest(place.checkout), Checkout(project=project.slug))
+        elif before.slug != project.slug:  # it was given a remote that Grove knew from elsewhere
+            self._join(tx, project.slug, before.slug)
+
+    def _add(self, tx: Tx, slug: str, locators: list[str]) -> None:
+        known = self.whole(tx, slug).locators if locators else []
+        new = [locator for locator in locators if locator not in known]
+        if new and (project := tx.projects.get(slug)):
+            tx.projects.put(slug, Project(slug=slug, locators=[*project.locators, *new]))
+
+    def _join_remote(self, tx: Tx, slug: str, remote: str) -> None:
+        place = Place(repository_name(remote), remote, None)
+        if self.ignores(tx, place):
+            return
+        if owner := self.find(tx, place):
+            if self._join(tx, slug, owner.slug):
+                self._add(tx, owner.slug, [remote])
+            return
+        # A worktree's name makes a poor name for the repository.
+        named = Project(slug=slug_for(place.name), locators=[remote])
+        if tx.projects.get(named.slug) is None and self._may_join(tx, slug, named.slug):
+            tx.projects.put(named.slug, named)
+            merging.merge(tx, slug, named.slug)
+        else:
+            self._add(tx, slug, [remote])
+
+    def _join_same_commits(self, tx: Tx, clues: Clues) -> None:
+        """A fork has the same commits, and is another project if its remote says so."""
+        commits = set(clues.commits)
+        for other in CLUES.on(tx.session).all():
+            if other.project == clues.project or commits.isdisjoint(other.commits):
+                continue
+            if self._is_adrift(tx, clues.project):
+                self._join(tx, clues.project, other.project)
+            elif self._is_adrift(tx, other.project):
+                self._join(tx, other.project, clues.project)
+
+    def _join(self, tx: Tx, slug: str, into: str) -> bool:
+        """The side that has a remote keeps its name. False if it takes a person to join them."""
+        if not self._may_join(tx, slug, into):
+            return False
+        if _has_remote(self.whole(tx, slug)) and not _has_remote(self.whole(tx, into)):
+            slug, into = into, slug
+        merging.merge(tx, slug, into)
+        return True
+
+    def _may_join(self, tx: Tx, one: str, other: str) -> bool:
+        if tx.merges.is_split(one, other) or self.ignores(tx, one) or self.ignores(tx, other):
+            return False
+        rulings = merging.APART.on(tx.session).all()
+        return not merging.are_kept_apart(rulings, tx.merges.members(one), tx.merges.members(other))
+
+    def _is_adrift(self, tx: Tx, slug: str) -> bool:
+        """It has no remote, and no folder that is plainly something else than a repository."""
+        whole = self.whole(tx, slug)
+        if _has_remote(whole):
+            return False
+        here = [local_folder(each, self.host) for each in whole.locators if self._is_here(each)]
+        return all(is_repository(folder) for folder in here if folder)
+
+    def _is_here(self, locator: str | None) -> bool:
+        folder = local_folder(locator or "", self.host)
+        return folder is not None and os.path.isdir(folder)  # noqa: PTH112  (Path.is_dir may raise)
 
     def _new(self, tx: Tx, place: Place) -> Project:
         base = slug_for(place.name)
@@ -122,5 +272,12 @@ class Projects:
         return Project(slug=next(slug for slug in candidates if tx.projects.get(slug) is None))
 
 
+def _joined(head: str, members: list[Project]) -> Project:
+    members = sorted(members, key=lambda member: (member.slug != head, member.slug))
+    locators = dict.fromkeys(locator for member in members for locator in member.locators)
+    merged = [member.slug for member in members if member.slug != head]
+    return Project(slug=head, locators=list(locators), merged=merged)
+
+
 def _has_remote(project: Project) -> bool:
-    return any(not locator.startswith(FOLDER_SCHEME) for locator in project.locators)
+    return any(map(is_remote, project.locators))

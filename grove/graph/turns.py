@@ -15,7 +15,7 @@ def sees_turn(graph: Graph, turn: Turn) -> bool:
 
 def turn_page(graph: Graph, request: TurnsRequest) -> TurnPage:
     turns = graph.tx.turns.page(graph.caller, request.after, request.limit + 1, request.role)
-    page = turns[: request.limit]
+    page = [_shown(graph, turn) for turn in turns[: request.limit]]
     return TurnPage(turns=page, next=str(page[-1].seq) if len(turns) > request.limit else None)
 
 
@@ -34,4 +34,10 @@ def turns_around(graph: Graph, text: str, around: int) -> list[Turn]:
         raise NotFound(f"There is no turn {turn_id[:80]!r} that this token may read.")
     before = graph.tx.turns.before(turn.thread, turn.seq, around)
     after = graph.tx.turns.after(turn.thread, turn.seq, around)
-    return [near for near in (*before, turn, *after) if sees_turn(graph, near)]
+    return [_shown(graph, near) for near in (*before, turn, *after) if sees_turn(graph, near)]
+
+
+def _shown(graph: Graph, turn: Turn) -> Turn:
+    """Under the slug that its project now goes by. Its `thread` is then no key to the store."""
+    head = graph.tx.merges.head(turn.project, graph.caller)
+    return turn if head == turn.project else turn.model_copy(update={"project": head})

@@ -18,6 +18,7 @@ from grove.store.protocol import Row, Session
 
 Kind = Literal["turn", "record"]
 Columns = Mapping[str, list[Any]]
+Members = tuple[str, ...] | None  # of one merged project; None for all projects
 _TERMS_AT_ONCE = 500
 
 
@@ -107,28 +108,36 @@ class Search:
             embedded={"turn": row["embedded_turn"] or 0, "record": row["embedded_record"] or 0},
         )
 
-    def entries(
-        self, kind: Kind, project: str | None, after: int, last: int, limit: int
-    ) -> Columns:
+    def entries(self, kind: Kind, projects: Members, after: int, last: int, limit: int) -> Columns:
         """What ranking needs to know of each, in key order. Records include the shared ones."""
-        [row] = self._session.run(
-            f"{kind}_entries", project=project, after=after, last=last, limit=limit
-        )
+        span = {"after": after, "last": last, "limit": limit}
+        if kind == "record":
+            return self._columns("record_entries", projects=_listed(projects, kind), **span)
+        # One query a project, so that each reads its index in order and stops at the limit.
+        pages = [self._columns("turn_entries", project=each, **span) for each in projects or [None]]
+        if len(pages) == 1:
+            return pages[0]
+        joined = {name: [value for page in pages for value in page[name]] for name in pages[0]}
+        order = sorted(range(len(joined["key"])), key=joined["key"].__getitem__)[:limit]
+        return {name: [values[row] for row in order] for name, values in joined.items()}
+
+    def _columns(self, query: str, **parameters: object) -> Columns:
+        [row] = self._session.run(query, **parameters)
         return {name: _as_list(values) for name, values in dict(row).items()}
 
     def postings(
-        self, kind: Kind, project: str | None, terms: Sequence[str], after: int, last: int
+        self, kind: Kind, projects: Members, terms: Sequence[str], after: int, last: int
     ) -> Iterator[tuple[str, list[int]]]:
         """Each term, with the keys of all those entries that hold it, in any order."""
-        shared = [SHARED] if kind == "record" else []
-        within = _within(None if project is None else [project, *shared]) if terms else ""
+        listed = _listed(projects, kind)
+        within = _within(listed) if terms else ""
         for start in range(0, len(terms), _TERMS_AT_ONCE):
             lookups = [
                 {"term": term, "match": _match([term], within)}
                 for term in terms[start : start + _TERMS_AT_ONCE]
             ]
             for row in self._session.run(
-                f"{kind}_postings", project=project, lookups=lookups, after=after, last=last
+                f"{kind}_postings", projects=listed, lookups=lookups, after=after, last=last
             ):
                 yield row["term"], _as_list(row["keys"])
 
@@ -149,6 +158,12 @@ class Search:
     def vectors(self, kind: Kind, model: str, keys: list[int]) -> dict[int, bytes]:
         rows = self._session.run("vectors", kind=kind, model=model, keys=keys) if keys else []
         return {row["key"]: row["data"] for row in rows}
+
+
+def _listed(projects: Members, kind: Kind) -> list[str] | None:
+    if projects is None:
+        return None
+    return [SHARED, *projects] if kind == "record" else list(projects)
 
 
 def _as_list(values: str | list[Any]) -> list[Any]:

@@ -12,6 +12,7 @@ from grove.core.times import CLOCK_SLACK, Clock, from_micros, micros
 from grove.store.basic_kinds import FAILURES, PROJECTS, THREADS
 from grove.store.conversations import Conversations
 from grove.store.ledger import Receipts, Revisions
+from grove.store.merges import Merges
 from grove.store.projections import Projections
 from grove.store.protocol import Backend, Session
 from grove.store.search import Search
@@ -36,6 +37,7 @@ class Tx:
         self.search = Search(session)
         self.failures = FAILURES.on(session)
         self.projects = PROJECTS.on(session)
+        self.merges = Merges(session)
         self.threads = THREADS.on(session)
         self._clock = clock
         self._writing = writing

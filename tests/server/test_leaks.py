@@ -63,6 +63,7 @@ def values(ids, own):
         "path": ["/notes/launch.md"],
         "locator": ["https://example.org/a/b"],
         "name": ["wider"],
+        "into": ["atlas", HIDDEN],
         "goal": ["launch"],
         "confirm": [False],
     }

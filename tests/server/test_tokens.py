@@ -4,7 +4,7 @@ import pytest
 
 from grove.core.errors import Conflict, Forbidden, InvalidInput, NotFound, Unauthorized
 from grove.features.routes import all_operations
-from grove.features.tokens import TOKENS
+from grove.store.tokens import TOKENS
 from tests.support.grove import outcomes, put
 from tests.support.serving import bearer, command, new_token, served
 

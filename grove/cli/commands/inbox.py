@@ -29,7 +29,7 @@ def inbox(
         typer.Argument(help="`review` asks about each item in turn."),
     ] = "list",
     ids: Annotated[list[str] | None, typer.Argument(help="Item ids, or `all`.")] = None,
-    kind: Literal["proposal", "dispute", "merge"] | None = None,
+    kind: Literal["proposal", "dispute", "merge", "project_merge"] | None = None,
     title: Annotated[str | None, typer.Option(help="Accept with this title.")] = None,
     body: Annotated[str | None, typer.Option(help="Accept with this body.")] = None,
     status: Annotated[str | None, typer.Option(help="Accept with this status.")] = None,
@@ -95,9 +95,11 @@ def _decide(
 
 
 def _item_text(item: InboxItem) -> str:
+    is_of_projects = item.kind == "project_merge"
+    asks = item.fields["title"] if is_of_projects else claim_text(item.op, item.fields)
     lines = [
         f"{item.id}  {item.kind} on {item.record}  ({item.basis}, by {item.author})",
-        f"  asks:     {claim_text(item.op, item.fields)}",
+        f"  asks:     {asks}",
         *(
             [f"  against:  {claim_text('holds', item.against_fields)}"]
             if item.against_fields

@@ -45,22 +45,39 @@ def token(
 
 @app.command(rich_help_panel=OPERATING)
 def projects(
-    action: Annotated[Literal["list", "add"], typer.Argument()] = "list",
+    action: Annotated[Literal["list", "add", "merge", "unmerge"], typer.Argument()] = "list",
     slug: Annotated[str | None, typer.Argument()] = None,
-    locator: Annotated[str | None, typer.Argument(help="A git remote, or a folder.")] = None,
+    locator: Annotated[
+        str | None, typer.Argument(help="A git remote or a folder; to merge into, also a slug.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
-    """List projects, or add a locator to one: `grove projects add atlas REMOTE`."""
+    """List projects, `add SLUG LOCATOR` to one, `merge FROM INTO`, or `unmerge FROM`."""
     if action == "add" and not (slug and locator):
         raise InvalidInput("Name both: `grove projects add SLUG LOCATOR`.")
+    if action == "merge" and not (slug and locator):
+        raise InvalidInput("Name both: `grove projects merge FROM INTO`.")
+    if action == "unmerge" and (locator or not slug):
+        raise InvalidInput("Name the slug that was merged: `grove projects unmerge FROM`.")
     with session() as grove:
         if action == "add":
             request = {"locator": grove.here(locator)}
             project = grove.call("POST", "/v1/projects/{id}", Project, request, id=slug)
+        elif action == "merge":
+            request = {"from": grove.here(slug), "into": grove.here(locator)}
+            project = grove.call("POST", "/v1/project-merges", Project, request)
+        elif action == "unmerge":
+            project = grove.call("DELETE", "/v1/project-merges/{id}", Project, id=slug)
+        if action != "list":
             return emit(project, as_json, lambda: _projects_text([project]))
         found = grove.call("GET", "/v1/projects", ProjectList)
     return emit(found, as_json, lambda: _projects_text(found.projects) or "No projects yet.")
 
 
 def _projects_text(projects: list[Project]) -> str:
-    return table([(project.slug, ", ".join(project.locators)) for project in projects])
+    rows = []
+    for project in projects:
+        rows.append((project.slug, ", ".join(project.locators)))
+        if project.merged:
+            rows.append(("", f"includes {', '.join(project.merged)}"))
+    return table(rows)

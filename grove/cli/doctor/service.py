@@ -52,7 +52,9 @@ def check_store(
         return [problem("store", cause) for cause in status.problems], None
     holds = f"{status.store} holds {status.turns:,} turns and {status.records:,} records"
     work = [problem("work", cause) for cause in status.problems]
-    return [ok("store", holds), *(work or [ok("work", "nothing has failed or is stuck")])], status
+    work = work or [ok("work", "nothing has failed or is stuck")]
+    doubts = [note("projects", doubt) for doubt in status.project_doubts]
+    return [ok("store", holds), *work, *doubts], status
 
 
 def _own_status(settings: Settings, seconds: float) -> Status:

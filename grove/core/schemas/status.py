@@ -46,3 +46,6 @@ class Status(Value):
     version: str
     problems: list[str] = []  # why health is not ok
     notes: list[str] = []  # worth knowing, and no fault
+    project_doubts: list[
+        str
+    ] = []  # projects that are likely one, each with the command to join them

@@ -22,6 +22,7 @@ from grove.features.brief.instructions import Instructions
 from grove.features.brief.page import Item, Page, Section
 from grove.features.brief.words import LATEST_WORDS, latest_words, own_requests
 from grove.graph import Graph
+from grove.graph.merge_proposals import doubt_about
 from grove.graph.volunteering import showable
 from grove.local.checkout import surroundings
 from grove.phases.phase import Context
@@ -39,13 +40,17 @@ _THIS_CONVERSATION_SHARE = 0.6
 def brief(context: Context, caller: Caller, request: CheckedBriefRequest) -> Brief:
     with context.store.read() as tx:
         graph = _open(context, tx, caller, request.project)
-        return _Briefing(context, graph, _with_surroundings(caller, request)).write()
+        doubt = _doubt(context, tx, caller, request.project)
+        return _Briefing(context, graph, _with_surroundings(caller, request), doubt).write()
 
 
 class _Briefing:
     """One brief in the making."""
 
-    def __init__(self, context: Context, graph: Graph, request: CheckedBriefRequest) -> None:
+    def __init__(
+        self, context: Context, graph: Graph, request: CheckedBriefRequest, doubt: str | None
+    ) -> None:
+        self._doubt = doubt
         self._context = context
         self._graph = graph
         self._request = request
@@ -73,7 +78,11 @@ class _Briefing:
         page = self._page(confirmed.sections_of(graph, groups, self._drift, self._most, self._zone))
         shown = page.shown()
         revised = {record.id: at_its_revision(record) for record in self._records}
-        project = graph.tx.projects.get(graph.project) if graph.project else None
+        project = (
+            self._context.projects.whole(graph.tx, graph.project, graph.caller)
+            if graph.project
+            else None
+        )
         return Brief(
             project=graph.project,
             locators=project.locators if project else [],
@@ -173,7 +182,7 @@ class _Briefing:
         return f"Grove's memory of {scope}, on {today}. Live state may have moved on."
 
     def _notes(self) -> list[str]:
-        notes = []
+        notes = [self._doubt] if self._doubt else []
         if others := self._other_handoffs[:_OTHER_HANDOFFS]:
             notes.append(f"Other handoffs: {', '.join(record.id for record in others)}.")
         if proposed := sum(map(self._is_held_back, self._records)):
@@ -203,7 +212,14 @@ def _open(context: Context, tx: Tx, caller: Caller, name: str | None) -> Graph:
         if not (place.remote or place.folder):
             raise
         return Graph(tx, context.ontology, caller.within(SHARED))
-    return Graph(tx, context.ontology, caller.within(project), project=project)
+    return Graph(tx, context.ontology, tx.merges.within(caller, project), project=project)
+
+
+def _doubt(context: Context, tx: Tx, caller: Caller, name: str | None) -> str | None:
+    """Not for a token for some projects, since it names another."""
+    if name is None or caller.projects is not None:
+        return None
+    return doubt_about(context.projects, tx, context.projects.place(name))
 
 
 def _candidates(graph: Graph) -> list[Record]:
@@ -225,7 +241,7 @@ def _mirrors(graph: Graph, records: Sequence[Record]) -> list[Mirror]:
     return [
         Mirror(id=record.id, locator=check.locator, hash=check.hash)
         for record in records
-        if record.project and record.project == graph.project
+        if record.project and graph.project
         if (check := record.verify) and check.locator and check.hash
     ]
 

@@ -36,5 +36,5 @@ def _is_settled(tx: Tx, caller: Caller, project: str, request: ReminderRequest) 
     since = tx.now - timedelta(seconds=request.seconds)
     return bool(thread and thread.off_the_record) or any(
         receipt.token == caller.token and not receipt.run and receipt.recorded_at > since
-        for receipt in tx.receipts.latest([project], _RECENT_RECEIPTS)
+        for receipt in tx.receipts.latest(tx.merges.members(project), _RECENT_RECEIPTS)
     )

@@ -25,13 +25,14 @@ def erase(tx: Tx, ontology: Ontology, plan: ForgetPlan, receipts: list[StoredRec
     add_tombstones(tx, "receipt", [stored.receipt.id for stored in receipts])
     forgetting = Forgetting(
         matches=plan.matches,
-        project=plan.project,
         turns=set(plan.turns),
         threads=emptied,
         records=plan.gone(),
         revisions={revision for revision, edited in plan.edits.items() if edited is None},
     )
     forget_entries(tx, forgetting)
+    for slug in plan.projects:
+        forget_entries(tx, Forgetting(project=slug))
     tx.rewrote_history()
 
 
@@ -72,7 +73,7 @@ def scrubbed_receipts(tx: Tx, plan: ForgetPlan) -> list[StoredReceipt]:
     changed = []
     for stored in tx.receipts.scan():
         receipt = stored.receipt
-        ours = plan.project is not None and receipt.project == plan.project
+        ours = receipt.project in plan.projects
         items = [
             _scrubbed(item, plan, gone, ours, receipt.id in affected) for item in receipt.items
         ]

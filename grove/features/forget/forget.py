@@ -35,7 +35,7 @@ def forget(context: Context, caller: Caller, request: ForgetRequest) -> Forgotte
     with store.write(long=True) if request.confirm else store.read() as tx:
         project = context.projects.for_reading(tx, caller, request.project)
         # An admin forgets everyone's turns, though the listing shows none of their text.
-        reach = replace(caller, owner=EVERYONE).within(project)
+        reach = tx.merges.within(replace(caller, owner=EVERYONE), project)
         plan = ForgetSelection(
             Graph(tx, context.ontology, reach, project=project), request, before
         ).plan()
@@ -121,5 +121,5 @@ def _staying(tx: Tx, context: Context, reach: Caller, plan: ForgetPlan) -> list[
         f"The project {project.slug!r} has the text in its name or a locator, which stay "
         "unless the project is forgotten."
         for project in context.projects.visible(tx, reach)
-        if any(map(plan.matches, [project.slug, *project.locators]))
+        if any(map(plan.matches, [project.slug, *project.merged, *project.locators]))
     ]

@@ -46,7 +46,7 @@ class _Said:
 class ForgetPlan:
     ledger: dict[str, list[Revision]]  # every subject's revisions, as they are
     matches: Matcher = nothing
-    project: str | None = None  # one that goes whole
+    projects: list[str] = field(default_factory=list)  # the members of one that goes whole
     turns: dict[str, Turn] = field(default_factory=dict)
     # For each revision that changes: what it becomes, or None if it goes.
     edits: dict[tuple[str, int], Revision | None] = field(default_factory=dict)

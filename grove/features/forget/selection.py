@@ -121,7 +121,7 @@ class ForgetSelection:
         plan.drop(r for r in revisions if not is_link(r.subject) and r.subject not in alive)
 
     def _drop_project(self, plan: ForgetPlan, revisions: list[Revision]) -> None:
-        plan.project = slug = self._graph.project
+        plan.projects = self._caller.project_list or []
         ours = {(revision.subject, revision.revision) for revision in revisions}
         others = [r for r in plan.revisions() if (r.subject, r.revision) not in ours]
         in_use = {record for r in others for record in (r.subject, *named_records(r))}
@@ -131,7 +131,8 @@ class ForgetSelection:
                 plan.disown(revision)
             else:
                 plan.drop([revision])
-        plan.drop(plan.ledger.get(f"project:{slug}", []))
+        for slug in plan.projects:
+            plan.drop(plan.ledger.get(f"project:{slug}", []))
 
 
 def _names_a_record(graph: Graph, name: str) -> bool:

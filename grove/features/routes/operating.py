@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from grove.core.callers import Caller
 from grove.core.changes import Name
 from grove.core.failures import FailureList, Remedied
@@ -13,6 +15,7 @@ from grove.core.schemas.tokens import NewToken, Token, TokenList, TokenRequest
 from grove.core.values import Request
 from grove.features.memory import Memory
 from grove.features.routes.table import operation
+from grove.phases.extract.merged import settle_merges
 from grove.store.failures import list_failures
 
 
@@ -27,6 +30,11 @@ class Remedy(Request):
 class RunsRequest(Request):
     phase: PhaseName | None = None
     limit: Limit = 20
+
+
+class MergeRequest(Request):
+    from_: Name = Field(alias="from", description="A slug, a remote or a folder.")
+    into: Name
 
 
 class NewLocator(Request):
@@ -100,6 +108,24 @@ def add_locator(memory: Memory, caller: Caller, request: NewLocator, id: str) ->
     """Gives a project another git remote or folder."""
     with memory.store.write() as tx:
         return memory.projects.add_locator(tx, caller, id, request.locator)
+
+
+@operation("POST", "/v1/project-merges", "admin", all_projects=True)
+def merge_projects(memory: Memory, caller: Caller, request: MergeRequest) -> Project:
+    """Makes two projects one. Ids under the old slug still resolve."""
+    with memory.store.write() as tx:
+        project = memory.projects.merge(tx, caller, request.from_, request.into)
+    settle_merges(memory.context)
+    return project
+
+
+@operation("DELETE", "/v1/project-merges/{id}", "admin", all_projects=True)
+def unmerge_project(memory: Memory, caller: Caller, id: str) -> Project:
+    """Takes the project of that slug out of the one that it was merged into."""
+    with memory.store.write() as tx:
+        project = memory.projects.unmerge(tx, caller, id)
+    settle_merges(memory.context)
+    return project
 
 
 @operation("GET", "/v1/tokens", "admin", all_projects=True)

@@ -13,7 +13,9 @@ from grove.core.schemas.review import Verdict
 from grove.features.memory import Memory
 from grove.features.routes.table import operation
 from grove.graph.history import latest_receipts
+from grove.graph.merge_proposals import proposals
 from grove.graph.write import Origin, review
+from grove.phases.extract.merged import settle_merges
 
 
 class Verdicts(Verdict):
@@ -66,18 +68,24 @@ def ingest_file(memory: Memory, caller: Caller, request: IngestRequest) -> Inges
 def get_inbox(memory: Memory, caller: Caller, request: InProject) -> Inbox:
     """Proposals, disputes and merges that wait for a person, oldest first."""
     with memory.graphs.open(caller, Scope(project=request.project)) as graph:
-        return Inbox(items=review.inbox(graph.tx, graph.caller))
+        merges = proposals(memory.projects, graph.tx, caller, graph.project)
+        return Inbox(items=[*review.inbox(graph.tx, graph.caller), *merges])
 
 
 @operation("POST", "/v1/inbox/{id}", "write")
 def review_item(memory: Memory, caller: Caller, request: Verdict, id: str) -> Receipt:
     """A person accepts, edits or rejects one item."""
-    with memory.store.write() as tx:
-        return memory.reconciler.review(tx, caller, [id], request)
+    return _review(memory, caller, [id], request)
 
 
 @operation("POST", "/v1/inbox", "write")
 def review_items(memory: Memory, caller: Caller, request: Verdicts) -> Receipt:
     """The same verdict on several items, all or nothing."""
+    return _review(memory, caller, request.ids, request)
+
+
+def _review(memory: Memory, caller: Caller, ids: list[str], verdict: Verdict) -> Receipt:
     with memory.store.write() as tx:
-        return memory.reconciler.review(tx, caller, request.ids, request)
+        receipt = memory.reconciler.review(tx, caller, ids, verdict)
+    settle_merges(memory.context)
+    return receipt

@@ -42,7 +42,7 @@ def check_evidence(
 def _from_directive(
     tx: Tx, submission: Submission, change: Change, project: str, now: datetime
 ) -> CheckedEvidence:
-    caller = submission.caller.within(project or None)
+    caller = tx.merges.within(submission.caller, project or None)
     cited = tx.turns.by_id({c.locator for c in change.evidence if c.locator and c.quote})
     evidence: list[Evidence] = []
     roles: set[str | None] = set()
@@ -106,6 +106,6 @@ def _from_extraction(submission: Submission, change: Change, now: datetime) -> C
     return CheckedEvidence(
         change.basis,
         [found_in(turn, quote) for turn, quote in cited],
-        min(max(turn.at for turn in turns), now),
+        now if submission.said_now else min(max(turn.at for turn in turns), now),
         from_tool=all(turn.role == "tool" for turn in turns),
     )

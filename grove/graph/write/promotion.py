@@ -68,15 +68,19 @@ def stop_waiting(commit: Commit, claim: Quoted) -> None:
 def quoted_in(tx: Tx, turns: Sequence[Turn]) -> dict[str, list[Quoted]]:
     """The waiting claims that quote these turns, by project, in the order of their writing."""
     spoken = newest_first(turn for turn in turns if turn.role == "human")
-    projects = {SHARED, *(turn.project for turn in spoken)} if spoken else set()
+    projects = {SHARED} if spoken else set()
+    for slug in {turn.project for turn in spoken}:
+        projects.update(tx.merges.with_same_readers(slug))
     found: dict[str, list[Quoted]] = {}
     for project in sorted(projects):
         waiting = UNCONFIRMED.on(tx.session).all(f"{project}/")
         revisions = tx.revisions.of({claim.subject for claim in waiting})
+        members = tx.merges.with_same_readers(project)
+        own = [turn for turn in spoken if project == SHARED or turn.project in members]
         for claim in waiting:
             for revision in revisions[claim.subject]:
                 is_the_claim = revision.revision == claim.revision
-                if is_the_claim and (candidates := _candidates(claim, revision, spoken)):
+                if is_the_claim and (candidates := _candidates(claim, revision, own)):
                     found.setdefault(project, []).append(Quoted(revision, candidates))
     return {project: sorted(claims, key=_written_order) for project, claims in found.items()}
 
@@ -110,11 +114,7 @@ def draft_confirmation(claim: Quoted, vouched: Vouched) -> DraftRevision:
 def _candidates(
     claim: Unconfirmed, revision: Revision, turns: list[Turn]
 ) -> list[tuple[Turn, Evidence]]:
-    visible = [
-        turn
-        for turn in turns
-        if claim.project in (turn.project, SHARED) and turn.audience in (claim.owner, EVERYONE)
-    ]
+    visible = [turn for turn in turns if turn.audience in (claim.owner, EVERYONE)]
     quoting = [cited for cited in revision.evidence if cited.quote and not cited.answered_in]
     return [(turn, cited) for cited in quoting for turn in visible if turn.holds(cited.quote or "")]
 

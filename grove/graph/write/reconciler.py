@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from grove.core.callers import GROVE, Caller
 from grove.core.changes import Change, Connect, Receipt, ReceiptItem
-from grove.core.errors import Conflict
+from grove.core.errors import Conflict, Forbidden
 from grove.core.ids import SHARED, RecordId, is_link, project_of
 from grove.core.ontology import Ontology
 from grove.core.projects import Project
@@ -16,6 +16,7 @@ from grove.core.speech import Doubt
 from grove.core.times import claimed_from
 from grove.core.turns import Turn
 from grove.core.values import Basis, Outcome
+from grove.graph import merge_proposals
 from grove.graph.projects import Projects
 from grove.graph.write import promotion, review
 from grove.graph.write.commit import Commit, operation_key
@@ -75,12 +76,17 @@ class Reconciler:
 
     def review(self, tx: Tx, caller: Caller, ids: list[str], verdict: Verdict) -> Receipt:
         """Rule 9: a person's verdict on inbox items, with one receipt for all, in order."""
-        asked = [review.find_item(tx, caller, item) for item in dict.fromkeys(ids)]
+        merges = {item.id: item for item in merge_proposals.proposals(self.projects, tx, caller)}
+        asked = [merges.get(id) or review.find_item(tx, caller, id) for id in dict.fromkeys(ids)]
+        if not (merges.keys().isdisjoint(ids) or caller.may("admin")):
+            raise Forbidden("A merge of projects needs admin access.")
         commit = Commit(tx, self.ontology, caller, caller.owner)
         verdict = redacted(verdict)
         results = []
         for item in asked:
-            if current := review.still_open(commit, item):
+            if item.id in merges:
+                results.append(merge_proposals.settle(self.projects, tx, item, verdict))
+            elif current := review.still_open(commit, item):
                 draft = review.draft_verdict(commit, current, verdict, self.settings.zone)
                 results.append(commit.write(draft, verdict.decision))
             else:
@@ -89,9 +95,10 @@ class Reconciler:
 
     def project_for(self, tx: Tx, caller: Caller, name: str | None) -> str | None:
         if name is None:
-            only = caller.project_list or []
-            return only[0] if len(only) == 1 else None
-        return self.projects.for_writing(tx, caller, name)
+            heads = {tx.merges.head(slug, caller) for slug in caller.project_list or []}
+            return min(heads) if len(heads) == 1 else None
+        slug = self.projects.for_writing(tx, caller, name)
+        return next(filter(caller.sees_project, tx.merges.with_same_readers(slug)))
 
 
 class _Reconciliation:
@@ -105,6 +112,8 @@ class _Reconciliation:
         self._ontology = reconciler.ontology
         self._changes = read_together([redacted(change) for change in submission.changes])
         self._project = reconciler.project_for(tx, submission.caller, submission.project)
+        if submission.project and submission.origin in (Origin.LOG, Origin.EXTRACTION):
+            self._project = submission.project  # with its turns, in case a merge is undone
         self._registered = {SHARED, self._project} if submission.project else {SHARED}
         self._commit = Commit(
             tx, self._ontology, submission.caller, submission.author, submission.run
@@ -190,7 +199,8 @@ class _Reconciliation:
         if submission.origin is Origin.LOG:
             candidates = iter([(submission.turns[e.locator or ""], e) for e in claim.evidence])
         else:
-            candidates = self._persons_word.search(submission.caller.within(project or None), claim)
+            reader = self._tx.merges.within(submission.caller, project or None)
+            candidates = self._persons_word.search(reader, claim)
         verdict = self._persons_word.check(claim, candidates)
         if verdict is None:
             return claim, _AWAITS_QUOTE

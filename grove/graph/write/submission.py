@@ -34,6 +34,7 @@ class Submission:
     turns: Mapping[str, Turn] = field(default_factory=dict)  # what a log's reader may quote
     held: frozenset[int] = frozenset()  # the changes that only propose, by index
     noted: frozenset[int] = frozenset()  # extraction's guesses, by index
+    said_now: bool = False  # extraction's changes follow from a merge, and not from their turns
 
 
 class Declined(Exception):

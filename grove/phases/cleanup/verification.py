@@ -28,8 +28,9 @@ def is_due(record: Record, now: datetime) -> bool:
 
 def checkouts(graph: Graph, host: str) -> list[Path]:
     """The project's folders that are on this machine now."""
-    project = graph.tx.projects.get(graph.project or "")
-    folders = (local_folder(locator, host) for locator in (project.locators if project else []))
+    members = graph.tx.projects.get_many(graph.tx.merges.with_same_readers(graph.project or ""))
+    locators = [locator for project in members.values() for locator in project.locators]
+    folders = (local_folder(locator, host) for locator in locators)
     return [folder for folder in folders if folder and _is_folder(folder)]
 
 

@@ -21,9 +21,10 @@ def converging(graph: Graph, project: str) -> Iterator[Plan]:
     """The proposal joins two project records, so only a reader of both projects sees it."""
     ours = {_name(record): record for record in _anchors(graph, project)}
     names = named(graph, {name for _, name in ours})
+    own = [None, *graph.tx.merges.members(project)]
     common: dict[str, list[Record]] = defaultdict(list)
     for record in graph.records(sorted({n.record for n in names if n.kind == "title"})).values():
-        if record.project not in (None, project) and _name(record) in ours and _is_live(record):
+        if record.project not in own and _name(record) in ours and _is_live(record):
             common[record.project or ""].append(ours[_name(record)])
     for other, anchors in common.items():
         if len({anchor.id for anchor in anchors}) >= _ANCHORS_NEEDED:

@@ -23,7 +23,7 @@ def retire_doubles(reconciler: Reconciler, tx: Tx, caller: Caller, receipt: Rece
     written = [i.record for i in receipt.items if i.op == "put" and i.revision and i.record]
     if receipt.replayed or not written:
         return
-    graph = Graph(tx, reconciler.ontology, caller.within(receipt.project or None))
+    graph = Graph(tx, reconciler.ontology, tx.merges.within(caller, receipt.project or None))
     doubles = {double.id: double for double in _doubles(graph, written)}
     turns = tx.turns.by_id({e.locator or "" for d in doubles.values() for e in d.evidence})
     retractions = [
@@ -65,13 +65,13 @@ def _doubles(graph: Graph, written: list[str]) -> Iterator[Record]:
     citing = projections.citing({turn for record in better for turn in _turns(record)})
     for rival in graph.records([*named, *citing]).values():
         stands = rival.extracted and rival.standing is Standing.CURRENT and rival.evidence
-        if stands and any(_says_the_same(record, rival) for record in better):
+        projects = [None, *graph.tx.merges.with_same_readers(rival.project or "")]
+        beside = [record for record in better if record.project in projects]
+        if stands and any(_says_the_same(record, rival) for record in beside):
             yield rival
 
 
 def _says_the_same(better: Record, rival: Record) -> bool:
-    if better.project not in (None, rival.project):
-        return False
     same_title = canonical(rival.title) in map(canonical, _wordings(better))
     if Flag.NOTED in rival.flags:
         return better.type in _JUDGEMENTS and (same_title or _quotes_most_of(better, rival))

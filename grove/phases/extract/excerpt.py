@@ -8,6 +8,7 @@ from datetime import timedelta
 from grove.core.changes import Citation, Connect, Put, Retract
 from grove.core.extracted import extracted_id
 from grove.core.turns import ConversationState, Turn
+from grove.core.values import Standing
 from grove.core.work import is_reply
 from grove.graph import Graph
 
@@ -45,7 +46,15 @@ class Excerpt:
     def record_id(self, type: str, *identity: object) -> str:
         """An id that the same identity gets again, and that only the turns' audience can read."""
         conversation = self.conversation
-        return extracted_id(conversation.project, type, conversation.audience, identity)
+        own = extracted_id(conversation.project, type, conversation.audience, identity)
+        members = self.graph.tx.merges.with_same_readers(conversation.project)
+        if len(members) == 1:
+            return own
+        # Another member of a merged project may have the record already.
+        ids = [extracted_id(slug, type, conversation.audience, identity) for slug in members]
+        held = list(self.graph.records([own, *ids]).values())
+        standing = [record for record in held if record.standing is not Standing.RETRACTED]
+        return (standing or held)[0].id if held else own
 
     def earlier(self) -> Iterator[Turn]:
         """The turns before these, nearest first. They are loaded as they are asked for."""

@@ -23,6 +23,7 @@ from grove.phases.extract.admission import admitted, keeps_its_audience
 from grove.phases.extract.cursor import Overtaken, Page, extracted_to, rewind
 from grove.phases.extract.doubles import without_decided
 from grove.phases.extract.excerpt import STEP, Excerpt, Extractor, Finding
+from grove.phases.extract.merged import settle_merges
 from grove.phases.phase import Context
 from grove.store import Tx
 from grove.store.failures import close_failure, record_failure
@@ -81,6 +82,7 @@ class Extraction:
         if not self._running.acquire(timeout=seconds or -1):
             return
         try:
+            settle_merges(self._context)
             deadline = time.monotonic() + (seconds or math.inf)
             with self._context.store.read() as tx:
                 last = tx.head.seq  # so that it ends, however fast the logs grow
@@ -143,8 +145,9 @@ class Extraction:
 
     def _find(self, outcome: _Outcome) -> None:
         context, conversation = self._context, outcome.conversation
-        reader = seeing_kept(context.store, audience_reader(conversation))
         with context.store.read() as tx:
+            projects = tx.merges.with_same_readers(conversation.project)
+            reader = seeing_kept(context.store, audience_reader(conversation, projects))
             graph = Graph(tx, context.ontology, reader, project=conversation.project)
             excerpt = Excerpt(conversation, outcome.turns, graph)
             if conversation.off_the_record:

@@ -14,6 +14,7 @@ from grove.core.turns import Turn
 from grove.core.values import Flag
 from grove.graph.lookups import records_with
 from grove.phases.extract.excerpt import Excerpt, Finding, citing
+from grove.phases.extract.merged import DOUBLED
 from grove.phases.extract.notes import CHANCE, note
 from grove.phases.extract.recurring import recurring_requests
 from grove.phases.shared.wording import says_the_same
@@ -107,7 +108,7 @@ def _question_answered(excerpt: Excerpt, place: int, said: str) -> tuple[Turn, s
 
 def _rules_like(excerpt: Excerpt, title: str) -> list[Record]:
     found = records_with(excerpt.graph, query_terms(title), _RECORDS_COMPARED)
-    return [record for record in found if record.type in _RULES]
+    return [record for record in found if record.type in _RULES and record.reason != DOUBLED]
 
 
 def _gives_way_to(other: Record, turn: Turn, said: str, title: str) -> bool:

@@ -49,7 +49,8 @@ class PlanWriter:
     def graph(self, project: str | None) -> Iterator[Graph]:
         """One project with the shared records; for None, everything."""
         with self.context.store.read() as tx:
-            yield Graph(tx, self.context.ontology, GROVE.within(project), project=project)
+            members = tx.merges.with_same_readers(project) if project else [project]
+            yield Graph(tx, self.context.ontology, GROVE.within(*members), project=project)
 
     def is_ignored(self, project: str) -> bool:
         with self.context.store.read() as tx:

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grove.recall.embedding.matrix import Matrix
-from grove.store.search import Columns, IndexPosition, Kind, Search
+from grove.store.search import Columns, IndexPosition, Kind, Members, Search
 
 Rows = NDArray[np.intp]
 Mask = NDArray[np.bool_]
@@ -47,8 +47,8 @@ class Labels(Generic[Label]):
 class Index:
     kind: ClassVar[Kind]
 
-    def __init__(self, project: str | None, epoch: int) -> None:
-        self.project = project
+    def __init__(self, projects: Members, epoch: int) -> None:
+        self.projects = projects
         self.epoch = epoch
         self.lock = threading.Lock()
         self.has_gaps = False  # it missed an entry, and must be made afresh
@@ -69,7 +69,7 @@ class Index:
         key, since = self._settling
         has_settled = time.monotonic() - since > _SETTLING_SECONDS
         while (after := max([self._settled, *self.keys[-1:].tolist()])) < last:
-            entries = search.entries(self.kind, self.project, after, last, _PAGE)
+            entries = search.entries(self.kind, self.projects, after, last, _PAGE)
             self._append(entries)
             if len(entries["key"]) < _PAGE:
                 break
@@ -109,7 +109,7 @@ class Index:
 
     def _fetch_postings(self, search: Search, terms: list[str], after: int, last: int) -> None:
         kept = self._rows_up_to(after)
-        for term, found in search.postings(self.kind, self.project, terms, after, last):
+        for term, found in search.postings(self.kind, self.projects, terms, after, last):
             keys = np.sort(np.array(found, dtype=np.int64))
             rows = np.searchsorted(self.keys, keys).clip(max=len(self) - 1)
             present = self.keys[rows] == keys

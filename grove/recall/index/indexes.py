@@ -15,7 +15,7 @@ from grove.graph import Graph
 from grove.recall.embedding.embedder import Embedder, Vectors
 from grove.recall.index.base import Index, Rows, Scores
 from grove.recall.text.query import Query
-from grove.store.search import IndexPosition, Search
+from grove.store.search import IndexPosition, Members, Search
 
 T = TypeVar("T", bound=Index)
 _KEPT = 32
@@ -50,7 +50,7 @@ class EmbeddedQuery:
 class Indexes(Generic[T]):
     def __init__(self, kind: type[T]) -> None:
         self._kind = kind
-        self._kept: OrderedDict[str | None, T] = OrderedDict()
+        self._kept: OrderedDict[Members, T] = OrderedDict()
         self._lock = threading.Lock()
 
     @contextmanager
@@ -76,14 +76,14 @@ class Indexes(Generic[T]):
                 yield index, postings, similarity
                 return
 
-    def _index(self, project: str | None, epoch: int) -> T:
+    def _index(self, projects: Members, epoch: int) -> T:
         with self._lock:
             if any(index.epoch != epoch for index in self._kept.values()):
                 self._kept.clear()
-            index = self._kept.pop(project, None)
+            index = self._kept.pop(projects, None)
             if index is None or index.has_gaps:
-                index = self._kind(project, epoch)
-            self._kept[project] = index
+                index = self._kind(projects, epoch)
+            self._kept[projects] = index
             if len(self._kept) > _KEPT:
                 self._kept.popitem(last=False)
             return index
@@ -100,6 +100,7 @@ def _in_any_form(index: Index, search: Search, embedded: EmbeddedQuery) -> dict[
     return postings
 
 
-def _only_project(graph: Graph) -> str | None:
+def _only_project(graph: Graph) -> Members:
     projects = graph.caller.project_list or []
-    return projects[0] if len(projects) == 1 else None
+    heads = set(map(graph.tx.merges.head, projects))
+    return tuple(projects) if len(heads) == 1 else None

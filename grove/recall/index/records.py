@@ -6,14 +6,14 @@ from grove.core.callers import Caller
 from grove.core.extracted import private_mark
 from grove.core.ids import RecordId
 from grove.recall.index.base import Index, Labels, Mask, Rows, extended
-from grove.store.search import Columns
+from grove.store.search import Columns, Members
 
 
 class RecordIndex(Index):
     kind = "record"
 
-    def __init__(self, project: str | None, epoch: int) -> None:
-        super().__init__(project, epoch)
+    def __init__(self, projects: Members, epoch: int) -> None:
+        super().__init__(projects, epoch)
         self.ids: list[str] = []
         self.rows: dict[str, int] = {}  # each record's latest
         self._is_latest: Mask = np.empty(0, np.bool_)

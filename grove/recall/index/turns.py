@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from grove.core.times import micros
 from grove.graph import Graph
 from grove.recall.index.base import NO_ROWS, Index, Labels, Mask, extended
-from grove.store.search import Columns
+from grove.store.search import Columns, Members
 
 NOBODY = -1  # in `before` and `after`
 
@@ -16,8 +16,8 @@ NOBODY = -1  # in `before` and `after`
 class TurnIndex(Index):
     kind = "turn"
 
-    def __init__(self, project: str | None, epoch: int) -> None:
-        super().__init__(project, epoch)
+    def __init__(self, projects: Members, epoch: int) -> None:
+        super().__init__(projects, epoch)
         self.threads = Labels[str]()
         self.conversations = Labels[str]()
         self.speakers = Labels[tuple[str, str]]()  # role and name

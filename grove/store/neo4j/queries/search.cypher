@@ -71,7 +71,7 @@ RETURN collect(t.seq) AS key, collect(t.project) AS project, collect(t.audience)
 
 // name: record_entries
 MATCH (r:GroveRecord)
-WHERE $after < r.entry <= $last AND ($project IS NULL OR r.project IN ['', $project])
+WHERE $after < r.entry <= $last AND ($projects IS NULL OR r.project IN $projects)
 WITH r.entry AS key, r.id AS id, coalesce(r.length, 0) AS length ORDER BY r.entry LIMIT $limit
 WITH key, id, length WHERE key IS NOT NULL
 RETURN collect(key) AS key, collect(id) AS id, collect(length) AS length;
@@ -81,7 +81,7 @@ RETURN collect(key) AS key, collect(id) AS id, collect(length) AS length;
 WITH $after > 0 AND $last - $after < 2000 AS few
 WITH few, COLLECT {
     MATCH (t:GroveTurn) WHERE $after < t.seq <= CASE WHEN few THEN $last ELSE $after END
-        AND ($project IS NULL OR t.project = $project)
+        AND ($projects IS NULL OR t.project IN $projects)
     RETURN [t.seq, ' ' + t.terms + ' ']
 } AS recent
 UNWIND $lookups AS lookup
@@ -95,7 +95,7 @@ RETURN lookup.term AS term, COLLECT {
 WITH $after > 0 AND $last - $after < 2000 AS few
 WITH few, COLLECT {
     MATCH (r:GroveRecord) WHERE $after < r.entry <= CASE WHEN few THEN $last ELSE $after END
-        AND ($project IS NULL OR r.project IN ['', $project])
+        AND ($projects IS NULL OR r.project IN $projects)
     RETURN [r.entry, ' ' + r.terms + ' ']
 } AS recent
 UNWIND $lookups AS lookup

@@ -58,7 +58,8 @@ FROM (
 SELECT json_group_array(key) AS key, json_group_array(id) AS id, json_group_array(length) AS length
 FROM (
     SELECT * FROM record_entries
-    WHERE key > :after AND key <= :last AND (:project IS NULL OR project IN ('', :project))
+    WHERE key > :after AND key <= :last
+        AND (:projects IS NULL OR project IN (SELECT value FROM json_each(:projects)))
     ORDER BY key LIMIT :limit
 );
 
