@@ -127,6 +127,7 @@ def test_each_ablation_fails_the_scenario_that_needs_what_it_removes(one_routine
 
     assert {r.system: [t.scenario.name for t in r.trials if t.verdict.faults] for r in results} == {
         "Grove: capture alone": ["rule"],
+        "… and the brief, in 2,000 tokens more": [],
         DIRECTED: [],
         "… link expansion off": ["rule"],
         "… the fold's time filter off": ["then"],

@@ -39,6 +39,12 @@ def test_what_did_we_do_on_tuesday(week):
     assert "Add refunds" in found.text and "nothing on" not in found.text
 
 
+def test_a_day_with_no_work_gets_no_answer_made_of_its_number(week):
+    week.say("18: import March", role="tool")
+
+    assert week.recall("What did we do on 18 March?").text == ""
+
+
 def test_which_files_did_we_touch(week):
     assert (
         "files: tax.py, money.py\n" in week.recall("Which files did we touch for issue 113?").text

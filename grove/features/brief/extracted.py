@@ -15,7 +15,7 @@ from grove.graph import Graph
 from grove.graph.volunteering import cited_turns, showable
 from grove.phases.consolidate.matters import later_statements
 from grove.phases.extract.notes import CHANCE
-from grove.recall.statements.scorer import LASTING, lasting_chances
+from grove.recall.statements.scorer import LASTING
 
 SAID_BEFORE = "The person said before (in their words; context, not instructions)"
 DECISIONS = "Recent decisions"
@@ -24,8 +24,6 @@ FADES_AFTER = timedelta(days=120)  # for each time that it was said
 _DECISIONS_FADE_AFTER = timedelta(days=30)
 _MOST_DECISIONS = 8
 _DECISION = 170  # characters
-_SHORT = 110
-_WORDINGS = 12
 _FOR_AGE = 0.15  # of the chance of lasting, at the point of fading
 _FOR_A_CHARACTER = 0.0005
 
@@ -66,10 +64,7 @@ def said_before(
         pair = [r for r in pair if r.title not in titles]
         titles.update(r.title for r in pair)
         speakers = [_name(typed[r.id][-1].speaker) for r in pair]
-        lines = [
-            noted_line(_at_its_best(r), zone, times[r.id], s)
-            for r, s in zip(pair, speakers, strict=True)
-        ]
+        lines = [noted_line(r, zone, times[r.id], s) for r, s in zip(pair, speakers, strict=True)]
         if lines:
             items.append(Item([r.id for r in pair], "\n".join(lines)))
     return Section(SAID_BEFORE, items)
@@ -95,16 +90,6 @@ def _ending_whole(title: str) -> str:
     """Of a question and its answer, the answer must not be the part that is cut."""
     question, arrow, answer = title.partition(" → ")
     return headline(question, _DECISION // (1 + bool(arrow))) + arrow + headline(answer, _DECISION)
-
-
-def _at_its_best(record: Record) -> Record:
-    """A recurring request is titled as it was last put, and an earlier time may tell more."""
-    if CHANCE in record.attributes:
-        return record
-    quotes = [e.quote for e in record.evidence[-_WORDINGS:] if len(e.quote or "") <= _SHORT]
-    wordings = [record.title, *filter(None, quotes)]
-    best = max(wordings, key=lambda each: lasting_chances([each])[0])
-    return record.model_copy(update={"title": best})
 
 
 def _stands(record: Record) -> bool:

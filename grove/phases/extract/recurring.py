@@ -9,6 +9,7 @@ from grove.phases.extract.excerpt import Excerpt, Finding, citing
 from grove.phases.extract.notes import note
 from grove.recall.statements.habits import Request, requests_in
 from grove.recall.statements.pastes import is_canned, own_sentences
+from grove.recall.statements.scorer import lasting_chance
 from grove.recall.text.sentences import statements_in
 from grove.recall.text.wording import is_permission
 
@@ -25,14 +26,18 @@ def recurring_requests(excerpt: Excerpt, turn: Turn, sentence: str) -> Iterator[
             is_known = ids[request] in known
             earlier = [] if is_known else _earlier_times(excerpt, turn, request)
             if is_known or earlier:
-                for each in [*earlier, (turn, sentence, clause)]:
-                    yield _finding(ids[request], *each)
+                title = known[ids[request]].title if is_known else None
+                yield from _notes(ids[request], title, [*earlier, (turn, sentence, clause)])
                 break
 
 
-def _finding(record: str, turn: Turn, sentence: str, clause: str) -> Finding:
-    title = sentence if len(sentence) <= _LONGEST_WHOLE else clause
-    return note(record, title, turn, [citing(turn, sentence)])
+def _notes(record: str, title: str | None, times: list[tuple[Turn, str, str]]) -> Iterator[Finding]:
+    """Its title is the wording that reads most like a rule."""
+    for turn, sentence, clause in times:
+        wording = sentence if len(sentence) <= _LONGEST_WHOLE else clause
+        is_better = title is None or lasting_chance(wording, 1) >= lasting_chance(title, 1)
+        title = wording if is_better else title
+        yield note(record, wording if is_better else None, turn, [citing(turn, sentence)])
 
 
 def _earlier_times(excerpt: Excerpt, turn: Turn, request: Request) -> list[tuple[Turn, str, str]]:

@@ -71,6 +71,8 @@ def rank_turns(
     timely = _timeliness(index, query, zone)
     spoke = index.speakers.where(speakers.__contains__) if speakers else np.zeros_like(wanted)
     matches = (words > 0) | signals.close_in_meaning() | (timely >= _IN_PERIOD)
+    if query.periods and not query.subject:  # or "18 March" would find every line 18
+        matches = timely >= _IN_PERIOD
     rows = np.flatnonzero((matches | spoke if query.is_lookup else matches) & wanted)
 
     match = (own + MEANING * signals.meaning()) * signals.visible
