@@ -67,15 +67,18 @@ def note_clues(tx: Tx, turns: Iterable[Turn]) -> list[Clues]:
 def _may_tell(turn: Turn) -> bool:
     detail = turn.detail
     named = detail.remotes or detail.pull_requests or detail.commits or detail.files
-    return bool(named) or "git log" in detail.command
+    return bool(named or "git log" in detail.command or _CHANGES_FOLDER.search(detail.command))
 
 
 def _with_turns(tx: Tx, clues: Clues, turns: Sequence[Turn], locators: list[str]) -> Clues:
     folders = [locator for locator in locators if not is_remote(locator)]
     needs_a_remote = len(folders) == len(locators)
     found: defaultdict[str, list[str]] = defaultdict(list)
+    moves: dict[str, str] = {}  # by conversation, the last command that changed folder
     for turn in turns:
         detail = turn.detail
+        if _CHANGES_FOLDER.search(detail.command):
+            moves[turn.thread] = detail.command
         # Nearly every repository has a README.md or a package.json at its top.
         found["files"] += [digest(file)[:12] for file in detail.files if "/" in file.lstrip("/")]
         pushed = _locators(detail.remotes if needs_a_remote else ())
@@ -87,7 +90,9 @@ def _with_turns(tx: Tx, clues: Clues, turns: Sequence[Turn], locators: list[str]
             continue
         if _NAMES_ANOTHER.search(detail.command):
             continue
-        if _had_left(tx, turn, folders, remotes):
+        if turn.thread not in moves:
+            moves[turn.thread] = _last_move(tx, turn)
+        if _leaves(moves[turn.thread], folders, remotes):
             found["seen"] += remotes
             continue
         found["pushed_to"] += pushed
@@ -111,12 +116,10 @@ def _commits(turn: Turn) -> list[str]:
     return [digest(hash[:7], subject.strip())[:12] for hash, subject in commits if subject]
 
 
-def _had_left(tx: Tx, turn: Turn, folders: list[str], remotes: list[str]) -> bool:
+def _last_move(tx: Tx, turn: Turn) -> str:
     """A shell may stay where an earlier command took it."""
-    for earlier in [turn, *reversed(tx.turns.before(turn.thread, turn.seq, _TURNS_BACK))]:
-        if _CHANGES_FOLDER.search(earlier.detail.command):
-            return _leaves(earlier.detail.command, folders, remotes)
-    return False
+    earlier = reversed(tx.turns.before(turn.thread, turn.seq, _TURNS_BACK))
+    return next(filter(_CHANGES_FOLDER.search, (each.detail.command for each in earlier)), "")
 
 
 def _leaves(command: str, folders: list[str], remotes: list[str]) -> bool:

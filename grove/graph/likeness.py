@@ -10,7 +10,9 @@ from typing import NamedTuple
 from grove.local.places import repository_name
 
 _FILES_IN_COMMON = 2
+_DEPTH_OF_A_HOMES_FOLDER = 3
 _COMMON_FILE = 50  # projects; a path that more of them have tells nothing
+_SAME_FOLDER = "they were worked on in the same folder"
 _WORKTREES = re.compile(r"(?:^|[._-])(?:worktrees?|workspaces|trees|wt)$")
 _SEPARATOR = re.compile(r"[._-]")
 
@@ -72,9 +74,6 @@ class Group:
         return any(each.remotes for each in self.candidates)
 
 
-SAME_FOLDER = "they were worked on in the same folder"
-
-
 def likely_groups(
     candidates: Sequence[Candidate], are_apart: Callable[[list[str], list[str]], bool]
 ) -> list[Group]:
@@ -85,7 +84,7 @@ def likely_groups(
             ours, theirs = groups[one], groups[other]
             if ours is theirs or are_apart(ours.members, theirs.members):
                 continue
-            if ours.has_a_remote and theirs.has_a_remote and reason != SAME_FOLDER:
+            if ours.has_a_remote and theirs.has_a_remote and reason != _SAME_FOLDER:
                 continue
             ours.candidates += theirs.candidates
             ours.reasons = list(dict.fromkeys([*ours.reasons, *theirs.reasons, reason]))
@@ -110,9 +109,13 @@ def _chained(sharing: dict[str, list[Candidate]], reason: str) -> Iterator[Clue]
 
 
 def _same_folder(candidates: Sequence[Candidate]) -> Iterator[Clue]:
-    """Elsewhere, as in containers, many repositories have the same path."""
-    here = _by_key(candidates, lambda each: set(each.folders).difference(each.gone))
-    return _chained(here, SAME_FOLDER)
+    def folders(each: Candidate) -> Iterator[str]:
+        for folder in each.folders:
+            # In containers, many repositories have the same short path, such as /app.
+            if folder not in each.gone or folder.count("/") >= _DEPTH_OF_A_HOMES_FOLDER:
+                yield folder
+
+    return _chained(_by_key(candidates, folders), _SAME_FOLDER)
 
 
 def _same_history(candidates: Sequence[Candidate]) -> Iterator[Clue]:

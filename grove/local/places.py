@@ -41,9 +41,11 @@ def remote_locator(url: str) -> str | None:
     if url.startswith(FOLDER_SCHEME):
         return None
     match = _URL.fullmatch(url) or _SCP.fullmatch(url) or _BARE.fullmatch(url)
-    if not match or not match[2].strip("./"):  # a folder's clone, taken for a host's repository
+    if not match:
         return None
-    return f"{match[1]}/{match[2].rstrip('/').removesuffix('.git')}".lower()
+    path = match[2].rstrip("/").removesuffix(".git")
+    # A careless script can leave an `origin` such as https://host/..git, which names nothing.
+    return f"{match[1]}/{path}".lower() if path.strip("./") else None
 
 
 def place_named(text: str, host: str) -> Place | None:

@@ -153,6 +153,16 @@ def test_27_sibling_folders_with_files_in_common_make_one_proposal(grove):
     assert grove.as_token("bob", projects=["branch0"]).inbox() == []
 
 
+def test_a_laptops_folder_with_two_remotes_is_proposed_but_a_containers_is_not(local):
+    for folder in ("file://laptop/Users/ann/shop", "file://box/app"):
+        for number, remote in enumerate(
+            [SHOP, RENAMED] if "shop" in folder else ["a.org/b/c", "a.org/d/e"]
+        ):
+            turn = {"id": f"{folder}{number}", "conversation": "c", "role": "human", "text": "hi"}
+            local.call("POST", "/v1/turns", turns=[turn | {"project": remote, "folder": folder}])
+    assert proposed(local) == [("shop", ["store"])]
+
+
 def test_a_rejected_proposal_does_not_come_back(grove):
     for folder in ("/gone/shop", "/gone/shop-admin"):
         work(grove, folder)
@@ -163,7 +173,7 @@ def test_a_rejected_proposal_does_not_come_back(grove):
 
 
 def test_a_remote_that_names_no_repository_is_none():
-    assert place_of("/gone/shop", "https://example.org/.", "laptop").name == "shop"
+    assert place_of("/gone/shop", "https://example.org/..git", "laptop").name == "shop"
 
 
 def test_two_repositories_named_api_stay_apart(local, tmp_path):
