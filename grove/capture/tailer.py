@@ -56,7 +56,10 @@ def read_from_the_start(tx: Tx, key: str) -> None:
 @dataclass(slots=True)
 class Progress:
     turns: int = 0
+    # In a dry run: the size of all turns, then the count and size of a person's or a document's.
     characters: int = 0
+    said_turns: int = 0
+    said_characters: int = 0
     broken: int = 0
     offset: int = 0
     finished: bool = True
@@ -183,9 +186,12 @@ class Tailer:
             with self._store.read() as tx:
                 new = self._turn_writer.new(tx, found)
             progress.turns += len(new)
-            progress.characters += sum(
-                prompt_size(a.message.role, a.message.text, a.message.locator) for a in new
-            )
+            for message in (placed.message for placed in new):
+                size = prompt_size(message.role, message.text, message.locator)
+                progress.characters += size
+                if message.role == "human" or (message.role == "tool" and message.locator):
+                    progress.said_turns += 1
+                    progress.said_characters += size
             return
         with self._store.write() as tx:
             stored = self._turn_writer.store(

@@ -201,5 +201,6 @@ def _grown(thread: ConversationState | None, turns: list[Turn], now: datetime) -
             "last_turn_at": max(thread.last_turn_at, latest),
             "captured_at": now,
             "waiting_since": thread.waiting_since if thread.pending else now,
+            "waiting_from": thread.waiting_from if thread.pending else first.at,
         }
     )

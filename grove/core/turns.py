@@ -1,12 +1,13 @@
 """A turn: one message from a log, kept as evidence."""
 
 import re
+from datetime import UTC, datetime
 from functools import lru_cache
-from typing import Literal
+from typing import Annotated, Literal
 
 from grove.core.times import Instant
 from grove.core.turn_details import NO_DETAIL, OptionalDetail
-from grove.core.values import Basis, Value, digest
+from grove.core.values import IF_SET, Basis, Value, digest
 
 Role = Literal["human", "agent", "tool"]
 BASIS_OF_ROLE: dict[Role, Basis] = {
@@ -86,6 +87,21 @@ class ConversationState(Value):
     failed_turns: int = 0  # the size of the batch last tried
     parked: bool = False  # waits for the operator
     off_the_record: bool = False  # the person said not to save it
+    waiting_from: Annotated[Instant | None, IF_SET] = None  # when its next turn was said
+    # Once the cursor has been moved back: where it was, and the last seq that is wanted again.
+    read_to: Annotated[int, IF_SET] = 0
+    read_again_to: Annotated[int, IF_SET] = 0
+
+    @property
+    def oldest_waiting(self) -> datetime:
+        return self.waiting_from or self.last_turn_at  # an earlier release kept only the latter
+
+    @property
+    def place(self) -> str | None:
+        """In the queue of those that wait: by project, then oldest first."""
+        said = self.oldest_waiting.astimezone(UTC).isoformat(timespec="microseconds")
+        captured = self.waiting_since.astimezone(UTC).isoformat(timespec="microseconds")
+        return f"{self.project} {said} {captured} {self.key}" if self.pending else None
 
     @property
     def audience(self) -> str:

@@ -1,25 +1,25 @@
 """Stores turns that do not come from a watched path."""
 
-import math
 import os
 from pathlib import Path
 
 from grove.capture.documents import is_document
 from grove.capture.reading import LogPlace, Message
-from grove.capture.tailer import Options, Tailer
+from grove.capture.tailer import Options, Progress, Tailer
 from grove.capture.turn_writer import PlacedMessage, TurnWriter
 from grove.core.callers import OWNER, Caller
 from grove.core.errors import Forbidden, InvalidInput
 from grove.core.redaction.text import redact, without_echo
 from grove.core.schemas.deliveries import Delivered, Ingested, IngestRequest, Shipment, ShippedTurn
 from grove.core.times import start_of
-from grove.core.token_sizes import estimated_tokens
 from grove.core.values import digest
 from grove.features.notes.folders import NoteFolders
 from grove.phases.phase import Context
-from grove.phases.update.interpreter import instructions
+from grove.phases.update.estimate import input_tokens
 
 _STEP_SECONDS = 2.0
+_BETWEEN_CHARACTERS = 1_100
+_TURNS_AN_EXCHANGE = 3
 
 
 class Ingest:
@@ -64,18 +64,19 @@ class Ingest:
         progress = self._tailer.read(path, options)
         return Ingested(
             turns=progress.turns,
-            tokens=self._estimate(progress.turns, progress.characters) if request.dry_run else 0,
+            tokens=self._estimate(progress) if request.dry_run else 0,
             broken_lines=progress.broken,
             offset=progress.offset,
             finished=progress.finished,
             error=progress.error,
         )
 
-    def _estimate(self, turns: int, characters: int) -> int:
-        update = self._context.settings.update
-        batches = math.ceil(max(turns / update.batch_turns, characters / update.batch_characters))
-        overhead = len(instructions(self._context.settings, self._context.ontology, "update"))
-        return estimated_tokens(characters + batches * overhead)
+    def _estimate(self, progress: Progress) -> int:
+        """A digest holds what the person said, and a little of what came between."""
+        most = progress.said_characters + progress.said_turns * _BETWEEN_CHARACTERS
+        turns = min(progress.turns, progress.said_turns * _TURNS_AN_EXCHANGE)
+        characters = min(progress.characters, most)
+        return input_tokens(self._context, characters, turns, conversations=min(turns, 1))
 
     def _arrival(self, caller: Caller, turn: ShippedTurn) -> PlacedMessage:
         place = self._context.projects.place(turn.project)

@@ -22,7 +22,8 @@ from grove.graph.write.review import inbox
 from grove.phases.leases import LEASES
 from grove.phases.phase import Context
 from grove.phases.runner import Runner
-from grove.phases.update.phase import BUSY_PATIENCE, NO_MODEL
+from grove.phases.update.choosing import BUSY_PATIENCE
+from grove.phases.update.phase import NO_MODEL
 from grove.store import Tx
 from grove.store.failures import list_failures
 

@@ -24,7 +24,7 @@ from grove.store.projections import Name, Present
 from grove.store.search import Searchable
 
 # Raise it when the fold or the search terms change: every store then rebuilds on opening.
-PROJECTION_VERSION = 4
+PROJECTION_VERSION = 5
 _REBUILD_STEP = 2_000
 
 
@@ -134,6 +134,7 @@ def rebuild(tx: Tx, ontology: Ontology) -> None:
         tx.search.index_turns(page)
         add_to_conversations(tx, page)
         note_privacy_requests(tx, page)
+    tx.threads.put_many({thread.key: thread for thread in tx.threads.with_pending()})  # its queue
     tx.rewrote_history()
 
 

@@ -21,6 +21,7 @@ _NO_CREDIT = re.compile(
 )
 _BAD_KEY = re.compile(r"api[ _-]?key", re.IGNORECASE)
 _REFUSALS = (400, 422)
+_UNCLEAR = (403, 408, 500, 502, 504)  # a firewall answers 403 to text that it dislikes
 _WAIT = "Grove tries again by itself; nothing is lost."
 _CHECK_CREDIT = "Check the account's credit, billing and spending limit."
 _CHECK_KEY = "Check GROVE_MODEL__API_KEY."
@@ -34,7 +35,11 @@ _NEXT_STEPS = {
 _LONGEST_MESSAGE = 600
 
 
-class ModelTimeout(ModelOutage):
+class UnclearOutage(ModelOutage):
+    """It looks like the server's fault, but this request may have caused it."""
+
+
+class ModelTimeout(UnclearOutage):
     """The one outage that may have been billed."""
 
 
@@ -73,7 +78,8 @@ class Faults:
             )
         if status == 429:
             answered = self._sentence(f"answered 429 (rate limit): {error_message(body)}")
-        return ModelOutage(answered, _NEXT_STEPS.get(status, _WAIT), _retry_after(headers))
+        kind = UnclearOutage if status in _UNCLEAR else ModelOutage
+        return kind(answered, _NEXT_STEPS.get(status, _WAIT), _retry_after(headers))
 
     def _sentence(self, what: str) -> str:
         message = f"The model at {self.url} {what}"

@@ -60,6 +60,7 @@ THREADS = StoredKind(
     "thread",
     ConversationState,
     weight=lambda thread: thread.pending,
+    place=lambda thread: thread.place,
     merge=only_if_empty,
     forget=None,
 )

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T", bound=BaseModel)
 ALL = 2**31 - 1
-_LAST_KEY = "\U0010ffff"
+LAST_KEY = "\U0010ffff"
 
 STORED_KINDS: dict[str, "StoredKind[Any]"] = {}
 
@@ -43,6 +43,8 @@ class StoredKind(Generic[T]):
     model: type[T]
     weight: Callable[[T], int] = lambda _: 0  # how much work a document stands for; indexed
     _: KW_ONLY
+    # Where a document stands in the kind's queue, or None if it does not wait; indexed.
+    place: Callable[[T], str | None] = lambda _: None
     # False if it belongs to one store or one process, and is made again where it is needed.
     exported: bool = True
     # From the store's own document and the export's, what a restore stores; None for no change.
@@ -77,13 +79,20 @@ class Entries(Generic[T]):
     def items(self, prefix: str = "", *, last: int | None = None) -> dict[str, T]:
         """In key order; with `last`, only that many from the end, in reverse."""
         query = "entries_in_range" if last is None else "last_entries_in_range"
-        return self._load(query, low=prefix, high=prefix + _LAST_KEY, limit=last or ALL)
+        return self._load(query, low=prefix, high=prefix + LAST_KEY, limit=last or ALL)
 
     def all(self, prefix: str = "") -> list[T]:
         return list(self.items(prefix).values())
 
     def with_pending(self) -> list[T]:
         return list(self._load("weighty_entries").values())
+
+    def in_queue(self, low: str, high: str, limit: int) -> list[T]:
+        """The first with a place from `low` up to, but not at, `high`."""
+        return list(self._load("entries_in_queue", low=low, high=high, limit=limit).values())
+
+    def last_in_queue(self, low: str, high: str) -> T | None:
+        return next(iter(self._load("last_entry_in_queue", low=low, high=high).values()), None)
 
     def total_pending(self) -> int:
         return int(self._session.run("total_weight", kind=self._kind.kind)[0]["weight"])
@@ -92,9 +101,14 @@ class Entries(Generic[T]):
         self.put_many({key: value})
 
     def put_many(self, values: Mapping[str, T]) -> None:
-        kind, weight = self._kind.kind, self._kind.weight
         rows = [
-            {"kind": kind, "key": key, "weight": weight(value), "doc": value.model_dump_json()}
+            {
+                "kind": self._kind.kind,
+                "key": key,
+                "weight": self._kind.weight(value),
+                "place": self._kind.place(value),
+                "doc": value.model_dump_json(),
+            }
             for key, value in values.items()
         ]
         self._session.run_each("put_entry", rows)

@@ -244,9 +244,9 @@ def test_the_prompts_worked_example_is_a_valid_reply_with_real_quotes(lite, mode
     assert lite.run("update")["counts"]["written"] == 5
 
 
-def test_it_waits_for_quiet_and_takes_live_conversations_first(lite, model, clock):
+def test_it_waits_for_quiet_and_takes_live_projects_first(lite, model, clock):
     clock.now = FRIDAY
-    lite.say("an old one", conversation="old", at=MONDAY)
+    lite.say("an old one", project="dormant", at=MONDAY)
     lite.say("a live one", conversation="live")
     assert lite.memory.runner.tick("update") is None
 

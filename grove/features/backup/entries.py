@@ -42,7 +42,7 @@ class EntryMerge:
                 taken = self._merged(kind, entries)
             else:
                 taken = [entry for entry in entries if self._takes_unknown(entry, held)]
-            self._session.run_each("put_entry", [entry.row() for entry in taken])
+            self._session.run_each("put_entry", [entry.row(_place(entry)) for entry in taken])
             added = sum(entry.key not in held for entry in taken)
             tally.added.update(entries=added)
             tally.present.update(entries=len(held))
@@ -70,3 +70,8 @@ class EntryMerge:
         if path and content and not path.exists():
             write_private(path, b64decode(content))
             self._tally.files.append(path)
+
+
+def _place(entry: ExportEntry) -> str | None:
+    kind = STORED_KINDS.get(entry.shelf)
+    return kind.place(kind.model.model_validate(entry.value)) if kind and entry.weight else None

@@ -40,9 +40,10 @@ class ExportEntry(Value):
     # The file on disk that the document names, in base64.
     file: Annotated[str | None, Field(exclude_if=lambda content: content is None)] = None
 
-    def row(self) -> Row:
+    def row(self, place: str | None = None) -> Row:
         doc = to_json(self.value).decode()
-        return {"kind": self.shelf, "key": self.key, "weight": self.weight, "doc": doc}
+        named = {"kind": self.shelf, "key": self.key}
+        return named | {"weight": self.weight, "place": place, "doc": doc}
 
 
 _SECTIONS: dict[str, type[BaseModel]] = {

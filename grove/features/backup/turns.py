@@ -110,7 +110,8 @@ def _joined(
     ours: ConversationState | None, theirs: ConversationState | None
 ) -> ConversationState | None:
     if ours is None or theirs is None:
-        return ours or (theirs and theirs.model_copy(update={"cursor": 0, **UNTRIED}))
+        unread = {"cursor": 0, "read_to": 0, "read_again_to": 0, **UNTRIED}  # its seqs are not ours
+        return ours or (theirs and theirs.model_copy(update=unread))
     update = {
         "shared": ours.shared and theirs.shared,
         "off_the_record": ours.off_the_record or theirs.off_the_record,

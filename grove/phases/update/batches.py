@@ -1,36 +1,38 @@
 """Cuts a conversation's uninterpreted turns into batches, and moves its update cursor."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from itertools import islice
 
-from grove.core.callers import Caller, audience_reader
+from grove.core.callers import GROVE, Caller, audience_reader
 from grove.core.changes import Receipt
 from grove.core.errors import Conflict, InvalidInput
 from grove.core.failures import Failure
 from grove.core.records import Record
 from grove.core.schemas.reads import PendingBatch
-from grove.core.turns import UNTRIED, ConversationState, Turn, prompt_size
+from grove.core.turns import ConversationState, Turn
 from grove.core.values import Standing
 from grove.graph import Graph
 from grove.graph.kept import seeing_kept
+from grove.graph.lookups import records_citing
 from grove.graph.write import Submission
 from grove.phases.extract.doubles import retire_doubles
 from grove.phases.extract.excerpt import STEP
 from grove.phases.phase import Context
+from grove.phases.update.choosing import LOOK_AHEAD
+from grove.phases.update.cursor import advance
 from grove.phases.update.declined import close_if_retried
-from grove.phases.update.digest import digest_of
 from grove.phases.update.judging import awaits_judgement, extracted_from, with_own_quotes
+from grove.phases.update.packing import LONGEST_SPAN, Limits, Part, earlier_speech, fitting, pack
+from grove.phases.update.queue import oldest_first, waiting_projects
 from grove.store import Tx
 from grove.store.failures import close_failure
 
 PHASE = "update"
-_CONTEXT_TURNS = 4
-_CONTEXT_REACH = 40
 _RELATED = 25
 _DIRECTED = 15
+_BLOCKERS = 5
 _RECENT_RECEIPTS = 50
-_LONGEST_SPAN = 2_000  # turns of one conversation, behind a digest
 _DIGEST_CONVERSATIONS = 10  # so that the batch's name stays within its limit
 _DIGEST_RELATED = 15
 
@@ -39,8 +41,8 @@ def sees_thread(caller: Caller, thread: ConversationState) -> bool:
     return caller.sees_turn(thread.project, thread.audience)
 
 
-def live_first(threads: Sequence[ConversationState]) -> list[ConversationState]:
-    return sorted(threads, key=lambda thread: thread.last_turn_at, reverse=True)
+def batch_name(parts: Sequence[Part]) -> str:
+    return "+".join(part.name for part in parts)
 
 
 class Batches:
@@ -50,51 +52,46 @@ class Batches:
         self._context = context
         self._settings = context.settings.update
 
-    def waiting(self, tx: Tx) -> list[ConversationState]:
-        """The conversations with turns to interpret, but for those of ignored projects."""
-        threads = tx.threads.with_pending()
-        projects = {thread.project for thread in threads}
-        ignored = {slug for slug in projects if self._context.projects.ignores(tx, slug)}
-        return [thread for thread in threads if thread.project not in ignored]
-
     def next_for(self, graph: Graph) -> PendingBatch:
-        waiting = self._waiting_for(graph)
-        return self.cut(graph.tx, waiting[0]) if waiting else PendingBatch(batch=None)
+        """The next turns of one conversation, whole."""
+        tx, settings = graph.tx, self._settings
+        for thread in self._waiting_for(graph):
+            most = min(thread.batch_turns or settings.batch_turns, settings.batch_turns)
+            waiting = tx.turns.after(thread.key, thread.cursor, most)
+            if turns := fitting(waiting, settings.batch_characters):
+                return self._batch(tx, [Part(thread, turns, turns, earlier_speech(tx, thread))])
+        return PendingBatch(batch=None)
 
     def next_digest(self, graph: Graph) -> PendingBatch:
         """Digests are short, so one batch holds several conversations of the same readers."""
-        tx, waiting = graph.tx, self._waiting_for(graph)
-        if not waiting:
+        waiting = list(islice(self._waiting_for(graph), LOOK_AHEAD))
+        alike = [thread for thread in waiting if _readers(thread) == _readers(waiting[0])]
+        limits = Limits(self._settings.batch_characters, _DIGEST_CONVERSATIONS)
+        parts = pack(graph.tx, alike, limits)
+        if not parts:
             return PendingBatch(batch=None)
-        first, room = waiting[0], self._settings.batch_characters
-        alike = [t for t in waiting if (t.project, t.audience) == (first.project, first.audience)]
-        names: list[str] = []
-        turns: list[Turn] = []
-        context: list[Turn] = []
-        for thread in alike[:_DIGEST_CONVERSATIONS]:
-            span = tx.turns.after(thread.key, thread.cursor, _LONGEST_SPAN)
-            whole = digest_of(span)
-            fitting = _fitting(whole, room)
-            if not span or (names and _size(whole) > room):
-                continue
-            last = span[-1] if len(fitting) == len(whole) else fitting[-1]
-            names.append(_batch_name(thread, last))
-            turns += fitting
-            context += digest_of(_earlier_speech(tx, thread))[-1:] if fitting else []
-            room -= _size(fitting)
-        if not names:
-            return PendingBatch(batch=None)
-        batch = self._batch(tx, first, "+".join(names), turns, context)
+        batch = self._batch(graph.tx, parts)
         # What structure proves needs no judging, and would only take up room.
         related = [record for record in batch.related if not record.extracted]
         return batch.model_copy(update={"related": related[:_DIGEST_RELATED]})
 
-    def cut(self, tx: Tx, thread: ConversationState) -> PendingBatch:
-        turns = self._turns(tx, thread)
-        if not turns:
-            return PendingBatch(batch=None)
-        name = _batch_name(thread, turns[-1])
-        return self._batch(tx, thread, name, turns, _earlier_speech(tx, thread))
+    def shown(self, tx: Tx, parts: Sequence[Part]) -> PendingBatch:
+        """For the model. On a second reading, the first one's records come first."""
+        batch = self._batch(tx, parts)
+        again = [turn.id for part in parts if part.thread.read_to for turn in part.span]
+        citing = records_citing(self.graph_of(tx, parts[0].thread), again) if again else []
+        first = [record for record in citing if not record.extracted]
+        related = {record.id: record for record in (*first, *batch.related)}
+        return batch.model_copy(update={"related": list(related.values())})
+
+    def pass_over(self, tx: Tx, part: Part) -> bool:
+        """For turns with nothing new. False if they have changed since they were looked at."""
+        try:
+            thread, turns = self._claim(tx, GROVE, part.name)
+        except (Conflict, InvalidInput):
+            return False
+        self._consume(tx, thread, turns)
+        return True
 
     def commit(self, tx: Tx, batch: str, submission: Submission) -> Receipt:
         """The changes, their receipt and the cursor, all or nothing."""
@@ -108,18 +105,16 @@ class Batches:
         threads = []
         for name in batch.split("+"):
             thread, turns = self._claim(tx, submission.caller, name)
-            quotable |= {turn.id: turn for turn in (*_earlier_speech(tx, thread), *turns)}
+            quotable |= {turn.id: turn for turn in (*earlier_speech(tx, thread), *turns)}
             threads.append(thread)
-            self._advance(tx, thread, turns)
-            close_failure(tx, PHASE, thread.key)
-            close_if_retried(tx, thread)
-        if len({(thread.project, thread.audience) for thread in threads}) > 1:
+            self._consume(tx, thread, turns)
+        if len({_readers(thread) for thread in threads}) > 1:
             raise _no_such_batch(batch)
-        graph, project = self._graph(tx, threads[0]), threads[0].project
+        graph, project = self.graph_of(tx, threads[0]), threads[0].project
         within = replace(
             submission,
             changes=with_own_quotes(graph, submission.changes, quotable),
-            caller=submission.caller.within(project),
+            caller=submission.caller.within(*tx.merges.with_same_readers(project)),
             project=project,
             turns=quotable,
         )
@@ -133,38 +128,41 @@ class Batches:
         if thread and thread.failed_turns:
             turns = tx.turns.after(thread.key, thread.cursor, thread.failed_turns)
             if turns:
-                self._advance(tx, thread, turns)
+                advance(tx, thread, turns, self._settings.batch_turns)
 
     def retry(self, tx: Tx, failure: Failure) -> None:
         if thread := tx.threads.get(failure.key):
             fresh = {"parked": False, "attempts": 0, "attempted_at": None}
             tx.threads.put(thread.key, thread.model_copy(update=fresh))
 
-    def _turns(self, tx: Tx, thread: ConversationState) -> list[Turn]:
-        most = min(thread.batch_turns or self._settings.batch_turns, self._settings.batch_turns)
-        turns = tx.turns.after(thread.key, thread.cursor, most)
-        return _fitting(turns, self._settings.batch_characters)
+    def _consume(self, tx: Tx, thread: ConversationState, turns: list[Turn]) -> None:
+        advance(tx, thread, turns, self._settings.batch_turns)
+        close_failure(tx, PHASE, thread.key)
+        close_if_retried(tx, thread)
 
-    def _waiting_for(self, graph: Graph) -> list[ConversationState]:
-        return live_first([t for t in self.waiting(graph.tx) if sees_thread(graph.caller, t)])
+    def _waiting_for(self, graph: Graph) -> Iterator[ConversationState]:
+        for slugs in waiting_projects(graph.tx, self._context.projects, graph.caller):
+            waiting = oldest_first(graph.tx, slugs, {})
+            yield from (thread for thread in waiting if sees_thread(graph.caller, thread))
 
-    def _graph(self, tx: Tx, thread: ConversationState) -> Graph:
+    def graph_of(self, tx: Tx, thread: ConversationState) -> Graph:
         """Shows nothing that a reader of the conversation may not see."""
-        reader = seeing_kept(self._context.store, audience_reader(thread))
+        members = tx.merges.with_same_readers(thread.project)
+        reader = seeing_kept(self._context.store, audience_reader(thread, members))
         return Graph(tx, self._context.ontology, reader, project=thread.project)
 
-    def _batch(
-        self, tx: Tx, thread: ConversationState, name: str, turns: list[Turn], context: list[Turn]
-    ) -> PendingBatch:
-        graph = self._graph(tx, thread)
+    def _batch(self, tx: Tx, parts: Sequence[Part]) -> PendingBatch:
+        thread = parts[0].thread
+        graph = self.graph_of(tx, thread)
+        turns = [turn for part in parts for turn in part.shown]
         extracted = extracted_from(graph, turns)
         noted = {record.id: record for record in extracted if awaits_judgement(record)}
         related = {r.id: r for r in (*extracted, *self._related(graph, thread.project, turns))}
         return PendingBatch(
-            batch=name,
+            batch=batch_name(parts),
             project=thread.project,
             turns=turns,
-            context=context,
+            context=[turn for part in parts for turn in part.context],
             related=[record for record in related.values() if record.id not in noted],
             noted=list(noted.values()),
         )
@@ -177,7 +175,11 @@ class Batches:
         recent = graph.detailed(list(dict.fromkeys(filter(None, written)))[:_DIRECTED])
         speech = [turn.text for turn in turns if turn.role != "tool" or turn.source.locator]
         similar = self._context.recaller.related(graph, "\n".join(speech), _RELATED)
-        records = {record.id: record for record in similar} | recent
+        records = {record.id: record for record in similar if not _is_old_work(record)} | recent
+        # A few words in a long batch may end a blocker, and a search would miss it.
+        blockers = [r for r in graph.records(graph.ids("blocker")).values() if r.active]
+        blockers.sort(key=lambda record: record.valid_from, reverse=True)
+        records = {record.id: record for record in blockers[:_BLOCKERS]} | records
         return [record for record in records.values() if record.standing is not Standing.RETRACTED]
 
     def _claim(self, tx: Tx, caller: Caller, batch: str) -> tuple[ConversationState, list[Turn]]:
@@ -190,45 +192,20 @@ class Batches:
             raise Conflict("The batch has been interpreted already. Fetch the next pending batch.")
         # Read again, since a turn may have been forgotten while it was being interpreted.
         last = int(numbers[1])
-        most = min(max(last - thread.cursor, 0), _LONGEST_SPAN)
+        most = min(max(last - thread.cursor, 0), LONGEST_SPAN)
         turns = [t for t in tx.turns.after(thread.key, thread.cursor, most) if t.seq <= last]
         if not turns or turns[-1].seq != last:
             raise Conflict("The batch's turns have changed. Fetch the pending batch again.")
         return thread, turns
 
-    def _advance(self, tx: Tx, thread: ConversationState, turns: list[Turn]) -> None:
-        # After a split, batches grow back by steps, in case the bad turn is still ahead.
-        grown = thread.batch_turns and thread.batch_turns * 2
-        update: dict[str, Any] = {
-            "cursor": turns[-1].seq,
-            "pending": max(thread.pending - len(turns), 0),
-            "batch_turns": grown if grown and grown < self._settings.batch_turns else None,
-            **UNTRIED,
-        }
-        tx.threads.put(thread.key, thread.model_copy(update=update))
+
+def _is_old_work(record: Record) -> bool:
+    return record.extracted and record.type in ("event", "system")
 
 
-def _batch_name(thread: ConversationState, last: Turn) -> str:
-    return f"{thread.key}.{thread.cursor}.{last.seq}"
+def _readers(thread: ConversationState) -> tuple[str, str]:
+    return thread.project, thread.audience
 
 
 def _no_such_batch(batch: str) -> InvalidInput:
     return InvalidInput(f"There is no batch {batch[:80]!r}. Use the one from /v1/pending.")
-
-
-def _size(turns: Sequence[Turn]) -> int:
-    return sum(prompt_size(turn.role, turn.text, turn.source.locator) for turn in turns)
-
-
-def _fitting(turns: list[Turn], room: int) -> list[Turn]:
-    """The first turns that fit, and the very first even if it does not."""
-    for count, turn in enumerate(turns):
-        room -= _size([turn])
-        if count and room < 0:
-            return turns[:count]
-    return turns
-
-
-def _earlier_speech(tx: Tx, thread: ConversationState) -> list[Turn]:
-    earlier = tx.turns.before(thread.key, thread.cursor + 1, _CONTEXT_REACH)
-    return [turn for turn in earlier if turn.role != "tool"][-_CONTEXT_TURNS:]

@@ -1,22 +1,38 @@
 """A model's claims that the rules declined. The cursor moves on, so the ledger tells."""
 
-from grove.core.changes import Receipt
+from collections import defaultdict
+from collections.abc import Sequence
+
+from grove.core.changes import Change, Receipt
 from grove.core.failures import Failure, NewFailure
-from grove.core.turns import UNTRIED, ConversationState, Turn
+from grove.core.turns import ConversationState
 from grove.core.values import Outcome
+from grove.phases.update.cursor import rewind
+from grove.phases.update.packing import Part
 from grove.store import Tx
 from grove.store.failures import abandon_failure, close_failure, record_failure
-from grove.store.kinds import ALL
 
 _MARK = "/declined/"  # between the conversation's key and its cursor before the batch
 _REASONS_SHOWN = 3
 
 
-def note_declined(tx: Tx, thread: ConversationState, first: Turn, receipt: Receipt) -> None:
+def note_declined(
+    tx: Tx, parts: Sequence[Part], changes: Sequence[Change], receipt: Receipt
+) -> None:
+    """Each is charged to the conversation that it cites, or else to the batch's first."""
+    places = {turn.id: place for place, part in enumerate(parts) for turn in part.span}
+    reasons = defaultdict(list)
+    for change, item in zip(changes, receipt.items, strict=True):
+        if item.outcome is Outcome.DECLINED:
+            cited = change.evidence[0].locator if change.evidence else None
+            reasons[places.get(cited or "", 0)].append(item.reason or "")
+    for place, its_reasons in reasons.items():
+        _record(tx, parts[place], its_reasons, receipt)
+
+
+def _record(tx: Tx, part: Part, reasons: list[str], receipt: Receipt) -> None:
     """A conversation has one such failure, which goes back to the first batch that lost a claim."""
-    reasons = [item.reason or "" for item in receipt.items if item.outcome is Outcome.DECLINED]
-    if not reasons:
-        return
+    thread, first = part.thread, part.shown[0]
     keys = (failure.key for failure in tx.failures.with_pending())
     prefix = f"{thread.key}{_MARK}"
     key = next((key for key in keys if key.startswith(prefix)), f"{prefix}{thread.cursor}")
@@ -46,9 +62,7 @@ def interpret_again(tx: Tx, failure: Failure) -> None:
     if thread is None or thread.off_the_record:
         abandon_failure(tx, failure, "The conversation was forgotten, or is off the record.")
         return
-    earlier = min(int(cursor), thread.cursor)
-    update = {"cursor": earlier, "pending": len(tx.turns.after(key, earlier, ALL)), **UNTRIED}
-    tx.threads.put(key, thread.model_copy(update=update))
+    rewind(tx, thread, int(cursor))
 
 
 def close_if_retried(tx: Tx, thread: ConversationState) -> None:

@@ -1,8 +1,9 @@
 """Has the model read a batch of turns, or a prose directive, and say what to keep."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
+from itertools import groupby
 from typing import Any
 
 from grove.core.changes import Change
@@ -16,12 +17,18 @@ from grove.core.values import Basis
 from grove.llm.budget import TokenUsage
 from grove.llm.model import Model, prompt
 from grove.phases.update.claims import Claims, ModelClaim, ShortClaims, quoting, to_changes
+from grove.phases.update.judging import awaits_judgement
+from grove.phases.update.packing import Limits
 
+_CONVERSATIONS = 20  # in one batch
+_SHORT_CONVERSATIONS = 3
 _CONTEXT_CHARACTERS = 1_500
 _RECORD_CHARACTERS = 900
 _SHORT_RECORDS = 8
 _SHORT_TITLE = 120
-_OUR_TAGS = re.compile(r"<(?=\s*/?\s*(?:turn|records|earlier|new|account)\b)", re.IGNORECASE)
+_OUR_TAGS = re.compile(
+    r"<(?=\s*/?\s*(?:turn|records|earlier|new|account|conversation)\b)", re.IGNORECASE
+)
 
 
 def instructions(settings: Settings, ontology: Ontology, task: str) -> str:
@@ -35,6 +42,13 @@ def instructions(settings: Settings, ontology: Ontology, task: str) -> str:
             prompt(__package__, "example"),
         ]
     )
+
+
+def model_limits(settings: Settings) -> Limits:
+    characters, turns = settings.model_batch_characters, settings.update.batch_turns
+    if settings.model.is_small:
+        return Limits(characters, _SHORT_CONVERSATIONS, turns)
+    return Limits(characters, _CONVERSATIONS, turns, earlier_turns=4, with_work=True)
 
 
 class Interpreter:
@@ -52,8 +66,9 @@ class Interpreter:
         turns = [*batch.context, *batch.turns]
         shown = [*batch.noted, *batch.related]
         labels = {turn.id: f"t{number}" for number, turn in enumerate(turns, start=1)}
-        earlier = [self._turn(t, labels[t.id], _CONTEXT_CHARACTERS) for t in batch.context]
-        new = [self._turn(turn, labels[turn.id], self._longest_turn) for turn in batch.turns]
+        threads = list(dict.fromkeys(turn.thread for turn in batch.turns))
+        earlier = self._section(batch.context, labels, threads, _CONTEXT_CHARACTERS)
+        new = self._section(batch.turns, labels, threads, self._longest_turn)
         user = "\n".join(
             [
                 self._setting(batch.project, shown),
@@ -65,8 +80,9 @@ class Interpreter:
         ids = {label: turn for turn, label in labels.items()}
 
         def cite(claim: ModelClaim) -> dict[str, Any]:
-            named = ids.get(claim.turn, claim.turn[:100])
-            return {"evidence": quoting(claim, locator=named or _turn_with(claim.quote, turns))}
+            if self._is_small and not claim.turn:  # it was not asked for one
+                return {"evidence": quoting(claim, locator=_turn_with(claim.quote, turns))}
+            return {"evidence": quoting(claim, locator=ids.get(claim.turn, claim.turn[:100]))}
 
         return to_changes(reply, cite, {record.id: record for record in shown})
 
@@ -117,17 +133,30 @@ class Interpreter:
                 f"{r.id.rpartition('/')[2]} [{r.status or ''}] {one_line(r.title)[:_SHORT_TITLE]}"
                 for r in judged
             ]
-        return [
-            clipped(record_text(record, self._zone), _RECORD_CHARACTERS)
-            + f"\n  set by revisions: {record.set_by}" * (record.revision > 1)
-            for record in related
-        ]
+        return [self._record(record) for record in related]
+
+    def _record(self, record: Record) -> str:
+        """What structure proves is only named, so that it is not made again."""
+        if record.extracted and not awaits_judgement(record):
+            return f"[{record.id}] {one_line(record.title)[:_SHORT_TITLE]}"
+        text = clipped(record_text(record, self._zone, quotes=0), _RECORD_CHARACTERS)
+        return f"{text}\n  set by revisions: {record.set_by}" if record.revision > 1 else text
 
     def _setting(self, project: str | None, related: Sequence[Record]) -> str:
         records = self._records(related)
         scope = f"Project: {project}. Its own record is project:{project}. " if project else ""
         shown = _inert("\n".join(records)) or "(none yet)"
         return f"{scope}Times are local, in {self._zone}.\n<records>\n{shown}\n</records>"
+
+    def _section(
+        self, turns: Sequence[Turn], labels: Mapping[str, str], threads: list[str], limit: int
+    ) -> list[str]:
+        lines = []
+        for thread, its_turns in groupby(turns, lambda turn: turn.thread):
+            said = [self._turn(turn, labels[turn.id], limit) for turn in its_turns]
+            opening = f'<conversation number="{threads.index(thread) + 1}">'
+            lines += [opening, *said, "</conversation>"] if len(threads) > 1 else said
+        return lines
 
     def _turn(self, turn: Turn, label: str, limit: int) -> str:
         text = clipped(turn.text, prompt_limit(turn.role, turn.source.locator) or limit)
@@ -145,7 +174,7 @@ class Interpreter:
 
 
 def _turn_with(quote: str, turns: Sequence[Turn]) -> str:
-    """For a claim that names no turn: the latest that holds its quote, and a person's if any."""
+    """The latest turn that holds the quote, and a person's if any."""
     holding = [turn for turn in turns if turn.holds(quote)]
     best = max(holding, key=lambda turn: (turn.role == "human", turn.seq), default=None)
     return best.id if best else turns[-1].id  # the reconciler then says that it is not there

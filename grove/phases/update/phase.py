@@ -1,22 +1,24 @@
-"""The update phase: one model call a batch, and a cursor that moves only with the result."""
+"""The update phase: one model call a batch, and cursors that move only with the result."""
 
-from datetime import datetime, timedelta
-from typing import Any
+from collections.abc import Sequence
 
 from grove.core.callers import GROVE
-from grove.core.errors import BadReply, Conflict, Forbidden, LeaseLost, ModelOutage
+from grove.core.changes import Change, Receipt
+from grove.core.errors import BadReply, Conflict, Forbidden, LeaseLost, ModelOutage, RequestRefused
 from grove.core.failures import NewFailure
-from grove.core.schemas.reads import PendingBatch
 from grove.core.schemas.runs import PhaseName, PhaseState
-from grove.core.times import has_passed
-from grove.core.turns import ConversationState
 from grove.graph.write import Origin, Submission
+from grove.llm.faults import UnclearOutage
 from grove.phases.extract.extraction import Extraction
 from grove.phases.phase import Context, PhaseRun
 from grove.phases.retries import back_off, halved
-from grove.phases.update.batches import Batches, live_first
+from grove.phases.update.batches import Batches, batch_name
+from grove.phases.update.choosing import Chooser, Suspects
+from grove.phases.update.cursor import amend
 from grove.phases.update.declined import note_declined
-from grove.phases.update.interpreter import Interpreter
+from grove.phases.update.interpreter import Interpreter, model_limits
+from grove.phases.update.packing import Part, pack
+from grove.phases.update.second_reading import SecondReading
 from grove.store import Tx
 from grove.store.failures import record_failure
 
@@ -28,10 +30,14 @@ _SPLIT_AFTER = 2  # failed attempts
 _PARK_AFTER = 3
 _GIVE_UP_AFTER = 12  # more than splitting can take, so only crashes get this far
 _BATCHES_A_RUN = 20
-BUSY_PATIENCE = 10  # quiet periods, for a conversation that never goes quiet
+_REFUSALS_IN_A_ROW = 10  # of different conversations, before the settings get the blame
+_REFUSED_PAUSE = 3_600  # seconds
+_ATTEMPT = {"attempts", "attempted_at", "batch_turns", "failed_turns"}
 
 
 class Update:
+    """Has the model interpret the waiting turns, each project's oldest first."""
+
     name: PhaseName = "update"
 
     def __init__(
@@ -40,111 +46,137 @@ class Update:
         self._context = context
         self._extraction = extraction
         self._settings = context.settings.update
+        self._limits = model_limits(context.settings)
         self._batches = batches
         self._interpreter = interpreter
-        self._met_outage: str | None = None
+        self._suspects = Suspects()
+        self._refused: set[str] = set()  # since the last reply
 
     def due(self, tx: Tx, state: PhaseState) -> str | None:
-        if self._context.model.name and any(
-            self._is_ready(t, tx.now) for t in self._batches.waiting(tx)
-        ):
-            return "new turns"
-        return None
+        chooser = Chooser(self._context, self._suspects, forced=False)
+        return "new turns" if self._context.model.name and chooser.next(tx) else None
 
     def run(self, phase_run: PhaseRun) -> None:
         self._extraction.catch_up(phase_run.took, phase_run.id)  # so that a model sees its records
         if not self._context.model.name:
             phase_run.note = NO_MODEL
             return
-        done: set[str] = set()
+        chooser = Chooser(self._context, self._suspects, forced=phase_run.forced)
         with self._context.store.read() as tx:
             last_seq = tx.head.seq  # so that a run ends, however fast the logs grow
         while self._context.throttle.carry_on() and (
             phase_run.forced or len(phase_run.looked_at) < _BATCHES_A_RUN
         ):
             with self._context.store.read() as tx:
-                thread = self._choose(tx, phase_run, done)
-                if thread is None:
-                    return
-                batch = self._batches.cut(tx, thread)
-            if not self._interpret(phase_run, thread, batch, last_seq):
-                done.add(thread.key)
+                threads = chooser.next(tx)
+                parts = pack(tx, threads, self._limits)
+            if not threads:
+                return
+            is_in_time = bool(parts) and parts[0].span[0].seq <= last_seq
+            if not (is_in_time and self._take(phase_run, parts)):
+                left = [part.thread for part in parts if part.shown and is_in_time] or threads
+                chooser.done.add(left[0].key)
 
-    def _choose(self, tx: Tx, phase_run: PhaseRun, done: set[str]) -> ConversationState | None:
-        threads = [
-            thread
-            for thread in live_first(self._batches.waiting(tx))
-            if thread.key not in done and (phase_run.forced or self._is_ready(thread, tx.now))
-        ]
-        # What looked like an outage may be that one conversation's doing, so others go first.
-        return min(threads, key=lambda thread: thread.key == self._met_outage, default=None)
+    def _take(self, phase_run: PhaseRun, parts: list[Part]) -> bool:
+        """False if the first conversation with news must wait for another run."""
+        is_passed = self._pass_over(phase_run, [part for part in parts if not part.shown])
+        news = [part for part in parts if part.shown]
+        if not news:
+            return is_passed
+        return self._interpret(phase_run, news) or len(news) > 1
 
-    def _is_ready(self, thread: ConversationState, now: datetime) -> bool:
-        if thread.parked:
+    def _pass_over(self, phase_run: PhaseRun, parts: list[Part]) -> bool:
+        """Moves past turns that hold nothing new, with no call."""
+        if not parts:
             return False
-        if thread.attempted_at:
-            wait = back_off(self._settings.retry_seconds, thread.attempts)
-            return has_passed(wait, thread.attempted_at, now)
-        quiet = timedelta(seconds=self._settings.quiet_seconds)
-        return (
-            has_passed(quiet, thread.captured_at, now)
-            or has_passed(quiet * BUSY_PATIENCE, thread.waiting_since, now)
-            or thread.pending >= self._settings.batch_turns
-        )
+        with phase_run.write() as tx:
+            passed = [part for part in parts if self._batches.pass_over(tx, part)]
+        phase_run.counts.update(skipped_turns=sum(len(part.span) for part in passed))
+        return bool(passed)
 
-    def _interpret(
-        self, phase_run: PhaseRun, thread: ConversationState, batch: PendingBatch, last_seq: int
-    ) -> bool:
-        """False if the conversation is to be left alone for the rest of this run."""
-        if batch.batch is None or batch.turns[0].seq > last_seq:
-            return False
-        phase_run.looked_at.append(batch.batch)
-        phase_run.at = batch.turns[0].source
+    def _interpret(self, phase_run: PhaseRun, parts: list[Part]) -> bool:
+        keys = [part.thread.key for part in parts]
+        with self._context.store.read() as tx:
+            batch = self._batches.shown(tx, parts)
+        phase_run.looked_at.append(batch_name(parts))
+        phase_run.at = parts[0].shown[0].source
         try:
-            self._note_attempt(phase_run, thread, len(batch.turns))
+            self._note_attempt(phase_run, parts)
             changes = self._interpreter.batch(batch, phase_run.usage)
-            submission = Submission(changes, GROVE, Origin.LOG, author=self.name, run=phase_run.id)
             with phase_run.write() as tx:
-                receipt = self._batches.commit(tx, batch.batch, submission)
-                note_declined(tx, thread, batch.turns[0], receipt)
-        except ModelOutage:
-            self._met_outage = thread.key
-            before = thread.model_dump(
-                include={"attempts", "attempted_at", "batch_turns", "failed_turns"}
-            )
-            with phase_run.write() as tx:
-                _amend(tx, thread, before)  # no batch is to blame
+                receipt = self._commit(tx, phase_run, parts, changes)
+        except ModelOutage as outage:
+            if isinstance(outage, UnclearOutage):
+                self._suspects.add(keys)
+            self._withdraw_attempt(phase_run, parts, _ATTEMPT)  # no batch is to blame
             raise
-        except (BadReply, Forbidden) as error:
-            self._record_failure(phase_run, thread, batch, str(error))
-            return False
         except LeaseLost:
             raise
-        except Conflict:
-            return False  # a working agent took it meanwhile, or some of it was forgotten
+        except (BadReply, Forbidden, Conflict) as error:
+            self._failed(phase_run, parts, error)
+            return False
+        self._suspects.clear(keys)
+        self._refused.clear()
         phase_run.took(receipt)
-        phase_run.counts.update(batches=1, turns=len(batch.turns))
+        phase_run.counts.update(batches=1, turns=sum(len(part.span) for part in parts))
         return True
 
-    def _note_attempt(self, phase_run: PhaseRun, thread: ConversationState, size: int) -> None:
-        """Written before the call as if it had failed, so that a crash counts."""
-        if size == 1 and thread.attempts >= _GIVE_UP_AFTER and not phase_run.forced:
-            raise BadReply("Grove stopped each time that it interpreted this turn.")
-        attempts = thread.attempts + 1
-        with phase_run.write() as tx:
-            update = {"attempts": attempts, "attempted_at": tx.now, "failed_turns": size}
-            smaller = {"batch_turns": halved(size)} if attempts >= _SPLIT_AFTER else {}
-            _amend(tx, thread, update | smaller)
+    def _commit(
+        self, tx: Tx, phase_run: PhaseRun, parts: list[Part], changes: list[Change]
+    ) -> Receipt:
+        held: frozenset[int] = frozenset()
+        if again := [turn for part in parts if part.thread.read_to for turn in part.span]:
+            graph = self._batches.graph_of(tx, parts[0].thread)
+            changes, held = SecondReading(graph, again).fit(changes)
+        submission = Submission(
+            changes, GROVE, Origin.LOG, author=self.name, run=phase_run.id, held=held
+        )
+        receipt = self._batches.commit(tx, batch_name(parts), submission)
+        note_declined(tx, parts, changes, receipt)
+        return receipt
 
-    def _record_failure(
-        self, phase_run: PhaseRun, thread: ConversationState, batch: PendingBatch, cause: str
+    def _note_attempt(self, phase_run: PhaseRun, parts: Sequence[Part]) -> None:
+        """Written before the call as if it had failed, so that a crash counts."""
+        is_hopeless = len(parts[0].shown) == 1 and parts[0].thread.attempts >= _GIVE_UP_AFTER
+        if is_hopeless and not phase_run.forced:
+            raise BadReply("Grove stopped each time that it interpreted this turn.")
+        with phase_run.write() as tx:
+            for part in parts:
+                count = part.thread.attempts + 1
+                update = {"attempts": count, "attempted_at": tx.now, "failed_turns": len(part.span)}
+                if count >= _SPLIT_AFTER:
+                    update["batch_turns"] = halved(len(part.shown))
+                amend(tx, part.thread, update)
+
+    def _withdraw_attempt(
+        self, phase_run: PhaseRun, parts: Sequence[Part], fields: set[str]
     ) -> None:
-        attempts, source = thread.attempts + 1, batch.turns[0].source
-        parked = len(batch.turns) == 1 and attempts >= _PARK_AFTER
+        with phase_run.write() as tx:
+            for part in parts:
+                amend(tx, part.thread, part.thread.model_dump(include=fields))
+
+    def _failed(self, phase_run: PhaseRun, parts: list[Part], error: Exception) -> None:
+        if len(parts) > 1:
+            # Nobody knows whose fault it was. With `failed_turns` left set, each now goes alone.
+            self._withdraw_attempt(phase_run, parts, _ATTEMPT - {"failed_turns"})
+            return
+        if isinstance(error, Conflict):
+            return  # a working agent took it meanwhile, or some of it was forgotten
+        self._record_failure(phase_run, parts[0], str(error))
+        if isinstance(error, RequestRefused) and not parts[0].thread.attempts:
+            self._refused.add(parts[0].thread.key)
+            if len(self._refused) >= _REFUSALS_IN_A_ROW:
+                advice = "Mend the settings and restart, or run `grove run update`."
+                raise ModelOutage(f"Every request is refused. {error}", advice, _REFUSED_PAUSE)
+
+    def _record_failure(self, phase_run: PhaseRun, part: Part, cause: str) -> None:
+        thread, source = part.thread, part.shown[0].source
+        attempts = thread.attempts + 1
+        parked = len(part.shown) == 1 and attempts >= _PARK_AFTER
         phase_run.error = cause
         phase_run.counts.update(failed=1)
         with phase_run.write() as tx:
-            if not _amend(tx, thread, {"parked": parked}):
+            if not amend(tx, thread, {"parked": parked}):
                 return
             new_failure = NewFailure(
                 phase=self.name,
@@ -162,12 +194,3 @@ class Update:
                 else tx.now + back_off(self._settings.retry_seconds, attempts),
             )
             record_failure(tx, new_failure)
-
-
-def _amend(tx: Tx, seen: ConversationState, update: dict[str, Any]) -> bool:
-    """Capture may have added turns since; a cursor that moved means the batch is gone."""
-    thread = tx.threads.get(seen.key)
-    if thread is None or thread.cursor != seen.cursor:
-        return False
-    tx.threads.put(thread.key, thread.model_copy(update=update))
-    return True

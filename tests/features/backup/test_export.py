@@ -59,7 +59,9 @@ def test_any_shelf_is_carried_across_pages_but_no_lease(grove, elsewhere, monkey
     source, keys = elsewhere(), ["", "a", "b", "é", "\uffee", "🌳", "z"]
     with source.memory.store.write() as tx:
         for kind in ("novel", "lease"):
-            rows = [{"kind": kind, "key": key, "weight": 2, "doc": "{}"} for key in keys]
+            rows = [
+                {"kind": kind, "key": key, "weight": 2, "place": None, "doc": "{}"} for key in keys
+            ]
             tx.session.run_each("put_entry", rows)
 
     restore(grove, exported(source))

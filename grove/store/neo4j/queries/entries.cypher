@@ -14,12 +14,25 @@ RETURN e.key AS key, e.doc AS doc;
 // name: weighty_entries
 MATCH (e:GroveEntry {kind: $kind}) WHERE e.weight > 0 RETURN e.key AS key, e.doc AS doc;
 
+// name: entries_in_queue
+MATCH (e:GroveEntry {kind: $kind}) USING INDEX e:GroveEntry(kind, place)
+WHERE e.place >= $low AND e.place < $high
+WITH e ORDER BY e.kind, e.place LIMIT $limit
+RETURN e.key AS key, e.doc AS doc;
+
+// name: last_entry_in_queue
+MATCH (e:GroveEntry {kind: $kind}) USING INDEX e:GroveEntry(kind, place)
+WHERE e.place >= $low AND e.place < $high
+WITH e ORDER BY e.kind DESC, e.place DESC LIMIT 1
+RETURN e.key AS key, e.doc AS doc;
+
 // name: total_weight
 MATCH (e:GroveEntry {kind: $kind}) WHERE e.weight > 0 RETURN sum(e.weight) AS weight;
 
 // name: put_entry
 UNWIND $rows AS row
-MERGE (e:GroveEntry {kind: row.kind, key: row.key}) SET e.weight = row.weight, e.doc = row.doc;
+MERGE (e:GroveEntry {kind: row.kind, key: row.key})
+SET e.weight = row.weight, e.place = row.place, e.doc = row.doc;
 
 // name: delete_entry
 UNWIND $rows AS row
