@@ -15,6 +15,7 @@ from grove.core.turn_details import TurnKind
 from grove.core.turns import ConversationState, Source, Turn, thread_key
 from grove.core.values import Value
 from grove.graph.conversation_projection import add_to_conversations, summarise_again
+from grove.graph.joining import join_on_proof
 from grove.graph.projects import Projects
 from grove.graph.volunteering import note_privacy_requests
 from grove.local.places import Place
@@ -153,7 +154,7 @@ class TurnWriter:
         tx.search.index_turns(turns)
         queue_for_update(tx, turns, tx.now)
         add_to_conversations(tx, turns)
-        self._projects.join_on_proof(tx, turns)
+        join_on_proof(self._projects, tx, turns)
         self._on_stored(tx, turns)
 
     def announce_corrected(self, tx: Tx, turns: Sequence[Turn]) -> None:
@@ -161,7 +162,7 @@ class TurnWriter:
         if turns:
             summarise_again(tx, turns)
             tx.rewrote_history()
-            self._projects.join_on_proof(tx, turns)
+            join_on_proof(self._projects, tx, turns)
             self._on_stored(tx, turns)
             self._on_corrected(tx, turns)
 

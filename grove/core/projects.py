@@ -5,6 +5,7 @@ from typing import Annotated
 
 from grove.core.ids import SLUG, slugify
 from grove.core.values import IF_SET, Value
+from grove.local.places import is_remote
 
 DEFAULT_PROJECT = "default"  # for logs and directives that say nothing of where they belong
 
@@ -13,6 +14,10 @@ class Project(Value):
     slug: str
     locators: list[str] = []  # `host/org/repo` for a git remote, `file://host/path` for a folder
     merged: Annotated[list[str], IF_SET] = []  # the slugs that were merged into it; never stored
+
+    @property
+    def has_a_remote(self) -> bool:
+        return any(map(is_remote, self.locators))
 
 
 class ProjectList(Value):

@@ -1,6 +1,5 @@
 """Asks a person about projects that are likely one. Proposals are worked out, and never stored."""
 
-import os
 import shlex
 from collections.abc import Iterator
 from functools import partial
@@ -17,7 +16,7 @@ from grove.graph.clues import CLUES, Clues
 from grove.graph.likeness import Candidate, Group, likely_groups
 from grove.graph.merging import APART, are_kept_apart, keep_apart
 from grove.graph.projects import Projects
-from grove.local.places import Place, comparable_path, is_remote, is_repository, local_folder
+from grove.local.places import Place, comparable_path, is_remote, is_repository
 from grove.store import Tx
 
 KIND = "project_merge"
@@ -76,7 +75,7 @@ def doubts(projects: Projects, tx: Tx) -> list[str]:
 def _strays(projects: Projects, tx: Tx) -> Iterator[Place]:
     known = {locator for project in tx.projects.all() for locator in project.locators}
     for locator in sorted(known):
-        if local_folder(locator, projects.host):
+        if projects.folder_here(locator):
             place = projects.place(locator)
             if place.remote and place.remote not in known and not projects.find(tx, place):
                 yield place
@@ -103,9 +102,9 @@ def _candidate(projects: Projects, project: Project, clues: dict[str, Clues]) ->
     for locator in project.locators:
         if is_remote(locator):
             continue
-        path, folder = comparable_path(locator).casefold(), local_folder(locator, projects.host)
+        path, folder = comparable_path(locator).casefold(), projects.folder_here(locator)
         candidate.folders.append(path)
-        if folder is None or not os.path.isdir(folder):  # noqa: PTH112  (Path.is_dir may raise)
+        if folder is None:
             candidate.gone.append(path)
         elif not remotes and is_repository(folder):
             candidate.is_a_checkout = True

@@ -41,6 +41,7 @@ def unmerge(tx: Tx, project: str) -> None:
         raise InvalidInput(f"The project {project!r} was not merged into another.{advice}")
     tx.merges.put(made.model_copy(update={"undone": True, "settled": False}))
     keep_apart(tx, [project, made.into])
+    tx.next_stamp()  # for the caches that last until the next commit
 
 
 def keep_apart(tx: Tx, projects: Collection[str]) -> None:

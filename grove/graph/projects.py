@@ -2,7 +2,6 @@
 
 import difflib
 import os
-from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 
@@ -10,19 +9,15 @@ from grove.core.callers import Caller
 from grove.core.errors import Forbidden, IgnoredProject, InvalidInput, UnknownProject
 from grove.core.projects import Project, slug_for
 from grove.core.settings import CaptureSettings
-from grove.core.turns import Turn
 from grove.core.values import Value, digest
 from grove.graph import merging
-from grove.graph.clues import CLUES, Clues, note_clues
 from grove.graph.ignoring import IgnoreRules
 from grove.local.places import (
     Place,
     folder_key,
     is_remote,
-    is_repository,
     local_folder,
     place_named,
-    repository_name,
     spellings_of,
 )
 from grove.store import StoredKind, Tx
@@ -135,7 +130,7 @@ class Projects:
                 # New logs go to the named project from now on; what is stored does not move.
                 kept = [loc for loc in other.locators if loc not in place]
                 tx.projects.put(other.slug, other.model_copy(update={"locators": kept}))
-        self._add(tx, slug, [place.locator])
+        self.add(tx, slug, [place.locator])
         return self.whole(tx, slug)
 
     def merge(self, tx: Tx, caller: Caller, name: str, into: str) -> Project:
@@ -145,7 +140,7 @@ class Projects:
             if self.ignores(tx, side):
                 raise IgnoredProject(f"The settings ignore {side[:200]!r}, so it cannot be merged.")
         place = self.place(name)
-        if not self.find(tx, place) and (place.remote or self._is_here(place.folder)):
+        if not self.find(tx, place) and (place.remote or self.folder_here(place.folder)):
             self._learn(tx, tx.projects.get(head) or Project(slug=head), place)
             return self.whole(tx, head)
         slug = self.for_reading(tx, caller, name) or ""
@@ -161,14 +156,6 @@ class Projects:
         merging.unmerge(tx, slug)
         return self.whole(tx, slug)
 
-    def join_on_proof(self, tx: Tx, turns: Sequence[Turn]) -> None:
-        """For stored turns. They may show which repository a folder was, now that it is gone."""
-        for clues in note_clues(tx, turns):
-            if clues.remote and self._is_adrift(tx, clues.project):
-                self._join_remote(tx, clues.project, clues.remote)
-            if clues.commits:
-                self._join_same_commits(tx, clues)
-
     def find(self, tx: Tx, place: Place) -> Project | None:
         if not (place.remote or place.folder):
             return tx.projects.get(slug_for(place.name))
@@ -182,7 +169,7 @@ class Projects:
                 continue
             if found is None:
                 # A folder that now holds another repository is another project.
-                if not (place.remote and _has_remote(self.whole(tx, project.slug))):
+                if not (place.remote and self.whole(tx, project.slug).has_a_remote):
                     return project
             elif tx.merges.head(found.slug) == tx.merges.head(project.slug):
                 return project  # so that its conversations go on under one slug
@@ -197,74 +184,41 @@ class Projects:
     def _learn(self, tx: Tx, project: Project, place: Place) -> None:
         if not project.locators:
             tx.projects.put(project.slug, project)
-        self._add(tx, project.slug, list(filter(None, [place.remote, place.folder])))
+        self.add(tx, project.slug, list(filter(None, [place.remote, place.folder])))
         if place.checkout is None:
             return
         before = self._by_checkout(tx, place)
         if before is None:
             CHECKOUTS.on(tx.session).put(digest(place.checkout), Checkout(project=project.slug))
         elif before.slug != project.slug:  # it was given a remote that Grove knew from elsewhere
-            self._join(tx, project.slug, before.slug)
+            self.join(tx, project.slug, before.slug)
 
-    def _add(self, tx: Tx, slug: str, locators: list[str]) -> None:
+    def add(self, tx: Tx, slug: str, locators: list[str]) -> None:
+        """Gives the project those locators that it lacks, and asks nobody's leave."""
         known = self.whole(tx, slug).locators if locators else []
         new = [locator for locator in locators if locator not in known]
         if new and (project := tx.projects.get(slug)):
             tx.projects.put(slug, Project(slug=slug, locators=[*project.locators, *new]))
 
-    def _join_remote(self, tx: Tx, slug: str, remote: str) -> None:
-        place = Place(repository_name(remote), remote, None)
-        if self.ignores(tx, place):
-            return
-        if owner := self.find(tx, place):
-            if self._join(tx, slug, owner.slug):
-                self._add(tx, owner.slug, [remote])
-            return
-        # A worktree's name makes a poor name for the repository.
-        named = Project(slug=slug_for(place.name), locators=[remote])
-        if tx.projects.get(named.slug) is None and self._may_join(tx, slug, named.slug):
-            tx.projects.put(named.slug, named)
-            merging.merge(tx, slug, named.slug)
-        else:
-            self._add(tx, slug, [remote])
-
-    def _join_same_commits(self, tx: Tx, clues: Clues) -> None:
-        """A fork has the same commits, and is another project if its remote says so."""
-        commits = set(clues.commits)
-        for other in CLUES.on(tx.session).all():
-            if other.project == clues.project or commits.isdisjoint(other.commits):
-                continue
-            if self._is_adrift(tx, clues.project):
-                self._join(tx, clues.project, other.project)
-            elif self._is_adrift(tx, other.project):
-                self._join(tx, other.project, clues.project)
-
-    def _join(self, tx: Tx, slug: str, into: str) -> bool:
+    def join(self, tx: Tx, slug: str, into: str) -> bool:
         """The side that has a remote keeps its name. False if it takes a person to join them."""
-        if not self._may_join(tx, slug, into):
+        if not self.may_join(tx, slug, into):
             return False
-        if _has_remote(self.whole(tx, slug)) and not _has_remote(self.whole(tx, into)):
+        if self.whole(tx, slug).has_a_remote and not self.whole(tx, into).has_a_remote:
             slug, into = into, slug
         merging.merge(tx, slug, into)
         return True
 
-    def _may_join(self, tx: Tx, one: str, other: str) -> bool:
+    def may_join(self, tx: Tx, one: str, other: str) -> bool:
         if tx.merges.is_split(one, other) or self.ignores(tx, one) or self.ignores(tx, other):
             return False
         rulings = merging.APART.on(tx.session).all()
         return not merging.are_kept_apart(rulings, tx.merges.members(one), tx.merges.members(other))
 
-    def _is_adrift(self, tx: Tx, slug: str) -> bool:
-        """It has no remote, and no folder that is plainly something else than a repository."""
-        whole = self.whole(tx, slug)
-        if _has_remote(whole):
-            return False
-        here = [local_folder(each, self.host) for each in whole.locators if self._is_here(each)]
-        return all(is_repository(folder) for folder in here if folder)
-
-    def _is_here(self, locator: str | None) -> bool:
+    def folder_here(self, locator: str | None) -> Path | None:
+        """The folder that the locator names, if it is on this machine now."""
         folder = local_folder(locator or "", self.host)
-        return folder is not None and os.path.isdir(folder)  # noqa: PTH112  (Path.is_dir may raise)
+        return folder if folder and os.path.isdir(folder) else None  # noqa: PTH112  (is_dir may raise)
 
     def _new(self, tx: Tx, place: Place) -> Project:
         base = slug_for(place.name)
@@ -277,7 +231,3 @@ def _joined(head: str, members: list[Project]) -> Project:
     locators = dict.fromkeys(locator for member in members for locator in member.locators)
     merged = [member.slug for member in members if member.slug != head]
     return Project(slug=head, locators=list(locators), merged=merged)
-
-
-def _has_remote(project: Project) -> bool:
-    return any(map(is_remote, project.locators))

@@ -9,6 +9,7 @@ import re
 import sys
 import unicodedata
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -90,6 +91,7 @@ def spellings_of(place: Place, host: str) -> set[str]:
     return keys
 
 
+@lru_cache(maxsize=8_192)
 def folder_key(locator: str) -> str:
     """The same for every spelling of a folder's locator."""
     host = locator.removeprefix(FOLDER_SCHEME).partition("/")[0]

@@ -3,6 +3,7 @@
 import pytest
 
 from grove.core.errors import Forbidden, InvalidInput, NotFound
+from grove.core.handoffs import HANDOFF
 from tests.features.backup.story import exported, restore
 from tests.support.grove import link, put
 from tests.support.projects import brief, merge, slugs, unmerge
@@ -68,6 +69,26 @@ def test_undoing_a_merge_gives_each_side_its_own_turns_even_the_later_ones(two):
     assert "wheel wobbles" not in two.recall("wheel", "new").text
     assert "wheel wobbles" in two.recall("wheel", "old").text
     assert "Fire the pots" not in titles(two, "new")
+
+
+def test_the_inbox_and_the_handoff_of_either_side_are_the_merged_projects(two):
+    two.state(put("decision:clay", title="Stoneware", status="accepted"), project="old")
+    two.direct(put("decision:clay", title="Porcelain"), project="old")
+    assert two.call("GET", "/v1/inbox", project="new")["items"] == []
+    two.direct(put(HANDOFF, title="Handoff", body="Sand the rims next."), project="old")
+    merge(two, "old", "new")
+    assert len(two.call("GET", "/v1/inbox", project="new")["items"]) == 1
+    assert "Sand the rims next." in brief(two, "new")["text"]
+
+
+def test_a_merge_can_be_made_again_after_its_undoing(grove):
+    for project in ("old", "new"):
+        grove.say(RULE, project=project, conversation=project)
+    grove.run("update")
+    merge(grove, "old", "new")
+    unmerge(grove, "old")
+    merge(grove, "old", "new")
+    assert titles(grove, "new", type="convention") == [RULE]
 
 
 def test_merges_chain_and_never_make_a_ring(two):
