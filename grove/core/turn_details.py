@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from grove.core.line_hashes import HUNK_PATTERN
 from grove.core.times import Instant
 from grove.core.values import Value
 
@@ -44,6 +45,14 @@ class Commit(Value):
     subject: Annotated[str, _IF_SET] = ""
 
 
+class Edit(Value):
+    """What was written to one file, as hashes of its lines."""
+
+    path: str
+    hunks: tuple[Annotated[str, Field(pattern=HUNK_PATTERN)], ...]
+    whole: Annotated[bool, _IF_SET] = False  # the whole file, so a line may have been there before
+
+
 class Todo(Value):
     text: str
     status: TodoStatus = TodoStatus.PENDING
@@ -61,6 +70,7 @@ class TurnDetail(Value):
     options: Annotated[tuple[Option, ...], _IF_SET] = ()
     picked: Annotated[bool, _IF_SET] = False  # the answer is an option's label, and was not typed
     files: Annotated[tuple[str, ...], _IF_SET] = ()  # changed; relative to the repository
+    edits: Annotated[tuple[Edit, ...], _IF_SET] = ()
     command: Annotated[str, _IF_SET] = ""
     failed: Annotated[bool | None, _IF_KNOWN] = None
     commits: Annotated[tuple[Commit, ...], _IF_SET] = ()
@@ -73,10 +83,15 @@ class TurnDetail(Value):
     def __bool__(self) -> bool:
         return self != NO_DETAIL
 
+    @property
+    def changed_files(self) -> list[str]:
+        """Also those that a shell command wrote."""
+        return list(dict.fromkeys([*self.files, *(edit.path for edit in self.edits)]))
+
     def texts(self) -> list[str]:
         """Each piece of text that came from the log."""
         texts = [self.branch, self.question, self.command]
-        texts += [*self.files, *self.pull_requests, *self.remotes, *self.prompts]
+        texts += [*self.changed_files, *self.pull_requests, *self.remotes, *self.prompts]
         for option in self.options:
             texts += [option.label, option.description]
         for commit in self.commits:
@@ -95,7 +110,9 @@ OptionalDetail = Annotated[TurnDetail, _IF_SET]
 
 def _cleaned(value: Any, clean: Callable[[str], str]) -> Any:
     if isinstance(value, dict):
-        return {name: _cleaned(item, clean) for name, item in value.items()}
+        # Hashes are not text, and look just like a secret.
+        texts = {name: item for name, item in value.items() if name != "hunks"}
+        return value | {name: _cleaned(item, clean) for name, item in texts.items()}
     if isinstance(value, tuple):
         return [_cleaned(item, clean) for item in value]
     is_text = isinstance(value, str) and not isinstance(value, StrEnum)

@@ -132,6 +132,7 @@ def rebuild(tx: Tx, ontology: Ontology) -> None:
     turns = tx.turns.scan()
     while page := list(islice(turns, _REBUILD_STEP)):
         tx.search.index_turns(page)
+        tx.turns.work.add(page)
         add_to_conversations(tx, page)
         note_privacy_requests(tx, page)
     tx.threads.put_many({thread.key: thread for thread in tx.threads.with_pending()})  # its queue

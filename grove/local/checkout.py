@@ -1,5 +1,6 @@
 """What a brief needs to know of the checkout that an agent works in. Standard library only."""
 
+import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -9,6 +10,13 @@ from grove.local.file_hashes import checkout_root
 MOST_INSTRUCTIONS = 200_000  # characters
 _INSTRUCTION_FILES = ("AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md")
 _ON_A_BRANCH = "ref: refs/heads/"
+_LINE_NUMBER = re.compile(r"(?::|#L)(\d{1,9})(?:[-:,]L?\d{1,9})?:?$")
+
+
+def split_line_number(text: str) -> tuple[str, int | None]:
+    """Of `app.py:12`, as editors, compilers and links write it. A range stands for its start."""
+    number = _LINE_NUMBER.search(text)
+    return (text[: number.start()], int(number[1])) if number else (text, None)
 
 
 def branch_of(folder: Path) -> str | None:

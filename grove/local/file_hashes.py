@@ -12,6 +12,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Literal
 
+from grove.local.encodings import decode
+
 MAX_BYTES = 20_000_000
 Comparison = Literal["same", "changed", "missing", "elsewhere"]
 
@@ -47,6 +49,13 @@ def file_hash(root: Path, locator: str) -> str | None:
     path = repository_path(root, locator)
     content = _read(path) if path else None
     return None if content is None else hashlib.sha256(content).hexdigest()
+
+
+def file_text(root: Path, locator: str) -> str | None:
+    """The text of a regular file in the repository, else None."""
+    path = repository_path(root, locator)
+    content = _read(path) if path else None
+    return None if content is None else decode(content, errors="replace")
 
 
 def compare(root: Path, locator: str, expected: str) -> Comparison:

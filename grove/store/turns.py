@@ -8,6 +8,7 @@ from grove.core.times import YEARS, from_micros, micros
 from grove.core.turn_details import NO_DETAIL, TurnDetail
 from grove.core.turns import Role, Source, Turn
 from grove.store.protocol import Row, Session
+from grove.store.work_index import WorkIndex
 
 _PAGE = 1_000
 
@@ -15,17 +16,22 @@ _PAGE = 1_000
 class Turns:
     def __init__(self, session: Session) -> None:
         self._session = session
+        self.work = WorkIndex(session)
 
     def add(self, turns: Sequence[Turn]) -> None:
         self._session.run_each("add_turn", [_row(turn) for turn in turns])
+        self.work.add(turns)
 
     def replace(self, turns: Sequence[Turn]) -> None:
         """Gives each stored turn of the same id this place, role, speaker, text and detail."""
         fields = ("id", "seq", "role", "speaker", "text", "detail")
         rows = [{field: row[field] for field in fields} for row in map(_row, turns)]
         self._session.run_each("replace_turn", rows)
+        self.work.drop([turn.seq for turn in turns])
+        self.work.add(turns)
 
     def delete(self, seqs: Collection[int]) -> None:
+        self.work.drop(seqs)
         self._session.run_each("delete_turn", [{"seq": seq} for seq in seqs])
 
     def known(self, ids: Collection[str]) -> set[str]:

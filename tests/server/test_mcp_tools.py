@@ -12,7 +12,7 @@ from tests.support.agents import FORGERIES, Tools
 from tests.support.grove import link, put
 from tests.support.waiting import free_port
 
-READS = ["recall", "ask", "get", "list", "resume", "schema"]
+READS = ["recall", "ask", "get", "list", "resume", "blame", "schema"]
 
 
 @pytest.fixture

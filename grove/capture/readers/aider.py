@@ -10,9 +10,10 @@ from grove.capture.readers.base import Reader, Role
 from grove.capture.readers.identity import digest
 from grove.capture.readers.tools import Call, calls_grove
 from grove.capture.readers.values import Json, as_text
+from grove.capture.readers.written_lines import replaced_blocks
 from grove.capture.reading import BrokenLine, Message
 from grove.capture.text_lines import AIDER_HEADING, AIDER_HISTORY, LINE
-from grove.core.turn_details import Commit, TurnKind
+from grove.core.turn_details import Commit, Edit, TurnKind
 
 _MARKED = re.compile(r"(####|>)(?: |$)")
 _PADDING = "  "
@@ -104,6 +105,7 @@ class AiderReader(Reader):
             self._read_prompt(text)
         else:
             self.say(self._id("agent", text), "agent", _THINKING.sub("", text))
+            self.state["hunks"] = _hunks_by_file(text)
         self._record = current
 
     def _read_prompt(self, text: str) -> None:
@@ -122,7 +124,10 @@ class AiderReader(Reader):
         """Only what tells of work is kept."""
         self.set_time(None)
         if edit := _EDIT.fullmatch(text):
-            self.report_tool(self._id("tool", text), Call("", "edit", {"path": edit[1]}), "Applied")
+            call = Call("", "edit", {"path": edit[1]})
+            hunks = self.state.get("hunks", {}).get(digest(edit[1]), ())
+            edits = [Edit(path=edit[1], hunks=hunks)]
+            self.report_tool(self._id("tool", text), call, "Applied", edits=edits)
         elif command := _COMMAND.fullmatch(text):
             self.report_tool(self._id("tool", text), Call("", "shell", command[1]), "")
         elif commit := _COMMIT.fullmatch(text):
@@ -131,3 +136,15 @@ class AiderReader(Reader):
 
     def _id(self, *content: str) -> str:
         return self.occurrences.next_id(self.format, *content)
+
+
+def _hunks_by_file(reply: str) -> dict[str, list[str]]:
+    """By a hash of the file's name, which stands alone on a line above its block."""
+    found: dict[str, list[str]] = {}
+    name = ""
+    for lead, hunk in replaced_blocks(reply):
+        lines = [line for line in lead.split("\n") if line.strip() and not line.startswith("```")]
+        name = lines[-1].strip(" `*:") if lines else name
+        if hunk:
+            found.setdefault(digest(name), []).append(hunk)
+    return found

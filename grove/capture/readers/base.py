@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Literal
 
 from pydantic import BaseModel
 
-from grove.capture.readers.changed_files import files_changed
+from grove.capture.readers.changed_files import file_named, files_changed
 from grove.capture.readers.identity import Occurrences, digest
 from grove.capture.readers.prompts import split_prompt
 from grove.capture.readers.questions import Answer
@@ -28,10 +28,11 @@ from grove.capture.readers.tools import (
     tool_text,
 )
 from grove.capture.readers.values import Json, as_name, as_object, as_text, as_time
+from grove.capture.readers.written_lines import edits_made
 from grove.capture.reading import BrokenLine, LogPlace, Message
 from grove.capture.records import LogRecord, LogSource
 from grove.core.redaction.text import redact, valid_unicode, without_echo
-from grove.core.turn_details import NO_DETAIL, TurnDetail, TurnKind
+from grove.core.turn_details import NO_DETAIL, Edit, TurnDetail, TurnKind
 
 Role = Literal["human", "agent", "tool"]
 
@@ -205,6 +206,9 @@ class Reader:
         shown = work_shown(work, result) | shown
         if not (result.failed or result.refused):
             shown["files"] = self._files_changed(work)
+            shown["edits"] = self._in_repository(
+                work, shown.get("edits") or edits_made(work, result)
+            )
         if shown.get("prompts") and work.place:
             written = self.record_at(list(work.place)).get("timestamp")
             shown["started_at"] = as_time(written, self.zone)
@@ -238,6 +242,14 @@ class Reader:
 
     def _files_changed(self, call: Call) -> tuple[str, ...]:
         return files_changed(call, self.root_folder(), self.state.get("folder", ""))
+
+    def _in_repository(self, call: Call, edits: Iterable[Edit]) -> tuple[Edit, ...]:
+        kept = []
+        for edit in edits:
+            path = file_named(edit.path, call, self.root_folder(), self.state.get("folder", ""))
+            if path and edit.hunks:
+                kept.append(edit.model_copy(update={"path": label(path)}))
+        return tuple(kept)
 
     def _detail(self, shown: Json) -> TurnDetail:
         agent = self.format if self.names_agent else ""
@@ -282,6 +294,8 @@ def _context(agent: str, branch: str, headless: bool) -> TurnDetail:
 def _redacted(value: Any) -> Any:
     if isinstance(value, tuple):
         return tuple(map(_redacted, value))
+    if isinstance(value, Edit):
+        return value  # its path is redacted already, and the rest is hashes
     if isinstance(value, BaseModel):
         return value.model_copy(update={name: _redacted(item) for name, item in value})
     if type(value) is not str:

@@ -23,22 +23,30 @@ _LONGEST_PATH = 4096
 
 
 def files_changed(call: Call, first_folder: str, folder: str) -> tuple[str, ...]:
-    folder = as_text(as_object(call.arguments).get("workdir")) or folder
-    paths = (path[:_LONGEST_PATH] for path in _paths_changed(call))
-    files = (within_repository(path, first_folder, folder) for path in paths)
+    edited = path_edited(call)
+    paths = [edited] if edited else _PATCHED_FILE.findall(patch_in(call))[:_MOST_FILES]
+    files = (file_named(path, call, first_folder, folder) for path in paths)
     return tuple(dict.fromkeys(filter(None, files)))
 
 
-def _paths_changed(call: Call) -> list[str]:
-    """As the call wrote them."""
+def file_named(path: str, call: Call, first_folder: str, folder: str) -> str | None:
+    folder = as_text(as_object(call.arguments).get("workdir")) or folder
+    return within_repository(path.strip()[:_LONGEST_PATH], first_folder, folder)
+
+
+def path_edited(call: Call) -> str:
+    """The file of a tool that edits one, as the call wrote it."""
     name = call.name.rpartition("__")[2].lower().replace("_", "")
     fields = as_object(call.arguments)
     if name in _EDITING_TOOLS or (name in _EDITOR_TOOLS and fields.get("command") != "view"):
-        return [path for field in _PATH_FIELDS if (path := as_text(fields.get(field)))][:1]
+        return next((path for field in _PATH_FIELDS if (path := as_text(fields.get(field)))), "")
+    return ""
+
+
+def patch_in(call: Call) -> str:
+    fields = as_object(call.arguments)
     patch = as_text(fields.get("patchText") or fields.get("input")) or command_of(call.arguments)
-    if _PATCH_OPENING not in patch:
-        return []
-    return [path.strip() for path in _PATCHED_FILE.findall(patch)[:_MOST_FILES]]
+    return patch if _PATCH_OPENING in patch else ""
 
 
 def within_repository(path: str, first_folder: str, folder: str) -> str | None:

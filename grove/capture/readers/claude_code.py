@@ -15,6 +15,7 @@ from grove.capture.readers.shell import pull_request_urls
 from grove.capture.readers.tools import UNKNOWN_CALL, Call, Result, calls_grove
 from grove.capture.readers.values import (
     Json,
+    as_list,
     as_name,
     as_object,
     as_objects,
@@ -308,8 +309,10 @@ def _result(record: Json, block: Json, text: str) -> Result:
     if block.get("is_error"):
         refused = claude_text.is_refusal(text) or text.startswith("[Request interrupted by user")
         return Result(text, failed=True, refused=refused)
-    still_running = as_object(record.get("toolUseResult")).get("backgroundTaskId")
-    return Result(text, failed=None if still_running else False)
+    outcome = as_object(record.get("toolUseResult"))
+    hunks = as_objects(outcome.get("structuredPatch"))
+    diff = tuple("\n".join(map(as_text, as_list(hunk.get("lines")))) for hunk in hunks)
+    return Result(text, failed=None if outcome.get("backgroundTaskId") else False, diff=diff)
 
 
 def _plan(record: Json, call: Call) -> str:

@@ -10,6 +10,8 @@ _RUNNING = re.compile(r"^Process running with session ID (\d{1,20})$", re.MULTIL
 _FAILURES = ("apply_patch verification failed", "Script failed", "failed in sandbox")
 _REFUSALS = ("exec command rejected", "patch rejected", "aborted by user")
 _SCRIPTED_COMMAND = re.compile(r'\bcmd"?: ?("(?:[^"\\]|\\.)*+")')
+_ESCAPE = re.compile(r"\\([nt\\])")
+_ESCAPED = {"n": "\n", "t": "\t", "\\": "\\"}
 _HEADING_CHARACTERS = 300
 
 
@@ -34,7 +36,8 @@ def scripted_call(call: Call) -> Call | None:
     """Newer versions call their tools from a script. This is the work that one holds."""
     script = as_text(call.arguments) if call.name == "exec" else ""
     if "tools.apply_patch" in script:
-        return Call(call.id, "apply_patch", script.replace("\\n", "\n"))
+        patch = _ESCAPE.sub(lambda escape: _ESCAPED[escape[1]], script)
+        return Call(call.id, "apply_patch", patch)
     commands = parsed(f"[{','.join(_SCRIPTED_COMMAND.findall(script))}]")
     if commands and isinstance(commands, list):
         return Call(call.id, "exec_command", {"cmd": "\n".join(commands)})

@@ -46,6 +46,7 @@ class Result(NamedTuple):
     text: str
     failed: bool | None = None  # None if the log does not say
     refused: bool = False  # the call was never run
+    diff: tuple[str, ...] = ()  # the hunks of what an edit changed, if the log has them
 
 
 UNKNOWN_CALL = Call("", "tool", None)

@@ -4,6 +4,7 @@ from datetime import datetime
 
 from grove.core.errors import NotFound
 from grove.core.ids import RecordId, is_link, project_of, slugify
+from grove.core.line_hashes import holds_lines
 from grove.core.revisions import Revision
 from grove.core.schemas.forgetting import ForgetRequest
 from grove.core.short_ids import is_short_id
@@ -90,9 +91,9 @@ class ForgetSelection:
             turn.source.locator or "",
             *turn.detail.texts(),
         )
-        return self._is_old(turn.at) and (
-            not self._request.matching or any(map(plan.matches, texts))
-        )
+        phrase = self._request.matching
+        holds_it = not phrase or any(map(plan.matches, texts)) or _wrote(turn, phrase)
+        return holds_it and self._is_old(turn.at)
 
     def _is_old(self, moment: datetime) -> bool:
         return self._before is None or moment < self._before
@@ -143,3 +144,9 @@ def _names_a_record(graph: Graph, name: str) -> bool:
 def _belongs(turn: Turn, conversation: str | None) -> bool:
     """A conversation includes those of its subagents."""
     return conversation in (None, turn.conversation, turn.conversation.partition(":agent-")[0])
+
+
+def _wrote(turn: Turn, phrase: str) -> bool:
+    """An edit's text is clipped, so a line of it may be held as a hash alone."""
+    hunks = [hunk for edit in turn.detail.edits for hunk in edit.hunks]
+    return bool(hunks) and holds_lines(hunks, phrase)

@@ -56,6 +56,11 @@ class Resume(ProjectArgument):
     topic: str | None = Field(default=None, description="Whose handoff. Default: the latest.")
 
 
+class Blame(ProjectArgument):
+    path: str
+    line: Annotated[int, Field(ge=1)] | None = None
+
+
 class Pending(ProjectArgument):
     @computed_field
     def digest(self) -> bool:

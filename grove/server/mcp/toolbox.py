@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
+from grove.client.blaming import blame_here
 from grove.client.connection import MODEL_SECONDS, USUAL_SECONDS, Connection
 from grove.client.here import branch_here, project_here, read_here
 from grove.client.lookup import look_up
@@ -23,6 +24,7 @@ from grove.core.rendering import (
     record_text,
     turn_text,
 )
+from grove.core.schemas.blame import Blame
 from grove.core.schemas.briefs import Brief
 from grove.core.schemas.conversations import ConversationList
 from grove.core.schemas.history import History
@@ -94,6 +96,11 @@ class Toolbox:
         lines += ["Links:", *dict.fromkeys(map(answers.link_line, links))] if links else []
         lines += [f'There are more: pass "after": "{page.next}".'] if page.next else []
         return "\n".join(lines) or "No record matches."
+
+    def blame(self, ask: given.Blame) -> str:
+        if self._in_folder and ask.project != given.ALL_PROJECTS:
+            return blame_here(self._connection, ask.path, ask.project, ask.line, limit=None).text
+        return self._read("POST", "/v1/blame", Blame, ask.model_dump()).text
 
     def schema(self, _: given.Nothing) -> str:
         return ontology_text(self._connection.call("GET", "/v1/schema", Ontology))

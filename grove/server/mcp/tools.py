@@ -42,6 +42,11 @@ TOOLS = {
         given.Resume,
         "The last handoff, open tasks and blockers, standing decisions, and what needs checking.",
     ),
+    "blame": Tool(
+        given.Blame,
+        "Why a line of code is there: the conversation that wrote it, the request, and whether its "
+        "decisions still stand. With no line, a file's history and rules.",
+    ),
     "schema": Tool(given.Nothing, "All record types, statuses and link verbs."),
     "remember": Tool(
         None,

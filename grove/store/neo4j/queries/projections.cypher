@@ -88,7 +88,7 @@ MATCH (i:GroveInboxItem) RETURN i.doc AS doc;
 MATCH (i:GroveInboxItem {id: $id}) RETURN i.doc AS doc;
 
 // name: clear_projections
-MATCH (n:GroveRecord|GroveName|GroveInboxItem|GroveCitation|GroveConversation)
+MATCH (n:GroveRecord|GroveName|GroveInboxItem|GroveCitation|GroveConversation|GroveWorkKey)
 DETACH DELETE n;
 
 // name: links_by_direction

@@ -74,6 +74,7 @@ DELETE FROM names;
 DELETE FROM inbox;
 DELETE FROM citations;
 DELETE FROM conversations;
+DELETE FROM work_keys;
 DELETE FROM records;
 
 -- name: links_by_direction

@@ -1,0 +1,20 @@
+// name: add_work_key
+UNWIND $rows AS row
+CREATE (k:GroveWorkKey) SET k = row;
+
+// name: delete_work_keys
+UNWIND $rows AS row
+MATCH (t:GroveTurn {seq: row.seq})
+WITH collect(t.id) AS turns
+MATCH (k:GroveWorkKey) WHERE k.turn IN turns DETACH DELETE k;
+
+// name: work_with_keys
+// A null filter admits everything, here and below.
+MATCH (k:GroveWorkKey) USING INDEX k:GroveWorkKey(key, project)
+WHERE k.key IN $keys AND k.project IS NOT NULL AND ($audiences IS NULL OR k.audience IN $audiences)
+RETURN k.turn AS turn ORDER BY k.at DESC, turn LIMIT $limit;
+
+// name: work_with_keys_in
+MATCH (k:GroveWorkKey) USING INDEX k:GroveWorkKey(key, project)
+WHERE k.key IN $keys AND k.project IN $projects AND ($audiences IS NULL OR k.audience IN $audiences)
+RETURN k.turn AS turn ORDER BY k.at DESC, turn LIMIT $limit;
