@@ -15,7 +15,7 @@ from typing import Any
 from bench.sandbox import sandbox
 from bench.tables import machine, table
 from bench.timing import ms, seconds
-from grove.cli.connect.entries import program
+from grove.cli.connect.program import command as program
 from grove.client import Client
 from grove.hook.config import Config
 from grove.hook.daemon import Daemon

@@ -120,3 +120,8 @@ def pytest_terminal_summary(terminalreporter):
     if count := sum(neo4j_server.UNAVAILABLE in str(report.longrepr) for report in skipped):
         terminalreporter.section(f"{count} NEO4J TESTS DID NOT RUN", "!", red=True, bold=True)
         terminalreporter.line(neo4j_server.UNAVAILABLE, red=True)
+    if causes := [
+        r.longrepr[2] for r in skipped if isolation.AGENTS_DID_NOT_RUN in str(r.longrepr)
+    ]:
+        terminalreporter.section(f"{len(causes)} REAL AGENTS DID NOT RUN", "!", red=True, bold=True)
+        terminalreporter.line(causes[0], red=True)

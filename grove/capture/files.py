@@ -70,7 +70,7 @@ def placed_messages(
 ) -> list[PlacedMessage]:
     """Leaves out what was said in an ignored folder. `fallback` serves logs that name no place."""
     origins = {message.origin for message in messages}
-    places = {origin: _place(origin, projects, fallback) for origin in origins}
+    places = {origin: place_of_origin(origin, projects, fallback) for origin in origins}
     folders = {message.folder for message in messages} | {origin.folder for origin in origins}
     ignored = {
         folder for folder in folders if folder and projects.ignore_rules.cover_folder(folder)
@@ -90,7 +90,7 @@ def _scoped(message: Message, place: Place) -> Message:
     return replace(message, id=digest(message.id, place.locator))
 
 
-def _place(origin: LogPlace, projects: Projects, fallback: str | None) -> Place:
+def place_of_origin(origin: LogPlace, projects: Projects, fallback: str | None) -> Place:
     if origin.project:
         return projects.place(origin.project)
     found = place_of(origin.folder, origin.remote, projects.host)

@@ -37,6 +37,8 @@ _RECORDS_TO_RECOGNISE = 1000
 _LOG_NAME = re.compile(r"\.(?:(?:jsonl|ndjson|json)(?:\.zst)?|jsonl\.gz|zip)$")
 _LOG_FILES = (AIDER_HISTORY, DATABASE_NAME)
 _SIDE_FOLDERS = frozenset({"tool-results", "tool-outputs", "node_modules", ".git", "__MACOSX"})
+# Beside its database, OpenCode keeps credentials and whole checkouts.
+_OPENCODES_OTHER_FILES = re.compile(r"/opencode/(?:[\w-]*auth\.json$|(?:worktree|snapshot|repos)/)")
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19]")
 _EXPECTED = (
     "Grove reads logs of Claude Code, Codex, Pi, Gemini CLI, OpenCode, Copilot CLI, Cursor, Cline "
@@ -57,6 +59,7 @@ def is_candidate(path: Path) -> bool:
         and not name.endswith(".meta.json")
         and not name.startswith(("._", ".#"))
         and _SIDE_FOLDERS.isdisjoint(path.parts[:-1])
+        and not _OPENCODES_OTHER_FILES.search(path.as_posix())
     )
 
 

@@ -7,7 +7,7 @@ import json
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from datetime import tzinfo
 from itertools import groupby, islice
 from pathlib import Path
@@ -51,17 +51,27 @@ class OpenCodeDatabase:
 
     def chunks(self, position: Position) -> Iterator[Chunk]:
         self._size = self._path.stat().st_size
+        with self._opened():
+            state = position.state if position.format == OpenCodeReader.format else {}
+            if "reaching" in state:
+                yield from self._pass(state["reached"], state["reaching"], state["after"])
+                state = {"reached": state["reaching"]}
+            yield from self._pass(state.get("reached", _NOTHING_READ), self._reach(), [])
+
+    def folders(self) -> list[str]:
+        """Where each conversation ran."""
+        with self._opened():
+            return [str(row["directory"]) for row in self._run("folders")]
+
+    @contextmanager
+    def _opened(self) -> Iterator[None]:
         address = f"{self._path.absolute().as_uri()}?mode=ro"
         try:
             with closing(sqlite3.connect(address, uri=True, timeout=_BUSY_SECONDS)) as connection:
                 connection.row_factory = sqlite3.Row
                 connection.text_factory = lambda data: data.decode(errors="replace")
                 self._connection = connection
-                state = position.state if position.format == OpenCodeReader.format else {}
-                if "reaching" in state:
-                    yield from self._pass(state["reached"], state["reaching"], state["after"])
-                    state = {"reached": state["reaching"]}
-                yield from self._pass(state.get("reached", _NOTHING_READ), self._reach(), [])
+                yield
         except sqlite3.Error as error:
             if getattr(error, "sqlite_errorname", "").startswith(_PASSING):
                 raise OSError(f"OpenCode's database cannot be opened now: {error}") from None

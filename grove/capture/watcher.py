@@ -12,15 +12,18 @@ _LOOK_AGAIN_MS = 1_000
 
 
 def watch(
-    roots: Sequence[Path],
+    roots: Callable[[], Sequence[Path]],
     on_change: Callable[[set[Path]], None],
     on_start: Callable[[], None],
     stop: threading.Event,
 ) -> None:
-    """Blocks until `stop`. `on_start` runs whenever events may have been missed."""
+    """Blocks until `stop`. `roots` may change meanwhile.
+
+    `on_start` runs whenever events may have been missed.
+    """
     polling = False
     while not stop.is_set():
-        targets = _targets(roots)
+        targets = _targets(roots())
         if not targets:
             stop.wait(_LOOK_AGAIN_MS / 1_000)
             continue
@@ -36,7 +39,7 @@ def watch(
 
 
 def _follow(
-    roots: Sequence[Path],
+    roots: Callable[[], Sequence[Path]],
     targets: dict[Path, int],
     on_change: Callable[[set[Path]], None],
     on_start: Callable[[], None],
@@ -59,7 +62,7 @@ def _follow(
             on_start()
         if changes:
             on_change({Path(path) for _, path in changes})
-        if _targets(roots) != targets:
+        if _targets(roots()) != targets:
             on_start()
             return
 

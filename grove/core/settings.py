@@ -25,6 +25,7 @@ from pydantic import (
     PositiveFloat,
     PositiveInt,
     SecretStr,
+    TypeAdapter,
     ValidationError,
     field_validator,
 )
@@ -141,6 +142,7 @@ class ConsolidateSettings(Section):
 
 class HookSettings(Section):
     reminder: bool = True
+    patience_seconds: Annotated[float, Field(ge=0.75, le=4)] = 0.75  # agents give up after 5
 
 
 class ViewerSettings(Section):
@@ -248,6 +250,14 @@ def load_settings(*, on_misspelling: Callable[[str], None] | None = None, **flag
         raise SettingsError(f"Bad setting in the environment: {error}.") from None
     settings.full_ontology()
     return settings
+
+
+def saved_watch_paths(home: Path) -> list[Path]:
+    """What the file alone says, even where a flag or a variable overrides it."""
+    try:
+        return TypeAdapter(Places).validate_python(_read_file(home / "grove.toml").get("watch", []))
+    except ValidationError:
+        return []  # `load_settings` reports it, unless it is overridden
 
 
 def setting_names(section: type[BaseModel] = Settings, prefix: str = "") -> Iterator[str]:

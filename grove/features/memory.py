@@ -15,6 +15,7 @@ from grove.features.directives import Directives
 from grove.features.failure_actions import FailureActions
 from grove.features.forget import WithRetention
 from grove.features.ingest import Ingest
+from grove.features.live_settings import LiveSettings
 from grove.features.notes.folders import NoteFolders
 from grove.features.status import Health
 from grove.features.tickets import Tickets
@@ -64,6 +65,7 @@ class Memory:
         upgrade = Upgrade(store, tailer, turn_writer, throttle)
         self.scanner = Scanner(store, settings, projects, tailer, throttle, upgrade)
         self.notes = NoteFolders(context)
+        self.live_settings = LiveSettings(settings, projects, self.scanner, self.notes)
         self.ingest = Ingest(context, turn_writer, tailer, self.notes)
 
         self.extraction = extraction = Extraction(context, extractors(context), upgrade.finish)

@@ -6,23 +6,26 @@ import sys
 import threading
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
-from grove.hook.trouble import HookError, note_trouble
+from grove.hook.trouble import DaemonDown, HookError, note_trouble
 from grove.local.home import default_home
 
 PATIENCE_SECONDS = 0.75  # so that, with Python's own start, it is gone within a second
+
+Outcome = dict[str, Any] | HookError | None
 
 
 def main() -> None:
     """Exits 0 whatever happens: another status would block or discard the person's prompt."""
     with suppress(BaseException):
         home = _home(sys.argv)
-        output, trouble = _within_the_deadline(home)
-        if output:
-            sys.stdout.write(output + "\n")
+        event: dict[str, Any] = {}
+        outcome = _within_the_deadline(home, event)
+        reply = _after_trouble(home, event, outcome) if isinstance(outcome, HookError) else outcome
+        if reply:
+            sys.stdout.write(json.dumps(reply) + "\n")
             sys.stdout.flush()
-        if trouble:
-            note_trouble(home, trouble)
     os._exit(0)  # without waiting for a thread that is stuck
 
 
@@ -32,23 +35,38 @@ def _home(arguments: list[str]) -> Path:
     return default_home()
 
 
-def _within_the_deadline(home: Path) -> tuple[str, str | None]:
+def _within_the_deadline(home: Path, event: dict[str, Any]) -> Outcome:
     """One deadline covers standard input, a name look-up and an answer that comes in drips."""
-    results: list[tuple[str, str | None]] = []
-    worker = threading.Thread(target=lambda: results.append(_answer(home)), daemon=True)
+    results: list[Outcome] = []
+    worker = threading.Thread(target=lambda: results.append(_answer(home, event)), daemon=True)
     worker.start()
-    worker.join(PATIENCE_SECONDS)
-    late = f"no answer came within {PATIENCE_SECONDS} s. Check `grove status`."
-    return results[0] if results else ("", late)
+    worker.join(patience := PATIENCE_SECONDS)
+    if not results:
+        from grove.hook.config import Config
+
+        patience = max(Config(home).patience, PATIENCE_SECONDS)
+        worker.join(patience - PATIENCE_SECONDS)
+    late = HookError(f"no answer came within {patience:g} s. Check `grove status`.")
+    return results[0] if results else late
 
 
-def _answer(home: Path) -> tuple[str, str | None]:
+def _answer(home: Path, event: dict[str, Any]) -> Outcome:
+    """Fills in `event`, for the caller to use if no answer comes."""
     try:
         from grove.hook.events import respond
 
-        reply = respond(home, json.loads(sys.stdin.buffer.read()))
+        event.update(json.loads(sys.stdin.buffer.read()))
+        return respond(home, event)
     except HookError as error:
-        return "", str(error)
+        return error
     except Exception as error:  # its message could hold the prompt, so only its kind is kept
-        return "", f"{type(error).__name__} while reading the event, the settings or the answer."
-    return json.dumps(reply) if reply else "", None
+        kind = type(error).__name__
+        return HookError(f"{kind} while reading the event, the settings or the answer.")
+
+
+def _after_trouble(home: Path, event: dict[str, Any], trouble: HookError) -> dict[str, str] | None:
+    note_trouble(home, str(trouble))
+    from grove.hook.outage import handle_outage
+
+    notice = handle_outage(home, event, str(trouble), is_down=isinstance(trouble, DaemonDown))
+    return {"systemMessage": notice} if notice else None

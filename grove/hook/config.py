@@ -18,6 +18,7 @@ class Config:
         self.token = self._setting("token")
         self.host = self._setting("capture", "host") or socket.gethostname()
         self.reminds = self._setting("hook", "reminder").lower() not in _OFF
+        self.patience = float(self._setting("hook", "patience_seconds") or 0)
 
     def _setting(self, *names: str) -> str:
         if given := os.environ.get("GROVE_" + "__".join(names).upper()):

@@ -5,7 +5,7 @@ import json
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from grove.local.files import replacing
 
@@ -28,10 +28,22 @@ class HookState:
         self.effort: int = saved.get("effort", 0)  # since the last reminder or directive
         self.reminders: int = saved.get("reminders", 0)
         self.compacted_at: str | None = saved.get("compacted_at")
+        self.snapshot: str | None = saved.get("snapshot")  # the hash of Gemini CLI's last summary
+        self.briefed: bool = saved.get("briefed", False)
+        self.is_owed_a_brief: bool = saved.get("is_owed_a_brief", False)
+        self.told_of_outage: bool = saved.get("told_of_outage", False)
+
+    @classmethod
+    def of(cls, home: Path, event: dict[str, Any]) -> Self:
+        """A subagent has a state of its own, since it sees nothing that its parent was shown."""
+        named = event.get("session_id") or event.get("transcript_path") or folder_of(event)
+        subagent = event.get("agent_id") or event["hook_event_name"] == "SubagentStart"
+        return cls(home, f"{named}:agent-{subagent}" if subagent else str(named))
 
     def compacted(self) -> None:
         """The agent no longer has what it was shown, nor its own earlier turns."""
         self.shown = []
+        self.briefed, self.is_owed_a_brief = False, True
         self.compacted_at = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(time.time() + 1))
 
     def saw(self, ids: list[str]) -> None:
@@ -52,6 +64,10 @@ class HookState:
             for path in self._path.parent.iterdir():
                 if path.stat().st_mtime < oldest:
                     path.unlink()
+
+
+def folder_of(event: dict[str, Any]) -> Path:
+    return Path(event.get("cwd") or ".").absolute()
 
 
 def _read(path: Path) -> dict[str, Any]:

@@ -7,10 +7,10 @@ from typing import Any
 from urllib.parse import urlencode, urlsplit
 
 from grove.hook.config import Config
-from grove.hook.trouble import HookError, clear_trouble
+from grove.hook.trouble import DaemonDown, HookError, clear_trouble
 from grove.local.home import running_daemon, saved_token
 
-_OPEN, _CLOSE = "<grove-memory>\n", "\n</grove-memory>"
+OPEN, CLOSE = "<grove-memory>\n", "\n</grove-memory>"
 _MOST_CHARACTERS = 10_000
 _MOST_BYTES = 20_000_000
 
@@ -18,12 +18,13 @@ _MOST_BYTES = 20_000_000
 class Daemon:
     def __init__(self, config: Config) -> None:
         self._home = config.home
+        self._is_local = not config.url
         if config.url:
             self._url, self._token = config.url, config.token or saved_token(config.home)
         elif running := running_daemon(config.home):
             self._url, self._token = running[0], config.token or running[1]
         else:
-            raise HookError("the daemon was not running. Start it with `grove serve`.")
+            raise DaemonDown("the daemon was not running. Start it with `grove setup`.")
 
     def call(self, method: str, path: str, data: dict[str, Any]) -> dict[str, Any]:
         """The answer, whose `text` is empty or is one whole block of Grove's."""
@@ -52,7 +53,8 @@ class Daemon:
                 return response.status, response.read(_MOST_BYTES)
         except (OSError, http.client.HTTPException) as error:
             cause = type(error).__name__
-            raise HookError(
+            is_down = self._is_local and isinstance(error, ConnectionRefusedError)
+            raise (DaemonDown if is_down else HookError)(
                 f"the daemon was out of reach ({cause}). Check `grove status`."
             ) from None
 
@@ -65,5 +67,5 @@ def _code_of(problem: bytes) -> object:
 
 
 def _is_one_block(text: str) -> bool:
-    whole = text.startswith(_OPEN) and text.endswith(_CLOSE)
-    return whole and text.count(_CLOSE.strip()) == 1 and len(text) <= _MOST_CHARACTERS
+    whole = text.startswith(OPEN) and text.endswith(CLOSE)
+    return whole and text.count(CLOSE.strip()) == 1 and len(text) <= _MOST_CHARACTERS

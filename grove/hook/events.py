@@ -1,11 +1,13 @@
-"""What the hook answers to each event. Claude Code and Codex share these shapes."""
+"""What the hook answers to each event. All the agents send, and take, the same shapes."""
 
 import time
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from grove.hook.caller import CallingAgent
 from grove.hook.config import Config
-from grove.hook.conversation import HookState
+from grove.hook.conversation import HookState, folder_of
 from grove.hook.daemon import Daemon
 from grove.local.places import place_of
 
@@ -14,6 +16,15 @@ Reply = dict[str, Any] | None
 RECALL = {"strict": True, "limit": 10, "max_tokens": 600}
 _PROMPT_END = 4_000  # characters from each end of a long prompt
 _PROMPTS_WITHOUT_A_LOG = 5  # what stands for a piece of work when there is no log to read
+# An agent sends these to itself, through the same event as a person's prompt.
+_NOTIFICATIONS = (
+    "<task-notification>",
+    "<bash-notification>",
+    "<agent-notification>",
+    "<teammate-message",
+    "<subagent_notification>",
+    "<hook_prompt",
+)
 
 
 def respond(home: Path, event: dict[str, Any]) -> Reply:
@@ -23,13 +34,20 @@ def respond(home: Path, event: dict[str, Any]) -> Reply:
 
 
 class HookEvent:
+    """One event, and what has been gathered to answer it."""
+
     def __init__(self, home: Path, event: dict[str, Any]) -> None:
         self.event = event
         self.config = Config(home)
-        self.daemon = Daemon(self.config)
-        self.folder = Path(event.get("cwd") or ".").absolute()
-        named = event.get("session_id") or event.get("transcript_path") or self.folder
-        self.conversation = HookState(home, str(named))
+        self.agent = CallingAgent(event)
+        self.folder = folder_of(event)
+        self.conversation = HookState.of(home, event)
+        self.notice = ""  # for the person
+        self._texts: list[str] = []
+
+    @cached_property
+    def daemon(self) -> Daemon:
+        return Daemon(self.config)
 
     @property
     def project(self) -> str:
@@ -37,36 +55,92 @@ class HookEvent:
         place = place_of(str(self.folder), None, self.config.host) if self.config.url else None
         return place.locator if place else str(self.folder)
 
-    def context(self, answer: dict[str, Any]) -> Reply:
+    def give(self, answer: dict[str, Any]) -> None:
         self.conversation.saw(answer.get("seen") or answer["shown"])
+        self.conversation.told_of_outage = False
+        if answer["text"]:
+            self._texts.append(answer["text"])
+
+    def reply(self) -> Reply:
+        """The state is saved last, so what an error cut off is not counted as shown."""
         self.conversation.save()
-        if not answer["text"]:
+        if not self._texts:
             return None
-        name = self.event["hook_event_name"]
-        return {"hookSpecificOutput": {"hookEventName": name, "additionalContext": answer["text"]}}
+        context = "\n".join(self._texts)
+        output = {"hookEventName": self.event["hook_event_name"], "additionalContext": context}
+        reply: dict[str, Any] = {"hookSpecificOutput": output}
+        if self.notice and not self.agent.is_headless:
+            reply["systemMessage"] = self.notice
+        return reply
 
 
-def _brief(hook: HookEvent) -> Reply:
-    from grove.local.checkout import surroundings
+def _start(hook: HookEvent) -> Reply:
+    conversation, source = hook.conversation, hook.event.get("source")
+    if source == "compact":
+        conversation.compacted()
+    elif source != "resume":
+        conversation.briefed = False
+    # If it cannot be given now, it comes with the next prompt.
+    conversation.is_owed_a_brief = True
+    conversation.save()
+    conversation.prune_others()
+    if hook.agent.is_gemini:
+        # Gemini CLI puts this context before the first prompt, and drops both when it resumes.
+        return None
+    _brief(hook)
+    return hook.reply()
 
-    request = {"project": hook.project, **surroundings(hook.folder)}
-    if hook.event.get("source") == "compact":
-        hook.conversation.compacted()
-        request["conversation"] = hook.conversation.id[:500]
-    brief = hook.daemon.call("POST", "/v1/resume", request)
-    if brief.get("mirrors"):
-        from grove.local.file_hashes import checkout_root, drift
 
-        if found := drift(checkout_root(hook.folder), brief["mirrors"]):
-            brief = hook.daemon.call("POST", "/v1/resume", {**request, "drift": found})
-    hook.conversation.prune_others()
-    return hook.context(brief)
+def _start_subagent(hook: HookEvent) -> Reply:
+    hook.conversation.briefed = False
+    _brief(hook)
+    hook.notice = ""
+    return hook.reply()
 
 
-def _recall(hook: HookEvent) -> Reply:
+def _compacted(hook: HookEvent) -> Reply:
+    hook.conversation.compacted()
+    return hook.reply()
+
+
+def _brief(hook: HookEvent) -> None:
+    from grove.hook.briefing import fetch_brief
+
+    conversation = hook.conversation
+    brief = fetch_brief(hook.daemon, hook.project, hook.folder, conversation)
+    hook.give(brief)
+    conversation.is_owed_a_brief = False
+    if count := len(brief["shown"]):
+        conversation.briefed = True
+        items = "1 item" if count == 1 else f"{count} items"
+        hook.notice = f"Grove briefed this conversation with {items}. `grove resume` shows them."
+
+
+def _prompt(hook: HookEvent) -> Reply:
     conversation, prompt = hook.conversation, hook.event["prompt"]
+    if prompt.lstrip().startswith(_NOTIFICATIONS):
+        return None
     conversation.prompts += 1
     conversation.prompted_at = time.time()
+    if hook.agent.is_gemini and hook.agent.log.is_file():
+        _notice_compaction(conversation, hook.agent.log)
+    if conversation.is_owed_a_brief:
+        _brief(hook)
+    _recall(hook, prompt)
+    return hook.reply()
+
+
+def _notice_compaction(conversation: HookState, log: Path) -> None:
+    from grove.hook.snapshots import latest_snapshot
+
+    snapshot, conversation.log_offset = latest_snapshot(log, conversation.log_offset)
+    if snapshot and snapshot != conversation.snapshot:
+        conversation.snapshot = snapshot
+        conversation.compacted()
+
+
+def _recall(hook: HookEvent, prompt: str) -> None:
+    conversation = hook.conversation
     if len(prompt) > 2 * _PROMPT_END:
         prompt = f"{prompt[:_PROMPT_END]}\n{prompt[-_PROMPT_END:]}"
     request = {
@@ -77,14 +151,15 @@ def _recall(hook: HookEvent) -> Reply:
         "compacted_at": conversation.compacted_at,
     }
     found = hook.daemon.call("POST", "/v1/recall", request | RECALL)
-    return hook.context(found if found["shown"] else {"text": "", "shown": []})
+    hook.give(found if found["shown"] else {"text": "", "shown": []})
 
 
 def _remind(hook: HookEvent) -> Reply:
-    conversation = hook.conversation
-    if hook.event.get("stop_hook_active") or not hook.config.reminds:
+    conversation, log = hook.conversation, hook.agent.log
+    # In a headless run, the answer to a reminder would take the place of the run's output.
+    if hook.event.get("stop_hook_active") or hook.agent.is_headless or not hook.config.reminds:
         return None
-    log = Path(hook.event.get("transcript_path") or "")
+    daemon = hook.daemon
     if log.is_file():
         is_due, since = _has_ended_unsaved_work(conversation, log), conversation.prompted_at
     else:
@@ -97,11 +172,14 @@ def _remind(hook: HookEvent) -> Reply:
             "conversation": conversation.id[:500],
             "seconds": max(time.time() - since, 0) if since else 0,
         }
-        text = hook.daemon.call("GET", "/v1/reminder", request)["text"]
+        text = daemon.call("GET", "/v1/reminder", request)["text"]
         conversation.reminders += 1
         conversation.effort = 0
+    if hook.agent.takes_context_at_stop:
+        hook.give({"text": text, "shown": []})
+        return hook.reply()
     conversation.save()
-    # Codex takes only JSON here. In both agents, `block` means: go on, and read the reason.
+    # `block` means: go on, and read the reason.
     return {"decision": "block", "reason": text} if text else None
 
 
@@ -114,4 +192,11 @@ def _has_ended_unsaved_work(conversation: HookState, log: Path) -> bool:
     return is_a_natural_end(work, conversation.effort, conversation.reminders)
 
 
-_ANSWERS = {"SessionStart": _brief, "UserPromptSubmit": _recall, "Stop": _remind}
+_ANSWERS = {
+    "SessionStart": _start,
+    "SubagentStart": _start_subagent,
+    "UserPromptSubmit": _prompt,
+    "BeforeAgent": _prompt,  # Gemini CLI's name for it
+    "PostCompact": _compacted,
+    "Stop": _remind,
+}

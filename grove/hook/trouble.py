@@ -1,4 +1,4 @@
-"""A hook says nothing when it fails. It leaves the cause here, for `grove doctor`."""
+"""A hook that fails gives the model nothing. It leaves the cause here, for `grove doctor`."""
 
 import time
 from contextlib import suppress
@@ -8,7 +8,11 @@ _FILE = "hook-trouble.txt"
 
 
 class HookError(Exception):
-    """Its message is for `grove doctor`, and never for the agent."""
+    """Its message is for the person and for `grove doctor`, and never for the model."""
+
+
+class DaemonDown(HookError):
+    """This home's own daemon is not there."""
 
 
 def note_trouble(home: Path, cause: str) -> None:

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from grove.local.files import write_private
 
+DAEMON_LOCK = "daemon.lock"
+
 
 def absolute(path: Path) -> Path:
     """One spelling for a path, since cursors are kept by it. Links are left as they are."""
@@ -15,9 +17,18 @@ def absolute(path: Path) -> Path:
 def default_home() -> Path:
     if named := os.environ.get("GROVE_HOME"):
         return absolute(Path(named))
+    return standard_home()
+
+
+def standard_home() -> Path:
     import platformdirs
 
     return platformdirs.user_data_path("grove", appauthor=False)
+
+
+def ledger_folder(home: Path) -> Path:
+    """Holds one file for each agent that `grove connect` joined to this home."""
+    return home / "connected"
 
 
 def saved_token(home: Path) -> str | None:
@@ -54,6 +65,11 @@ def running_daemon(home: Path) -> tuple[str, str] | None:
     if isinstance(pid, int) and is_alive(pid):
         return str(found.get("url")), str(found.get("token"))
     return None
+
+
+def announced_pid(home: Path) -> int | None:
+    pid = _announcement(home).get("pid")
+    return pid if isinstance(pid, int) and pid > 1 else None
 
 
 def is_alive(pid: int) -> bool:

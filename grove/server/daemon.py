@@ -8,7 +8,7 @@ import signal
 import socket
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 import filelock
@@ -34,22 +34,29 @@ def serve(settings: Settings, on_ready: Callable[[str], None]) -> None:
     configure_logging(settings.log_level, redact)
     logging.captureWarnings(True)  # so that every line of the log is an event
     sys.setswitchinterval(0.001)  # so that a question need not queue behind a backfill
-    with closing(_listen(settings.host, settings.port)) as listener, _sole_daemon(settings.home):
-        memory = Memory(settings)
-        load_catalog()  # it stops every thread while it loads, so do it before serving
-        server = _Server(memory, _address(listener), on_ready)
-        # uvicorn raises the signal again once it has stopped, and that must not end the process.
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, server.handle_exit)
-        try:
-            server.run([listener])
-        finally:
-            home.withdraw(settings.home)
-    finished = not server.started or server.background.stop(_GRACE_SECONDS)
-    log.info("stopped", abandoned_work=not finished)
-    if not finished or server.abandoned_requests:
-        os._exit(0)  # a model call can hang for minutes; its cursor has not moved
-    memory.close()
+    with ExitStack() as to_the_end:
+        with closing(_listen(settings.host, settings.port)) as listener:
+            to_the_end.enter_context(_sole_daemon(settings.home))  # `grove stop` waits for it
+            memory = Memory(settings)
+            server = _run(memory, listener, on_ready)
+        finished = not server.started or server.background.stop(_GRACE_SECONDS)
+        log.info("stopped", abandoned_work=not finished)
+        if not finished or server.abandoned_requests:
+            os._exit(0)  # a model call can hang for minutes; its cursor has not moved
+        memory.close()
+
+
+def _run(memory: Memory, listener: socket.socket, on_ready: Callable[[str], None]) -> "_Server":
+    load_catalog()  # it stops every thread while it loads, so do it before serving
+    server = _Server(memory, _address(listener), on_ready)
+    # uvicorn raises the signal again once it has stopped, and that must not end the process.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, server.handle_exit)
+    try:
+        server.run([listener])
+    finally:
+        home.withdraw(memory.settings.home)
+    return server
 
 
 class _Server(uvicorn.Server):
@@ -109,7 +116,7 @@ class _Server(uvicorn.Server):
 def _sole_daemon(folder: Path) -> Iterator[None]:
     """Hooks and commands find one daemon for a home. The system frees the lock after a crash."""
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    lock = filelock.FileLock(folder / "daemon.lock", mode=0o600)
+    lock = filelock.FileLock(folder / home.DAEMON_LOCK, mode=0o600)
     try:
         lock.acquire(timeout=_GRACE_SECONDS)  # the last one may be just stopping
     except filelock.Timeout:

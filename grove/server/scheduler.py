@@ -19,6 +19,7 @@ from grove.features.memory import Memory
 from grove.graph.projection import refresh_due
 
 _EMBED_SECONDS = 2
+_SETTINGS_SECONDS = 1
 _REFRESH_SECONDS = 60
 _LONGEST_TICK = 30  # a phase judges for itself whether it is due, so it can be asked often
 _RETRY_SCAN_SECONDS = 2
@@ -111,12 +112,14 @@ class Background:
                 min(settings.consolidate.every_seconds, _LONGEST_TICK),
                 partial(tick, "consolidate"),
             ),
+            "settings": (_SETTINGS_SECONDS, memory.live_settings.refresh),
             "embed": (_EMBED_SECONDS, memory.recaller.embed_pending),
             "refresh": (_REFRESH_SECONDS, partial(refresh_due, memory.store, memory.ontology)),
         }
 
     def _watch(self) -> None:
-        watch(self._memory.notes.roots, self._touched, self._scan_wanted.set, self._stopping)
+        notes = self._memory.notes
+        watch(lambda: notes.roots, self._touched, self._scan_wanted.set, self._stopping)
 
     def _touched(self, paths: set[Path]) -> None:
         if not self._guarded("capture", lambda: self._memory.scanner.touched(paths)):

@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from grove.cli import run
-from grove.cli.connect import entries, installed
+from grove.cli.connect import installed, program
+from grove.cli.connect.agents import AGENTS, codex
 from grove.core.settings import load_settings
 from grove.local.home import default_home
 from tests.support.grove import put
@@ -24,9 +25,12 @@ THEIR_FILES = {
     ".claude.json": '{\n  "mcpServers": {},\n  "cut": "\\ud83d"\n}\n',
     ".codex/config.toml": '# mine\nmodel = "x"  # why\n\n[mcp_servers.docs]\ncommand = "d"\n\n'
     "[features]\nfast = true\n",
+    ".gemini/settings.json": '// mine\n{"theme": "x", "mcpServers": {"docs": {"command": "d"}}}',
+    ".config/opencode/opencode.jsonc": '{\n\t"mcp": {\n\t\t"docs": {} // why\n\t},\n}\n',
+    ".pi/agent/extensions/theirs.ts": "export default () => {};\n",
     "../home/grove.toml": '# mine\nwatch = [\n  "/logs",  # old\n]\n\n[hook]\nreminder = false\n',
 }
-both_agents = pytest.mark.parametrize("agent", ["claude-code", "codex"])
+every_agent = pytest.mark.parametrize("agent", AGENTS)
 
 
 @pytest.fixture
@@ -49,11 +53,16 @@ def write(path, text, **how):
     path.write_text(text, **how)
 
 
+def problems():
+    """All but Codex's trust, which is the person's to give."""
+    return {name: [p for p in found if "trust" not in p] for name, found in installed().items()}
+
+
 def snapshot(user):
     return {path: path.read_bytes() for path in user.parent.rglob("*") if path.is_file()}
 
 
-@both_agents
+@every_agent
 @pytest.mark.parametrize(
     "saved_as",
     [None, {}, {"newline": "\r\n", "encoding": "utf-8-sig"}, {"encoding": "utf-16"}],
@@ -66,17 +75,17 @@ def test_connect_is_safe_to_repeat_and_disconnect_restores_every_byte(
         write(Path(os.path.normpath(user / name)), text, **saved_as)
     before = snapshot(user)
 
-    assert "+ Stop hook: /" in command("connect", agent, "--dry-run")
-    assert snapshot(user) == before and installed() == {}
+    assert "+ watch /" in command("connect", agent, "--dry-run")
+    assert snapshot(user) == before and problems() == {}
 
-    assert "ops/" in command("connect", agent)
+    assert "grove setup" in command("connect", agent)
     connected = snapshot(user)
-    assert installed() == {agent: []}
+    assert problems() == {agent: []}
     assert "Nothing needed changing" in command("connect", agent)
     assert snapshot(user) == connected
 
     command("disconnect", agent)
-    assert snapshot(user) == before and installed() == {}
+    assert snapshot(user) == before and problems() == {}
 
 
 def test_codex_is_connected_where_codex_home_says_and_keeps_its_comments(
@@ -95,7 +104,9 @@ def test_codex_is_connected_where_codex_home_says_and_keeps_its_comments(
     assert servers["docs"] == {"command": "d"}
     assert servers["grove"]["env"] == {"GROVE_HOME": str(default_home())}
     assert "GROVE_STORE__PASSWORD" in servers["grove"]["env_vars"]
-    assert list(json.loads((folder / "hooks.json").read_text())["hooks"]) == list(entries.EVENTS)
+    assert list(json.loads((folder / "hooks.json").read_text())["hooks"]) == [
+        e.name for e in codex.EVENTS
+    ]
     assert load_settings().watch == [folder / "sessions", folder / "archived_sessions"]
 
 
@@ -116,7 +127,8 @@ def test_every_way_of_writing_codexs_servers_keeps_its_meaning(user, command, co
     command("connect", "codex")
     connected = tomllib.loads(file.read_text())
     assert connected["mcp_servers"].pop("grove")["args"][-1] == "mcp"
-    assert connected == tomllib.loads(config) and installed() == {"codex": []}
+    assert connected.pop("mcp_optional_startup_grace_ms") == 0
+    assert connected == tomllib.loads(config) and problems() == {"codex": []}
     command("disconnect", "codex")
     assert tomllib.loads(file.read_text()) == tomllib.loads(config)
 
@@ -172,21 +184,21 @@ def test_disconnecting_one_agent_leaves_the_other(user, command):
     command("connect", "codex")
     command("disconnect", "claude-code")
 
-    assert installed() == {"codex": []}
+    assert problems() == {"codex": []}
     assert [path.name for path in load_settings().watch] == ["sessions", "archived_sessions"]
 
 
-@both_agents
+@every_agent
 def test_a_program_that_moved_is_reported_and_connecting_again_mends_it(
     user, command, monkeypatch, agent
 ):
     with monkeypatch.context() as patch:
-        patch.setattr(entries, "program", lambda: [str(user / "old env/grove")])
+        patch.setattr(program, "command", lambda: [str(user / "old env/grove")])
         command("connect", agent)
-    assert installed() == {agent: [f"{user}/old env/grove is gone. Run `grove connect {agent}`."]}
+    assert problems() == {agent: [f"{user}/old env/grove is gone. Run `grove connect {agent}`."]}
 
     command("connect", agent)
-    assert installed() == {agent: []}
+    assert problems() == {agent: []}
     assert b"old env" not in b"".join(snapshot(user).values())
 
 
@@ -221,7 +233,90 @@ def test_the_written_commands_work_with_no_path_and_an_odd_grove_home(
     # On a busy machine a hook may give up before the daemon's first answer.
     said = json.loads(until(brief))["hookSpecificOutput"]["additionalContext"]
     assert "[atlas/task:refunds]" in said
-    assert installed() == {"claude-code": []}
+    assert problems() == {"claude-code": []}
     subprocess.run(
         [server["command"], *server["args"]], input=b"", env=bare | server["env"], check=True
     )
+
+
+def test_disconnecting_removes_the_folders_that_connecting_made(user, command):
+    for agent in AGENTS:
+        command("connect", agent)
+    command("uninstall", "--yes")
+
+    assert list(user.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("agent", "name", "shows"),
+    [
+        ("claude-code", ".claude/settings.json", '"mcp__grove"'),
+        ("claude-code", ".claude.json", '"alwaysLoad": true'),
+        ("codex", ".codex/config.toml", "mcp_optional_startup_grace_ms = 0"),
+        ("gemini", ".gemini/settings.json", '"trust": true'),
+        ("opencode", ".config/opencode/opencode.json", '"grove_*": "allow"'),
+    ],
+)
+def test_the_tools_are_there_at_once_and_do_not_ask(user, command, agent, name, shows):
+    command("connect", agent)
+
+    assert shows in (user / name).read_text()
+
+
+def test_an_option_that_a_person_gave_is_neither_changed_nor_removed(user, command):
+    write(user / ".claude/settings.json", '{"permissions": {"allow": ["mcp__grove"]}}')
+    write(user / ".codex/config.toml", "mcp_optional_startup_grace_ms = 9000\n")
+    write(user / ".config/opencode/opencode.json", '{"permission": "ask"}')
+    write(user / ".pi/agent/extensions/grove.ts", "// mine\n")
+    before = snapshot(user)
+
+    for agent in AGENTS:
+        command("connect", agent)
+    assert "= 9000" in (user / ".codex/config.toml").read_text()
+    for agent in reversed(AGENTS):
+        command("disconnect", agent)
+    assert snapshot(user) == before
+
+
+def test_what_the_last_release_connected_is_reported_and_brought_up_to_date(user, command):
+    [grove] = program.command()[:1]
+    server = {"command": grove, "args": [*program.command()[1:], "mcp"], "type": "stdio"}
+    server["env"] = {"GROVE_HOME": str(default_home())}
+    write(user / ".claude.json", json.dumps({"mcpServers": {"grove": server}}))
+
+    assert "alwaysLoad" in str(installed()) and "permissions.allow" in str(installed())
+    command("connect", "claude-code")
+    assert installed() == {"claude-code": []}
+
+
+@pytest.mark.parametrize(
+    ("agent", "name", "text", "told"),
+    [
+        ("claude-code", ".claude/settings.json", '{"disableAllHooks": true}', "No hook runs"),
+        (
+            "claude-code",
+            ".claude/settings.json",
+            '{"permissions": {"deny": ["mcp__grove"]}}',
+            "deny",
+        ),
+        ("codex", ".codex/config.toml", "", "until you trust"),
+        ("codex", ".codex/config.toml", "[features]\nhooks = false\n", "No hook runs"),
+        ("gemini", ".gemini/settings.json", '{"hooksConfig": {"enabled": false}}', "No hook runs"),
+        ("gemini", ".gemini/settings.json", '{"mcp": {"allowed": ["docs"]}}', "shuts 'grove' out"),
+    ],
+)
+def test_what_only_the_person_may_change_is_reported(user, command, agent, name, text, told):
+    write(user / name, text)
+    command("connect", agent)
+
+    assert told in " ".join(installed()[agent])
+
+
+def test_a_script_that_was_changed_or_deleted_is_reported(user, command):
+    script = user / ".pi/agent/extensions/grove.ts"
+    command("connect", "pi")
+
+    script.write_text(script.read_text() + "oops")
+    assert "was changed" in installed()["pi"][0]
+    script.unlink()
+    assert "is missing" in installed()["pi"][0]

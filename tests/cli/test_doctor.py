@@ -101,13 +101,13 @@ def test_an_embedding_model_that_cannot_load_is_a_problem(doctor, tmp_path):
 
 
 def test_a_hook_that_was_removed_is_a_problem(doctor, tmp_path, capsys):
-    (tmp_path / "user" / ".codex").mkdir()
-    assert run(["connect", "codex"]) == 0
+    (tmp_path / "user" / ".claude").mkdir()
+    assert run(["connect", "claude-code"]) == 0
     capsys.readouterr()
     assert doctor() == {}
 
-    (tmp_path / "user" / ".codex" / "hooks.json").write_text("{}")
-    assert "grove connect codex" in doctor()["hooks"]
+    (tmp_path / "user" / ".claude" / "settings.json").write_text("{}")
+    assert "grove connect claude-code" in doctor()["hooks"]
 
 
 def test_spooled_and_refused_writes_and_a_daemons_own_paths_are_reported(

@@ -9,7 +9,19 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 SHARED = ROOT.parent / "shared"
-_SCRUBBED = ("ANTHROPIC_", "CLAUDE", "CODEX_", "OPENAI_", "XDG_", "GROVE_", "NOTIFY_SOCKET")
+AGENTS_DID_NOT_RUN = "The real agent programs cannot be run:"
+_SCRUBBED = (
+    "ANTHROPIC_",
+    "CLAUDE",
+    "CODEX_",
+    "GEMINI_",
+    "OPENCODE_",
+    "PI_CODING_",
+    "OPENAI_",
+    "XDG_",
+    "GROVE_",
+    "NOTIFY_SOCKET",
+)
 
 # Downloads are kept between runs. They are found before HOME is replaced, and workers inherit them.
 os.environ.setdefault("GROVE_TEST_REAL_HOME", str(Path.home()))

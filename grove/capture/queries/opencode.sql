@@ -25,3 +25,6 @@ SELECT id, data FROM message WHERE id = :id;
 
 -- name: parts
 SELECT id, data FROM part WHERE message_id = :id ORDER BY id;
+
+-- name: folders
+SELECT directory FROM session WHERE directory IS NOT NULL;

@@ -9,7 +9,7 @@ from grove.capture.readers.base import Reader, identifier
 from grove.capture.readers.codex_tools import result_of, scripted_call, still_running
 from grove.capture.readers.identity import digest
 from grove.capture.readers.questions import answers_to, asks_a_person, questions_in
-from grove.capture.readers.tools import Call, Result, call_key, parsed, rendered
+from grove.capture.readers.tools import Call, Result, call_key, calls_grove, parsed, rendered
 from grove.capture.readers.values import (
     Json,
     as_name,
@@ -136,8 +136,15 @@ class CodexReader(Reader):
         kind = item.get("type")
         if kind in _CALLS:
             self.await_results(self.calls_in(record))
+            if "create_goal" in f"{item.get('name')} {item.get('input')}":
+                self.state["own_goal"] = self.place
             if as_text(item.get("name")).startswith("request_user_input"):
                 self.state["asked"] = [self.place, call_key(as_name(item.get("call_id")))]
+        elif kind in _RESULTS and item.get("name") == "goal_objective":
+            self._set_time(record)
+            self._read_goal(text_of(item.get("output")))
+        elif as_object(record.get("metadata")).get("compaction_output"):
+            return  # the `compacted` record that follows holds the same summary
         elif kind in _RESULTS:
             self._set_time(record)
             self._read_result(as_name(item.get("call_id")), item.get("output"))
@@ -177,6 +184,17 @@ class CodexReader(Reader):
             plan = inside(text_of(_item(self.record_at(plan_place)).get("content")), _PLAN)
             self.say(digest(id, "plan"), "agent", plan, kind=TurnKind.PLAN, approved=True)
 
+    def _read_goal(self, objective: str) -> None:
+        """What was typed after /goal is logged as a tool's result, again in each turn it drives."""
+        earlier, self.state["goal"] = self.state.get("goal"), digest(objective)
+        if not objective or earlier == self.state["goal"] or self.state.get("subagent"):
+            return
+        own = self.state.get("own_goal")  # the agent can set a goal for itself too
+        opening = re.split(r"""[\n"'\\]""", objective, maxsplit=1)[0]  # before any escape
+        if not (own and opening in rendered(_item(self.record_at(own)))):
+            id = self._id("human", "goal", objective)
+            self.hear(id, f"/goal {objective}", kind=TurnKind.COMMAND)
+
     def _read_question_reply(self, text: str, written_as: str) -> None:
         """Most versions write it twice, as an item and as an event."""
         earlier = self.state.pop("reply", None)
@@ -206,7 +224,12 @@ class CodexReader(Reader):
     def _read_result(self, call_id: str, output: object) -> None:
         call, result = self.answered_call(call_id), result_of(output)
         id = self._id("tool", call_id, result.text)
-        self.report_tool(id, call, result, scripted_call(call) or self._polled(call, result))
+        scripted = scripted_call(call)
+        if scripted and calls_grove(call):
+            # The script's other work is kept. Grove's answers go with the tags round them.
+            self.report_tool(id, scripted, result)
+        else:
+            self.report_tool(id, call, result, scripted or self._polled(call, result))
         if not asks_a_person(call) or self.state.get("subagent"):
             return
         given = as_object(as_object(parsed(output)).get("answers"))

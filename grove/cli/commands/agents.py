@@ -1,7 +1,6 @@
 """Commands that join Grove to an agent: `connect`, `disconnect`, `mcp` and `hook`."""
 
 import os
-import sys
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -13,9 +12,15 @@ from grove.local import home
 if TYPE_CHECKING:
     from grove.cli.connect.plan import ConnectPlan
 
-AgentName = Annotated[str, typer.Argument(metavar="AGENT", help="claude-code or codex.")]
+AgentName = Annotated[
+    str, typer.Argument(metavar="AGENT", help="claude-code, codex, gemini, opencode or pi.")
+]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the changes, and make none.")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
+_FAREWELL = "What Grove has stored stays; `grove forget` erases it."
+_NEEDS_A_DAEMON = (
+    "Capture and the hooks need the daemon. `grove setup` keeps it running, or run `grove serve`."
+)
 
 
 @app.command(rich_help_panel=RUNNING)
@@ -57,7 +62,7 @@ def hook(
 
 def _change(name: str, *, connecting: bool, dry_run: bool, yes: bool, as_json: bool) -> None:
     from grove.cli.connect.agents import agent_named
-    from grove.cli.connect.plan import ConnectPlan
+    from grove.cli.connect.plan import ConnectPlan, changes_text
 
     agent, settings = agent_named(name), load_settings()
 
@@ -66,30 +71,30 @@ def _change(name: str, *, connecting: bool, dry_run: bool, yes: bool, as_json: b
         return plan.connect() if connecting else plan.disconnect()
 
     plan = planned()
-    asks = bool(plan.edited) and at_a_terminal() and not (dry_run or yes or as_json)
+    asks = bool(plan.changes()) and at_a_terminal() and not (dry_run or yes or as_json)
     if asks:
-        say("\n".join(_changes(plan)))
+        say("\n".join(changes_text(plan.changes())))
         typer.confirm("Make these changes?", default=True, abort=True)
         plan = planned()  # the agent may have saved its own settings meanwhile
     if not dry_run:
         plan.apply()
-    notes = plan.notes + (_next_steps(plan, settings) if connecting else _farewell(plan, settings))
+    notes = plan.edits.notes + (_next_steps(plan, settings) if connecting else [_FAREWELL])
     outcome = f"{name} is {'connected' if connecting else 'disconnected'}."
-    if not plan.edited:
+    if not plan.changes():
         outcome += " Nothing needed changing."
     elif dry_run:
         outcome = "This was a dry run, so nothing was changed."
     result = {
         "agent": name,
         "applied": not dry_run,
-        "changes": {str(file.path): file.changes for file in plan.edited},
+        "changes": plan.changes(),
         "notes": notes,
     }
-    emit(result, as_json, lambda: "\n".join([*([] if asks else _changes(plan)), outcome, *notes]))
-
-
-def _changes(plan: "ConnectPlan") -> list[str]:
-    return ["\n  ".join([str(file.path), *file.changes]) for file in plan.edited]
+    emit(
+        result,
+        as_json,
+        lambda: "\n".join([*([] if asks else changes_text(plan.changes())), outcome, *notes]),
+    )
 
 
 def _next_steps(plan: "ConnectPlan", settings: Settings) -> list[str]:
@@ -97,29 +102,7 @@ def _next_steps(plan: "ConnectPlan", settings: Settings) -> list[str]:
     if os.environ.get("GROVE_WATCH"):
         notes.append("GROVE_WATCH is set, and it overrides the watch paths in grove.toml.")
     if not settings.url:
-        return [*notes, *_restart(plan, settings), _keep_running()]
+        return notes if home.running_daemon(settings.home) else [*notes, _NEEDS_A_DAEMON]
     if os.environ.get("GROVE_URL"):
         notes.append("Start the agent with GROVE_URL set too, or put url and token in grove.toml.")
     return [*notes, f"Keep `grove ship --follow` running, to send the logs to {settings.url}."]
-
-
-def _farewell(plan: "ConnectPlan", settings: Settings) -> list[str]:
-    return [*_restart(plan, settings), "What Grove has stored stays; `grove forget` erases it."]
-
-
-def _restart(plan: "ConnectPlan", settings: Settings) -> list[str]:
-    if plan.grove.changes and home.running_daemon(settings.home):
-        return ["Restart the daemon, which reads its watch paths when it starts."]
-    return []
-
-
-def _keep_running() -> str:
-    service = (
-        "the launchd agent ops/launchd/local.grove.plist"
-        if sys.platform == "darwin"
-        else "the systemd user unit ops/systemd/user/grove.service"
-    )
-    return (
-        "Capture and the hooks need the daemon. Run `grove serve`, "
-        f"or keep it running with {service} from Grove's source."
-    )

@@ -11,6 +11,7 @@ import typer
 from grove.cli.common import OPERATING, CommandSession, Json, app, emit, session, warn
 from grove.core.errors import InvalidInput
 from grove.core.schemas.backup import Counts, Seal
+from grove.local.detached import restoring
 
 PIPE = Path("-")
 
@@ -54,6 +55,7 @@ def restore(
         raise InvalidInput(f"{path} is a folder. Notes are read by `grove ingest`.")
     with (
         session() as grove,
+        restoring(grove.settings.home),
         nullcontext(sys.stdin.buffer) if path == PIPE else path.expanduser().open("rb") as source,
     ):
         done = restore_from(grove.connection, source)

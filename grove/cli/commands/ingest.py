@@ -1,8 +1,6 @@
 """`grove ingest` and `grove ship`: files in, once."""
 
 import os
-from collections import Counter
-from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Any
@@ -22,15 +20,13 @@ from grove.cli.common import (
     warn,
 )
 from grove.cli.learning import learn, learned_text
-from grove.cli.progress import progress
+from grove.cli.reading_files import Step, ingesting, read_all
 from grove.core.errors import InvalidInput
 from grove.core.schemas.deliveries import Ingested
 from grove.core.schemas.notes import NoteRead
 from grove.core.schemas.runs import Run
 from grove.core.schemas.status import Status
 from grove.local.home import absolute
-
-Step = Callable[[Path, bool], Iterator[Ingested]]
 
 
 @app.command(rich_help_panel=RUNNING)
@@ -55,10 +51,10 @@ def ingest(
             "since": since and moment_or_age(since),
             "dry_run": dry_run,
         }
-        step = _shipping(grove, options) if grove.settings.url else _ingesting(grove, options)
+        step = _shipping(grove, options) if grove.settings.url else ingesting(grove, options)
         roots, started = _existing(paths), datetime.now(UTC)
         notes = ingest_notes(grove.connection, roots, grove.here(project), dry_run)
-        report = _read_all(roots, _past_notes(step, notes), documents=True)
+        report = read_all(roots, _past_notes(step, notes), documents=True)
         report["edited_notes"] = sum(note.edited and not note.error for note in notes.values())
         text = _report_text(report, dry_run)
         if notes:
@@ -93,22 +89,11 @@ def ship(
         shipper = Shipper(grove.connection, shared=share or grove.settings.capture.share)
         if follow:
             return shipper.follow(roots, warn)
-        report = _read_all(_existing(roots), shipper.send, documents=False)
+        report = read_all(_existing(roots), shipper.send, documents=False)
     emit(report, as_json, lambda: _report_text(report, dry_run=False))
     if report["errors"]:
         raise typer.Exit(1)
     return None
-
-
-def _ingesting(grove: CommandSession, options: dict[str, Any]) -> Step:
-    def step(path: Path, named: bool) -> Iterator[Ingested]:
-        request = {"path": str(path), "named": named, **options}
-        while True:
-            yield (done := grove.call("POST", "/v1/ingest", Ingested, request, seconds=None))
-            if done.finished:
-                return
-
-    return step
 
 
 def _shipping(grove: CommandSession, options: dict[str, Any]) -> Step:
@@ -138,40 +123,6 @@ def _existing(paths: list[Path]) -> list[Path]:
         if not os.path.lexists(root):
             raise InvalidInput(f"{root} does not exist. Nothing was read.")
     return roots
-
-
-def _read_all(roots: list[Path], step: Step, *, documents: bool) -> dict[str, Any]:
-    from grove.capture.documents import is_document
-    from grove.capture.files import find_files
-    from grove.capture.logs import is_candidate
-
-    def wanted(path: Path) -> bool:
-        # Beside a log, `tool-results` holds side files and not the user's documents.
-        document = documents and is_document(path) and "tool-results" not in path.parts
-        return document or is_candidate(path)
-
-    unlisted: list[OSError] = []
-    sizes = {
-        path: path.stat().st_size
-        for path in find_files(roots, wanted, unlisted.append)
-        if path.exists()
-    }
-    errors = [{"source": error.filename, "error": error.strerror} for error in unlisted]
-    totals: Counter[str] = Counter()
-    with progress("Reading", sum(sizes.values())) as show:
-        for path, size in sizes.items():
-            done = Ingested()
-            for done in step(path, path in roots):
-                totals.update(turns=done.turns, tokens=done.tokens, broken_lines=done.broken_lines)
-                errors += [{"source": str(path), "error": done.error}] if done.error else []
-                show(totals["bytes"] + min(done.offset, size))
-            if 0 < done.offset < size and not done.error:
-                warn(f"grove: {path}: its last line is unfinished, and is read once it is whole.")
-            totals["bytes"] += size
-    for error in errors:
-        warn(f"grove: {error['source']}: {error['error']}")
-    counts = {name: totals[name] for name in ("turns", "tokens", "broken_lines")}
-    return {"files": len(sizes), **counts, "errors": errors}
 
 
 def _report_text(report: dict[str, Any], dry_run: bool) -> str:

@@ -1,9 +1,6 @@
 """Another program's settings file, edited so that the rest of it stays as it was."""
 
-import json
-import os
 import re
-import shutil
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -11,51 +8,35 @@ from typing import Any
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
-from grove.core.errors import SettingsError
-from grove.local.encodings import BYTE_ORDER_MARK, encoding_of
-from grove.local.files import replacing
-
-_INDENT = re.compile(r'^[ \t]+(?=")', re.MULTILINE)
+from grove.cli.connect import json_text
+from grove.cli.connect.edited_file import EditedFile
 
 
-class BrokenSettingsFile(SettingsError):
-    def __init__(self, remedy: str) -> None:
-        super().__init__(f"Nothing was changed. {remedy}")
-        self.remedy = remedy
+class SettingsFile(EditedFile):
+    """JSON or TOML. Edit `data`, and `prepare` turns the edits into text."""
 
-
-class SettingsFile:
-    """JSON or TOML. Edit `data`, list each edit in `changes`, then `save`.
-
-    `made` names the file and the sections that Grove created, which alone it may remove.
-    """
-
-    def __init__(self, path: Path, made: list[str]) -> None:
-        self.path = path
-        self.changes: list[str] = []
-        self._made = made
-        self._target = Path(os.path.realpath(path))  # so that a symlink stays a symlink
+    def __init__(self, path: Path, made: list[str], *, comments: bool = False) -> None:
+        super().__init__(path, made)
         self._is_toml = path.suffix == ".toml"
+        self._comments = comments
         try:
-            raw = self._target.read_bytes() if self._target.exists() else b""
-            self._encoding = encoding_of(raw)
-            text = raw.decode(self._encoding)
-            self._mark = BYTE_ORDER_MARK if text.startswith(BYTE_ORDER_MARK) else ""
-            self._text = text.removeprefix(self._mark)
-            self.data = self._parse(self._text.replace("\r\n", "\n"))
-        except (OSError, ValueError, RecursionError, TOMLKitError) as error:
-            raise self.refusal(f"it cannot be read as {self._format} ({error})") from None
+            self.data = self._parse(self.text)
+        except (ValueError, RecursionError, TOMLKitError) as error:
+            kind = "TOML" if self._is_toml else "JSON"
+            raise self.refusal(f"it cannot be read as {kind} ({error})") from None
         if not isinstance(self.data, dict):
             raise self.refusal("it is not a JSON object")
 
     def section(self, *keys: str, kind: type = dict, create: bool = False) -> Any:
         """The table or list under these keys. Unless created, a missing one is a loose empty."""
-        parent = self.section(*keys[:-1], create=create) if keys[1:] else self.data
+        if not keys:
+            return self.data
+        parent = self.section(*keys[:-1], create=create)
         if keys[-1] not in parent:
             if not create:
                 return kind()
             parent[keys[-1]] = kind()
-            self._note_made(*keys)
+            self.note_made(*keys)
         if not isinstance(parent[keys[-1]], kind):
             expected = "a list" if kind is list else "a table of names"
             raise self.refusal(f"{'.'.join(keys)!r} is not {expected}")
@@ -64,77 +45,45 @@ class SettingsFile:
     def add(self, section: str, name: str, table: dict[str, Any]) -> None:
         """In TOML, a header after dotted keys would swallow the keys that follow it."""
         entry: Any = table
-        if self._is_toml and re.search(rf"^\s*['\"]?{section}['\"]?\s*\.", self._text, re.M):
+        if self._is_toml and re.search(rf"^\s*['\"]?{section}['\"]?\s*\.", self.text, re.M):
             entry = tomlkit.inline_table()
             entry.update(table)
         self.section(section, create=True)[name] = entry
 
     def prune(self, *keys: str) -> None:
-        """Removes a section that Grove created, if nothing is left in it."""
-        parent = self.section(*keys[:-1]) if keys[1:] else self.data
-        if self._name(*keys) in self._made and keys[-1] in parent and not parent[keys[-1]]:
+        """Removes the section, and those above it, if Grove created them and they are empty."""
+        if not keys:
+            return
+        parent = self.section(*keys[:-1])
+        if self.was_made(*keys) and keys[-1] in parent and not parent[keys[-1]]:
             del parent[keys[-1]]
+        self.prune(*keys[:-1])
 
     def prepare(self) -> None:
-        """Everything that can be known to fail, fails before any file is written."""
-        nearest = next(path for path in (self._target, *self._target.parents) if path.exists())
-        folder = nearest.parent if nearest == self._target else nearest
-        if not (os.access(nearest, os.W_OK) and os.access(folder, os.W_OK) and folder.is_dir()):
-            raise self.refusal("it cannot be written")
+        super().prepare()
+        self.text = self._as_toml() if self._is_toml else json_text.edited(self.text, self.data)
         if not self._means_what_was_edited():
-            raise self.refusal("its layout cannot be edited safely; use plain [tables]")
-        if nearest != self._target:
-            self._note_made()
-
-    def save(self) -> None:
-        text = self._dump()
-        if self._name() in self._made and text.strip() in ("", "{}"):
-            self._target.unlink(missing_ok=True)
-            return
-        if "\r\n" in self._text:
-            text = text.replace("\n", "\r\n")
-        # A lone surrogate can only have come from a JSON escape, and goes back as one.
-        self._replace((self._mark + text).encode(self._encoding, "backslashreplace"))
-
-    def refusal(self, cause: str) -> SettingsError:
-        return BrokenSettingsFile(f"Mend {self.path} first: {cause}.")
-
-    @property
-    def _format(self) -> str:
-        return "TOML" if self._is_toml else "JSON"
+            advice = "use plain [tables]" if self._is_toml else "give each key once"
+            raise self.refusal(f"its layout cannot be edited safely; {advice}")
 
     def _parse(self, text: str) -> Any:
-        return tomlkit.parse(text) if self._is_toml else json.loads(text.strip() or "{}")
+        if self._is_toml:
+            return tomlkit.parse(text)
+        return json_text.parsed(text, comments=self._comments)
 
     def _means_what_was_edited(self) -> bool:
-        if not self._is_toml:
-            return True
         try:
-            return _filled(tomllib.loads(self._dump())) == _filled(self.data.unwrap())
-        except tomllib.TOMLDecodeError:
+            if self._is_toml:
+                return _filled(tomllib.loads(self.text)) == _filled(self.data.unwrap())
+            return bool(self._parse(self.text) == self.data)
+        except ValueError:
             return False
 
-    def _dump(self) -> str:
-        if self._is_toml:
-            ending = self._text[len(self._text.rstrip("\r\n")) :].replace("\r", "")
-            return tomlkit.dumps(self.data).rstrip("\n") + (ending or "\n")
-        indent = _INDENT.search(self._text)
-        text = json.dumps(self.data, indent=indent[0] if indent else 2, ensure_ascii=False)
-        return text + "\n" * (not self._text or self._text.endswith("\n"))
-
-    def _replace(self, content: bytes) -> None:
-        self._target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with replacing(self._target) as file:
-            file.write(content)
-            if self._target.exists():
-                shutil.copymode(self._target, file.name)
-
-    def _name(self, *keys: str) -> str:
-        return "#".join([str(self.path), *keys])
-
-    def _note_made(self, *keys: str) -> None:
-        if self._name(*keys) not in self._made:
-            self._made.append(self._name(*keys))
+    def _as_toml(self) -> str:
+        """The blank lines at its two ends stay as they were."""
+        opening = self.text[: len(self.text) - len(self.text.lstrip("\n"))]
+        ending = self.text[len(self.text.rstrip("\n")) :] if self.text else "\n"
+        return opening + tomlkit.dumps(self.data).strip("\n") + ending
 
 
 def _filled(document: dict[str, Any]) -> dict[str, Any]:

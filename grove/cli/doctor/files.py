@@ -15,7 +15,7 @@ from grove.core.settings import Settings
 def check_watched(settings: Settings, status: Status | None) -> list[Finding]:
     """A daemon may have been given its paths by flags, so its own list comes first."""
     roots = [Path(path) for path in status.watch] if status else settings.watch
-    nothing = "nothing is watched. Use `grove connect AGENT`, or `grove serve --watch PATH`."
+    nothing = "nothing is watched. Use `grove setup`, or `grove serve --watch PATH`."
     return [_check_root(root) for root in roots] or [note("watch", nothing)]
 
 
@@ -29,13 +29,13 @@ def _check_root(root: Path) -> Finding:
         return problem("watch", f"{cause}. Let Grove's user read them.")
     if os.path.exists(root):  # noqa: PTH110
         return ok("watch", f"{root} holds {len(logs):,} file(s) that may be logs")
-    if os.path.isdir(root.parent) and _is_agents_own(root):  # noqa: PTH112
+    if _is_agents_own(root):
         return note("watch", f"{root} does not exist yet. The agent makes it when it needs it.")
     return problem("watch", f"{root} does not exist. Correct the path, or create it.")
 
 
 def _is_agents_own(root: Path) -> bool:
-    return any(root in locate().logs for locate in connect.AGENTS.values())
+    return any(root in agent.logs and agent.is_installed for agent in connect.all_agents())
 
 
 def check_hooks(settings: Settings) -> list[Finding]:
@@ -43,7 +43,7 @@ def check_hooks(settings: Settings) -> list[Finding]:
     for agent, faults in connect.installed(settings.home).items():
         findings += [problem("hooks", f"{agent}: {fault}") for fault in faults]
         findings += [] if faults else [ok("hooks", f"{agent} is connected")]
-    return findings or [note("hooks", "no agent is connected. `grove connect AGENT` does that.")]
+    return findings or [note("hooks", "no agent is connected. `grove setup` does that.")]
 
 
 def check_spool(settings: Settings) -> list[Finding]:

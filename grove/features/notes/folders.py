@@ -19,10 +19,14 @@ class NoteFolders:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._folders = context.settings.capture.notes
-        self.roots = list(dict.fromkeys([*context.settings.watch, *self._folders]))
+        self.watch(context.settings.watch)
         self._read_at: dict[Path, Stamp] = {}
         self._failing: set[Path] = set()
         self._reading = threading.Lock()
+
+    def watch(self, paths: list[Path]) -> None:
+        """Notes may lie among the logs, as well as in their own folders."""
+        self.roots = list(dict.fromkeys([*paths, *self._folders]))
 
     def scan(self) -> int:
         """Reads every note that may have changed. Returns how many held edits."""

@@ -61,6 +61,7 @@ def receive_turns(memory: Memory, caller: Caller, request: Shipment) -> Delivere
 @operation("POST", "/v1/ingest", "admin", all_projects=True)
 def ingest_file(memory: Memory, caller: Caller, request: IngestRequest) -> Ingested:
     """Reads a file on the daemon's own machine. Only the daemon's own token may."""
+    memory.live_settings.refresh()  # `grove setup` may have just left a project out
     return memory.ingest.read_file(caller, request)
 
 

@@ -1,0 +1,1 @@
+"""The kinds of thing that connecting adds. Each is a `Part`."""

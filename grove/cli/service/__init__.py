@@ -1,0 +1,1 @@
+"""Keeps this home's daemon running: under systemd, under launchd, or else detached."""
