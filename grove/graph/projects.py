@@ -18,6 +18,7 @@ from grove.local.places import (
     is_remote,
     local_folder,
     place_named,
+    repository_name,
     spellings_of,
 )
 from grove.store import StoredKind, Tx
@@ -201,12 +202,14 @@ class Projects:
             tx.projects.put(slug, Project(slug=slug, locators=[*project.locators, *new]))
 
     def join(self, tx: Tx, slug: str, into: str) -> bool:
-        """The side that has a remote keeps its name. False if it takes a person to join them."""
+        """False if it takes a person. The repository's name stays, else that of a remote's side."""
         if not self.may_join(tx, slug, into):
             return False
-        if self.whole(tx, slug).has_a_remote and not self.whole(tx, into).has_a_remote:
-            slug, into = into, slug
-        merging.merge(tx, slug, into)
+        sides = [self.whole(tx, into), self.whole(tx, slug)]
+        remotes = [locator for side in sides for locator in side.locators if is_remote(locator)]
+        names = set(map(repository_name, remotes))
+        sides.sort(key=lambda side: (side.slug not in names, not side.has_a_remote))
+        merging.merge(tx, sides[1].slug, sides[0].slug)
         return True
 
     def may_join(self, tx: Tx, one: str, other: str) -> bool:

@@ -71,6 +71,13 @@ def test_gone_worktrees_join_on_the_remote_that_their_logs_show(grove, tmp_path,
     assert remembers(grove, checkout(tmp_path / "clone", "https://example.org/acme/shop"))
 
 
+def test_the_joined_project_keeps_the_repositorys_name_whichever_folder_came_first(local):
+    work(local, "/gone/shop")
+    work(local, "/gone/fix", PUSH)
+    work(local, "/gone/shop", PUSH)
+    assert slugs(local) == ["shop"]
+
+
 def test_the_same_commit_is_proof_but_a_fork_stays_apart(local):
     work(local, "example.org/acme/shop", COMMIT)
     work(local, "example.org/ann/fork", COMMIT)
