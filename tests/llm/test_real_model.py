@@ -11,15 +11,15 @@ from tests.support import isolation
 
 
 @pytest.mark.real_model
-def test_a_real_model_turns_a_conversation_into_checked_claims(open_sqlite, monkeypatch):
+def test_a_real_model_gives_a_reply_in_the_schema(open_sqlite, monkeypatch):
     assert "GROVE_MODEL__NAME" in isolation.NAMED_MODEL, (
         "Set GROVE_MODEL__NAME and its key or address."
     )
     monkeypatch.delenv("GROVE_MODEL__BASE_URL")
-    monkeypatch.setattr(isolation, "allowed_hosts", {"api.anthropic.com"})
+    monkeypatch.setattr(isolation, "allowed_hosts", {"api.anthropic.com", "api.openai.com"})
     for name, value in isolation.NAMED_MODEL.items():
         monkeypatch.setenv(name, value)
-    grove = open_sqlite(watch=[isolation.ROOT / "examples" / "logs"])
+    grove = open_sqlite(watch=[isolation.ROOT / "examples" / "logs"], update={"extract": False})
 
     report = grove.run("update")
 

@@ -116,7 +116,8 @@ class Interpreter:
         if not self._is_small:
             return self._model.structured(system, user, Claims, usage)
         reply = self._model.structured(system, user, Claims, usage, asked_as=ShortClaims)
-        return Claims(claims=[self._with_fitting_status(claim) for claim in reply.claims])
+        distinct = {claim.model_dump_json(): claim for claim in reply.claims}  # it repeats itself
+        return Claims(claims=[self._with_fitting_status(claim) for claim in distinct.values()])
 
     def _with_fitting_status(self, claim: ModelClaim) -> ModelClaim:
         """The short schema offers every status to every type. One of another type says nothing."""
