@@ -28,7 +28,7 @@ def fill(grove, model, folder):
         link("task:ship", "about", "decision:db", **said),
         author=text,
     )
-    model.always = error(400, text)
+    model.always = error(401, text)
     grove.run("update")
 
 

@@ -59,10 +59,11 @@ def test_a_persons_decision_keeps_its_words_and_gains_what_it_lacked(grove, mode
 
 def test_better_words_replace_the_first_models_own(grove, model):
     grove.say("The export peaked at 90 MB", role="agent", conversation="c2")
-    seen = {"op": "put", "quote": "peaked at 90 MB"}
+    seen = {"op": "put", "turn": "t1", "quote": "peaked at 90 MB"}
     model.queued.append(claims(seen | {"id": "observation:a", "title": "90", "body": "Big."}))
     grove.run("update")
-    again(grove, model, seen | {"id": "observation:b", "title": "Export peak", "body": "90 MB."})
+    better = seen | {"id": "observation:b", "title": "Export peak", "body": "90 MB."}
+    again(grove, model, better, since=FRIDAY - DAY)
 
     [record] = grove.client.records(type="observation")
     assert (record.title, record.body, record.standing) == ("Export peak", "90 MB.", "current")

@@ -23,7 +23,7 @@ def build(grove, model):
     grove.run("update")
     grove.run("cleanup")
     model.queued.clear()
-    model.always = error(400, f"Cannot read {MARK}prompt")
+    model.always = error(401, f"Cannot read {MARK}prompt")
     grove.run("update")
     model.always = lambda request: message("Launch.") if "tools" in request else claims()
 
