@@ -69,6 +69,21 @@ def test_better_words_replace_the_first_models_own(grove, model):
     assert (record.title, record.body, record.standing) == ("Export peak", "90 MB.", "current")
 
 
+def test_a_record_of_the_wrong_type_gives_way_to_the_right_one(grove, model):
+    grove.say("The export peaked at 90 MB", role="agent", conversation="c2")
+    seen = {"op": "put", "turn": "t1", "quote": "peaked at 90 MB", "title": "Export peak"}
+    model.queued.append(claims(seen | {"id": "task:peak"}))
+    grove.run("update")
+    again(grove, model, seen | {"id": "observation:peak"}, since=FRIDAY - DAY)
+
+    standings = [grove.get(f"{type}:peak").standing for type in ("task", "observation")]
+    assert standings == ["retracted", "current"]
+
+
+def test_a_claim_with_a_malformed_id_is_only_declined(grove, model):
+    assert again(grove, model, claim("no id", "Postgres"))["counts"]["declined"] == 1
+
+
 def test_a_second_fact_of_the_same_sentence_is_added(grove, model):
     again(grove, model, claim("decision:ledger", "A ledger"), claim("decision:pg", "Postgres"))
 
@@ -80,6 +95,7 @@ def test_a_second_fact_of_the_same_sentence_is_added(grove, model):
     [
         claim("decision:db", "Other words", corrects=2),
         claim("decision:new", "Other words"),
+        claim("convention:new", "In my words", status="active"),
         {"op": "retract", "id": "decision:db", "turn": "t1", "quote": WORDS, "reason": "wrong"},
     ],
 )
@@ -88,6 +104,7 @@ def test_a_persons_edit_stays(grove, model, reply):
     again(grove, model, reply)
 
     assert decisions(grove) == [("atlas/decision:db", "In my words", "current")]
+    assert grove.status().records == 1
 
 
 def test_what_a_person_retracted_does_not_come_back(grove, model):

@@ -4,14 +4,16 @@ A prompt asks the model to reuse ids. This holds where it does not: the same wor
 record, and nothing that a person or an agent has since done to a record is undone.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
 
 from rapidfuzz import fuzz
+from rapidfuzz.utils import default_process
 
 from grove.core.callers import GROVE
-from grove.core.changes import Change, Connect, Put
+from grove.core.changes import Change, Connect, Put, Retract
 from grove.core.errors import InvalidInput, NotFound
-from grove.core.ids import RecordId, canonical
+from grove.core.ids import canonical
 from grove.core.records import Record
 from grove.core.revisions import Revision
 from grove.core.turns import Turn, normalise_quote
@@ -20,6 +22,7 @@ from grove.graph import Graph
 from grove.graph.lookups import records_citing
 from grove.graph.names import locate
 
+_ALIKE = 75  # of 100, for the titles of two types
 _WORDING = ("title", "body", "status")
 _NAMING = ("id", "from_", "to", "by")
 
@@ -34,16 +37,14 @@ class SecondReading:
 
     def fit(self, changes: Sequence[Change]) -> tuple[list[Change], frozenset[int]]:
         """The changes to make, and the indexes of those that only propose."""
-        twins = self._twins(changes)
         fitted: list[Change] = []
         held = set()
-        for change in (_renamed(change, twins) for change in changes):
+        for change in self._without_doubles(changes):
             record = self._record(change.from_ if isinstance(change, Connect) else change.id)
             if record is None or (record.extracted and record.id not in self._earlier):
                 fitted.append(change)
                 continue
-            is_settled = self._is_edited(record) or record.standing is Standing.RETRACTED
-            if is_settled and record.id in self._earlier:
+            if record.id in self._earlier and self._is_settled(record):
                 continue
             if isinstance(change, Put):
                 change = self._as_correction(change, record)
@@ -52,25 +53,43 @@ class SecondReading:
             fitted.append(change)
         return fitted, frozenset(held)
 
-    def _twins(self, changes: Sequence[Change]) -> dict[str, str]:
+    def _without_doubles(self, changes: Sequence[Change]) -> Iterator[Change]:
+        """A twin of the same type lends its id. One of another type gives way, unless settled."""
+        twins = self._twins(changes)
+        same_ids = {new: old.id for new, old in twins.items() if _type(new) == old.type}
+        retyped = {new: old for new, old in twins.items() if new not in same_ids}
+        unwanted = {new for new, old in retyped.items() if self._is_settled(old)}
+        for change in changes:
+            if unwanted.intersection(_names(change).values()):
+                continue
+            yield _renamed(change, same_ids)
+            if isinstance(change, Put) and (old := retyped.pop(change.id or "", None)):
+                reason = f"a second reading of the same words made {change.id}"
+                yield Retract(id=old.id, reason=reason, evidence=change.evidence)
+
+    def _twins(self, changes: Sequence[Change]) -> dict[str, Record]:
         """For each new id, the earlier record of the same words. One sentence may give several."""
         puts = [change for change in changes if isinstance(change, Put) and change.id]
         known = {put.id: record.id for put in puts if (record := self._record(put.id))}
-        pairs = [
-            (fuzz.token_set_ratio(put.title or "", record.title), put.id or "", record.id)
-            for put in puts
-            for record in self._earlier.values()
-            if put.id not in known and self._rest_on_the_same_words(put, record)
-        ]
-        twins: dict[str, str] = {}
-        for _, new, old in sorted(pairs, reverse=True):
-            if new not in twins and old not in (*twins.values(), *known.values()):
-                twins[new] = old
+        pairs = []
+        for put, record in product(puts, self._earlier.values()):
+            new = put.id or ""
+            likeness = fuzz.token_set_ratio(
+                put.title or "", record.title, processor=default_process
+            )
+            same_type = _type(new) == record.type
+            may_be_twin = new not in known and (same_type or likeness >= _ALIKE)
+            if may_be_twin and self._rest_on_the_same_words(put, record):
+                pairs.append((same_type, likeness, new, record.id))
+        twins: dict[str, Record] = {}
+        taken = set(known.values())
+        for *_, new, old in sorted(pairs, reverse=True):
+            if new not in twins and old not in taken:
+                twins[new] = self._earlier[old]
+                taken.add(old)
         return twins
 
     def _rest_on_the_same_words(self, put: Put, record: Record) -> bool:
-        if RecordId.parse(put.id or "").type != record.type:
-            return False
         if canonical(put.title or "") == canonical(record.title):
             return True
         quotes = {item.locator: normalise_quote(item.quote or "") for item in put.evidence}
@@ -110,6 +129,9 @@ class SecondReading:
             return bool(said and change.status and change.status != said)
         return change.op == "retract" or self._is_edited(record)
 
+    def _is_settled(self, record: Record) -> bool:
+        return self._is_edited(record) or record.standing is Standing.RETRACTED
+
     def _is_edited(self, record: Record) -> bool:
         return any(revision.token != GROVE.token for revision in self._revisions(record))
 
@@ -124,6 +146,14 @@ class SecondReading:
         return self._graph.records([found]).get(found)
 
 
-def _renamed(change: Change, twins: Mapping[str, str]) -> Change:
-    names = {field: getattr(change, field, None) or "" for field in _NAMING}
-    return change.model_copy(update={f: twins[name] for f, name in names.items() if name in twins})
+def _type(name: str) -> str:
+    return name.partition(":")[0].rpartition("/")[2]  # of any text: the reconciler judges the id
+
+
+def _names(change: Change) -> dict[str, str]:
+    return {field: getattr(change, field, None) or "" for field in _NAMING}
+
+
+def _renamed(change: Change, ids: Mapping[str, str]) -> Change:
+    names = _names(change).items()
+    return change.model_copy(update={field: ids[name] for field, name in names if name in ids})
