@@ -154,6 +154,39 @@ def _recall(hook: HookEvent, prompt: str) -> None:
     hook.give(found if found["shown"] else {"text": "", "shown": []})
 
 
+def _before_edit(hook: HookEvent) -> Reply:
+    """It only adds context: whether the tool may run is never Grove's to say."""
+    from grove.hook.tool_calls import files_to_edit, for_a_daemon_elsewhere
+
+    files = files_to_edit(hook.event, hook.folder)
+    paths = list(map(str, files))
+    if hook.config.url:
+        paths = for_a_daemon_elsewhere(files, hook.project, hook.config.host)
+    return _hint(hook, "/v1/hints/edit", {"paths": paths}) if paths else None
+
+
+def _after_failure(hook: HookEvent) -> Reply:
+    from grove.hook.tool_calls import failure_in
+
+    failure = failure_in(hook.event)
+    return _hint(hook, "/v1/hints/failure", failure) if failure else None
+
+
+def _hint(hook: HookEvent, route: str, about: dict[str, Any]) -> Reply:
+    conversation = hook.conversation
+    request = {
+        "project": hook.project,
+        "exclude": conversation.shown,
+        "conversation": conversation.id[:500],
+        "compacted_at": conversation.compacted_at,
+    }
+    hint = hook.daemon.call("POST", route, request | about)
+    if not hint["text"]:
+        return None
+    hook.give(hint)
+    return hook.reply()
+
+
 def _remind(hook: HookEvent) -> Reply:
     conversation, log = hook.conversation, hook.agent.log
     # In a headless run, the answer to a reminder would take the place of the run's output.
@@ -197,6 +230,8 @@ _ANSWERS = {
     "SubagentStart": _start_subagent,
     "UserPromptSubmit": _prompt,
     "BeforeAgent": _prompt,  # Gemini CLI's name for it
+    "PreToolUse": _before_edit,
+    "PostToolUseFailure": _after_failure,
     "PostCompact": _compacted,
     "Stop": _remind,
 }

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 
+from grove.core.callers import OWNER
 from grove.core.pacing import BackgroundThrottle
 from grove.core.records import Record
 from grove.core.schemas.recollection import RecallRequest, Recollection, at_its_revision
 from grove.core.schemas.status import SearchLimit
 from grove.core.settings import Settings
 from grove.graph import Graph
+from grove.graph.ground import moved_ground, moves_text
 from grove.graph.volunteering import showable
 from grove.recall.embedding.backfill import backfill
 from grove.recall.embedding.embedder import Vectors
@@ -33,6 +35,7 @@ class Recaller:
         self._store = store
         self._throttle = throttle
         self._zone = settings.zone
+        self._host = settings.capture.host
         self._curated = settings.review == "curated"
         self._quiet_too_long = timedelta(days=settings.cleanup.stale_task_days)
         self._model = ModelLoader(settings.embedding, throttle.stopping)
@@ -57,10 +60,14 @@ class Recaller:
             graph, self._turns, embedded, request, records.items, self._zone, curated=self._curated
         )
         unknown = unknown_words(embedded.query, [records.knows, turns.knows])
+        # The daemon looks into a folder only for its own user, who could read it anyway.
+        host = self._host if graph.caller.token == OWNER.token else None
+        moved = moved_ground(graph, records.items, host)
         to_verify = [
             record.id
             for record in records.items
-            if may_be_out_of_date(record, graph.valid_at - self._quiet_too_long)
+            if record.id in moved
+            or may_be_out_of_date(record, graph.valid_at - self._quiet_too_long)
         ]
         work = [] if request.strict else find_work(graph, embedded.query, turns.items, self._zone)
         findings = Findings(
@@ -71,6 +78,7 @@ class Recaller:
             turns.weights,
             turns.parts,
             work,
+            {key: moves_text(moves) for key, moves in moved.items()},
         )
         text, shown = pack(findings, request.max_tokens, self._zone)
         revised = {record.id: at_its_revision(record) for record in records.items}
@@ -79,6 +87,7 @@ class Recaller:
             turns=turns.items,
             conversations=work,
             to_verify=to_verify,
+            moved=moved,
             unknown=unknown,
             text=text,
             shown=shown,

@@ -1,9 +1,10 @@
 """The index of what tool turns did: a projection, which the table of turns keeps in step."""
 
 from collections.abc import Collection, Iterable
+from datetime import datetime
 
 from grove.core.callers import Caller
-from grove.core.times import micros
+from grove.core.times import from_micros, micros
 from grove.core.turns import Turn
 from grove.core.work_keys import work_keys
 from grove.store.protocol import Session
@@ -45,3 +46,13 @@ class WorkIndex:
             limit=limit,
         )
         return list(dict.fromkeys(row["turn"] for row in rows))
+
+    def last_times(self, caller: Caller, keys: Collection[str]) -> dict[str, datetime]:
+        """By key, the time of the latest turn with it, in the caller's listed projects."""
+        rows = self._session.run(
+            "last_work_times",
+            keys=list(keys),
+            projects=caller.project_list or [],
+            audiences=caller.audiences,
+        )
+        return {row["key"]: from_micros(row["at"]) for row in rows}

@@ -70,6 +70,9 @@ class ClaudeCode(Program):
     def shell(self, command):
         return {"name": "Bash", "input": {"command": command}}
 
+    def create(self, path):
+        return {"name": "Write", "input": {"file_path": str(path), "content": "x = 1\n"}}
+
     def compact(self, run, mock):
         run("/compact", "<summary>We spoke of kilns.</summary>", resume=True)
 
@@ -91,6 +94,10 @@ class Codex(Program):
 
     def shell(self, command):
         return script(f"exec_command({json.dumps({'cmd': command})})")
+
+    def create(self, path):
+        patch = f"*** Begin Patch\n*** Add File: {path.name}\n+x = 1\n*** End Patch"
+        return script(f"apply_patch({json.dumps(patch)})")
 
     def compact(self, run, mock):
         mock.tokens = 1_000_000

@@ -173,3 +173,30 @@ def test_a_script_that_calls_both_grove_and_a_shell_keeps_the_shells_part(scene)
 
     assert "echo kiln" in json.dumps(scene.turns())
     assert "BRIEFMARK" not in json.dumps(scene.turns())
+
+
+@pytest.mark.parametrize("scene", ["claude-code", "codex"], indirect=True)
+def test_a_rule_comes_with_an_edit_of_its_file_and_grants_no_permission(scene):
+    if scene.program.name == "codex":
+        scene.trust_codexs_hooks()
+    rule = put("convention:oven", title="Leave oven.py free of globals", status="active")
+    statement = {"project": str(scene.checkout), "changes": [rule]}
+    scene.daemon.http.post("/v1/statements", json=statement).raise_for_status()
+
+    scene.run("Go.", scene.program.create(scene.checkout / "oven.py"), "Done.")
+
+    assert "About oven.py, the person decided" in scene.mock.requests[-1]
+    assert not (scene.checkout / "oven.py").exists()  # nobody has allowed edits
+
+
+@pytest.mark.parametrize("scene", ["claude-code"], indirect=True)
+def test_an_error_comes_with_what_mended_it_before(scene):
+    (scene.checkout / "fire.sh").write_text("cat lit\n")
+    fire, light = map(scene.program.shell, ("sh fire.sh", "touch lit"))
+    scene.run("Fire it.", fire, light, fire, "Fired.")
+    until(lambda: "Fired." in json.dumps(scene.turns()))
+    (scene.checkout / "lit").unlink()
+
+    scene.run("Once more.", fire, "It failed.")
+
+    assert "The command passed after running `touch lit`" in scene.mock.requests[-1]

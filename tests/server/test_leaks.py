@@ -44,6 +44,7 @@ def values(ids, own):
     every_id += ["open", f"{MARK}talk"]  # conversations
     return {
         **dict.fromkeys(("query", "question", "q", "topic", "matching", "text"), words),
+        **dict.fromkeys(("command", "output"), words),
         **dict.fromkeys(("id", "focus", "from"), every_id),
         **dict.fromkeys(("valid_at", "known_at", "before"), ("2030-01-01",)),
         "project": ["atlas", None, HIDDEN, "qzvault", "*"],
@@ -61,6 +62,7 @@ def values(ids, own):
         "action": ["retry"],
         "decision": ["accept"],
         "path": ["/notes/launch.md"],
+        "paths": [["notes/launch.md"]],
         "locator": ["https://example.org/a/b"],
         "name": ["wider"],
         "into": ["atlas", HIDDEN],

@@ -1,7 +1,7 @@
 """A recall request and its answer."""
 
 import re
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -10,7 +10,7 @@ from grove.core.schemas.conversations import Conversation
 from grove.core.schemas.reads import Limit, Scope
 from grove.core.times import Instant
 from grove.core.turns import Turn
-from grove.core.values import Value
+from grove.core.values import IF_SET, Value
 
 _REVISION = re.compile(r"@\d+\Z")
 
@@ -46,6 +46,9 @@ class Recollection(Value):
         default=[], description="For a question about the work itself, such as where it stopped."
     )
     to_verify: list[str] = []
+    moved: Annotated[dict[str, dict[str, Literal["changed", "gone"]]], IF_SET] = Field(
+        default={}, description="By record and path, the files that have moved on since."
+    )
     unknown: list[str] = []
     text: str = ""
     shown: list[str] = Field(default=[], description="The ids that fitted into `text`.")

@@ -3,13 +3,14 @@
 from grove.core.file_mentions import mentions_file, search_words
 from grove.core.records import Record
 from grove.core.terms import query_terms
-from grove.core.values import Standing
+from grove.core.values import Flag, Standing
 from grove.graph import Graph
 from grove.graph.lookups import records_with
 from grove.graph.volunteering import showable
 from grove.phases.extract.excerpt import SOURCE
 
 RULE_TYPES = ("decision", "convention")
+_IN_AN_AGENTS_WORDS = ("approved plan", "answered question")
 _CANDIDATES = 80
 
 
@@ -24,8 +25,8 @@ def rules_about(graph: Graph, path: str) -> list[Record]:
 
 
 def is_about(record: Record, path: str) -> bool:
-    """A plan's reasons name many files in passing, so only its title counts."""
-    if record.extracted and record.attributes.get(SOURCE) == "approved plan":
+    """An agent's plan or question names many files in passing, so only its title counts."""
+    if record.extracted and record.attributes.get(SOURCE) in _IN_AN_AGENTS_WORDS:
         return mentions_file(record.title, path)
     quotes = [] if record.extracted else [item.quote for item in record.evidence]
     texts = [record.title, record.body, *quotes, record.verify and record.verify.locator]
@@ -33,6 +34,6 @@ def is_about(record: Record, path: str) -> bool:
 
 
 def _is_a_standing_rule(record: Record) -> bool:
-    has_ended = record.status == "retired" or "ended" in record.flags
+    has_ended = record.status == "retired" or Flag.ENDED in record.flags
     stands = record.standing not in (Standing.RETRACTED, Standing.SUPERSEDED)
     return record.type in RULE_TYPES and stands and not has_ended

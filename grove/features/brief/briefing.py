@@ -17,6 +17,7 @@ from grove.core.token_sizes import BYTES_PER_TOKEN
 from grove.core.turns import normalise_quote
 from grove.core.values import Flag, Standing
 from grove.features.brief import confirmed, extracted, work
+from grove.features.brief.commands import known_commands
 from grove.features.brief.handoff import handoff_item, handoffs_among
 from grove.features.brief.instructions import Instructions
 from grove.features.brief.page import Item, Page, Section
@@ -108,7 +109,8 @@ class _Briefing:
         handoff, said = self._handoff_section(), self._said_before()
         decisions = extracted.recent_decisions(graph, self._records, self._latest(), zone)
         words = Section(LATEST_WORDS, [])
-        sections = [own, handoff, stopped, others, *records, said, decisions, words]
+        commands = known_commands(graph, request.instructions or "")
+        sections = [own, handoff, stopped, others, *records, said, decisions, commands, words]
 
         page = Page(self._size, self._opening(), sections)
         page.fill_by_need(own, own_by_need, keep=self._size * (1 - _THIS_CONVERSATION_SHARE))
@@ -117,6 +119,7 @@ class _Briefing:
         page.fill(*records, keep=self._size * _SAID_BEFORE_SHARE * bool(said.items))
         page.fill(others, most=1)
         page.fill(decisions, said, most=_FIRST_FEW)
+        page.fill(commands)
         page.fill(said, most=_SENTENCES)
         page.fill(*records, others, decisions)
         page.fill_by_need(own, own_by_need)

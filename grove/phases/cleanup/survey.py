@@ -10,13 +10,14 @@ from grove.core.terms import query_terms
 from grove.core.turns import Turn
 from grove.core.values import Basis, digest
 from grove.graph import Graph
+from grove.graph.ground import Moves, checkouts, moved_ground
 from grove.graph.lookups import turns_with
 from grove.graph.volunteering import on_the_record, showable
 from grove.phases.cleanup.cleaner import Case
 from grove.phases.cleanup.duplicates import merge, seniority, twins
 from grove.phases.cleanup.regions import CleanupRegion
 from grove.phases.cleanup.staleness import stale_state
-from grove.phases.cleanup.verification import after_recheck, checkouts, is_due, recheck
+from grove.phases.cleanup.verification import after_moves, after_recheck, is_due, recheck
 from grove.phases.phase import PhaseRun
 from grove.phases.shared.plans import Plan, guessable_verbs
 from grove.phases.shared.records import SEARCH_TERMS, fingerprint, is_established, similar, stands
@@ -40,23 +41,26 @@ class Survey:
         self._region = region
         self._settings = phase_run.context.settings
         self._has_model = bool(phase_run.context.model.name)
-        self._roots = checkouts(graph, phase_run.context.projects.host)
+        host = phase_run.context.projects.host
+        self._roots = checkouts(graph, graph.project or "", host)
         records = list(filter(stands, graph.records(ids).values()))
         # A shared record's links lead into projects that this graph does not show.
         self._links = Graph(graph.tx, graph.ontology, GROVE).links(ids)
         graph.timelines.load(r.id for r in records if r.verify or r.type == "task")
+        moved = moved_ground(graph, records, host)
         for record in records:
-            self._verify(record)
+            self._verify(record, moved.get(record.id, {}))
             if is_established(record):
                 self._look_for_staleness(record)
                 self._look_around(record)
             elif record.extracted and record.type == "task":
                 self._retire_if_idle(record)
 
-    def _verify(self, record: Record) -> None:
+    def _verify(self, record: Record, moves: Moves) -> None:
         now = self._graph.valid_at
         result = recheck(self._graph, record, self._roots)
-        if result and (plan := after_recheck(record, result, now)):
+        rechecked = after_recheck(record, result, now) if result else None
+        if plan := rechecked or after_moves(record, moves):
             self.checks.append(plan)
         if result == "elsewhere" and record.verify and is_due(record, now):
             self._phase_run.counts.update(still_due=1)

@@ -8,8 +8,8 @@ from grove.core.changes import Citation, Verify
 from grove.core.records import Record, Verification
 from grove.core.values import Basis, digest
 from grove.graph import Graph
+from grove.graph.ground import Moves, moves_text
 from grove.local.file_hashes import Comparison, compare, file_hash, repository_path
-from grove.local.places import local_folder
 from grove.phases.shared.plans import Plan
 from grove.phases.shared.records import by_upkeep
 
@@ -24,14 +24,6 @@ _FILE_NAME = re.compile(r"[^\s:@]+\.(?!(?:com|org|net|io|dev|ai|app)$)[A-Za-z]\w
 
 def is_due(record: Record, now: datetime) -> bool:
     return bool(record.verify and record.verify.due and record.verify.due <= now)
-
-
-def checkouts(graph: Graph, host: str) -> list[Path]:
-    """The project's folders that are on this machine now."""
-    members = graph.tx.projects.get_many(graph.tx.merges.with_same_readers(graph.project or ""))
-    locators = [locator for project in members.values() for locator in project.locators]
-    folders = (local_folder(locator, host) for locator in locators)
-    return [folder for folder in folders if folder and _is_folder(folder)]
 
 
 def recheck(graph: Graph, record: Record, roots: list[Path]) -> Comparison | None:
@@ -57,6 +49,18 @@ def after_recheck(record: Record, result: Comparison, now: datetime) -> Plan | N
     if result == "same" and (flagged_here or (is_due(record, now) and not check.finding)):
         return verified(record, cited)
     return None
+
+
+def after_moves(record: Record, moves: Moves) -> Plan | None:
+    """It only asks for a check: code that diverges does not mean that a decision has changed."""
+    check = record.verify or Verification()
+    if record.extracted:  # nearly every plan's files change, and nobody has said that it matters
+        moves = {path: move for path, move in moves.items() if move == "gone"}
+    moves = {path: move for path, move in moves.items() if path != check.locator}
+    if check.finding or not moves:
+        return None
+    cited = Citation(source="the file in the repository", locator=next(iter(moves)))
+    return verified(record, cited, moves_text(moves))
 
 
 def verified(record: Record, cited: Citation, finding: str | None = None) -> Plan:

@@ -39,6 +39,7 @@ class Findings:
     weights: Mapping[str, float]  # of the query's terms, to choose the part of a long turn
     parts: Mapping[str, str] = field(default_factory=dict)  # by turn, where that part is known
     conversations: Sequence[Conversation] = ()
+    moved: Mapping[str, str] = field(default_factory=dict)  # by record, what became of its files
 
 
 class _Budget:
@@ -75,6 +76,10 @@ def pack(findings: Findings, max_tokens: int, zone: tzinfo) -> tuple[str, list[s
         for r in findings.records
         if r.id not in surplus
     }
+    for record in findings.records:
+        moves = findings.moved.get(record.id)
+        if moves and record.id in records and moves not in records[record.id]:
+            records[record.id] += f"\n  {moves}"
     written = {r.id: records[r.id] for r in findings.records if not r.extracted}
     each = int(size * _CONVERSATIONS_SHARE) // (3 * len(findings.conversations) or 1)
     work = {c.id: conversation_item(c, each, zone) for c in findings.conversations}

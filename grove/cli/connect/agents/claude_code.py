@@ -9,7 +9,14 @@ from grove.cli.connect.parts.hooks import Event, Hooks
 from grove.cli.connect.parts.options import ListItem
 from grove.cli.connect.parts.server import Server
 
-EVENTS = (Event("SessionStart"), Event("UserPromptSubmit"), Event("SubagentStart"), Event("Stop"))
+EVENTS = (
+    Event("SessionStart"),
+    Event("UserPromptSubmit"),
+    Event("SubagentStart"),
+    Event("Stop"),
+    Event("PreToolUse", "Edit|MultiEdit|Write|NotebookEdit"),
+    Event("PostToolUseFailure", "Bash"),
+)
 _TOOLS = "mcp__grove"
 
 

@@ -13,7 +13,13 @@ from grove.cli.connect.parts.hooks import Event, FoundHook, Hooks
 from grove.cli.connect.parts.options import Option
 from grove.cli.connect.parts.server import Server
 
-EVENTS = (Event("SessionStart"), Event("UserPromptSubmit"), Event("SubagentStart"), Event("Stop"))
+EVENTS = (
+    Event("SessionStart"),
+    Event("UserPromptSubmit"),
+    Event("SubagentStart"),
+    Event("Stop"),
+    Event("PreToolUse", "apply_patch"),
+)
 _DEFAULT_TIMEOUT = 600
 
 

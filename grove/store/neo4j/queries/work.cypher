@@ -18,3 +18,8 @@ RETURN k.turn AS turn ORDER BY k.at DESC, turn LIMIT $limit;
 MATCH (k:GroveWorkKey) USING INDEX k:GroveWorkKey(key, project)
 WHERE k.key IN $keys AND k.project IN $projects AND ($audiences IS NULL OR k.audience IN $audiences)
 RETURN k.turn AS turn ORDER BY k.at DESC, turn LIMIT $limit;
+
+// name: last_work_times
+MATCH (k:GroveWorkKey) USING INDEX k:GroveWorkKey(key, project)
+WHERE k.key IN $keys AND k.project IN $projects AND ($audiences IS NULL OR k.audience IN $audiences)
+RETURN k.key AS key, max(k.at) AS at;

@@ -18,3 +18,10 @@ WHERE key IN (SELECT value FROM json_each(:keys))
     AND project IN (SELECT value FROM json_each(:projects))
     AND (:audiences IS NULL OR audience IN (SELECT value FROM json_each(:audiences)))
 ORDER BY at DESC, turn LIMIT :limit;
+
+-- name: last_work_times
+SELECT key, max(at) AS at FROM work_keys
+WHERE key IN (SELECT value FROM json_each(:keys))
+    AND project IN (SELECT value FROM json_each(:projects))
+    AND (:audiences IS NULL OR audience IN (SELECT value FROM json_each(:audiences)))
+GROUP BY key;

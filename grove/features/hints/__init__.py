@@ -1,0 +1,1 @@
+"""What the hook volunteers around a tool call: before an edit, and after a failure."""
