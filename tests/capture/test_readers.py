@@ -402,3 +402,22 @@ class TestToolTurns:
 
     def test_groves_output_leaves_a_result_even_when_its_end_is_cut(self):
         assert tool_text(Call("", "cat", "a"), f"x\n{ECHO[:-9]}") == "cat a\n→ x"
+
+
+def test_what_gemini_writes_again_after_a_compaction_is_not_said_twice(tmp_path):
+    later = {"timestamp": "2026-03-02T12:00:00Z"}
+    records = [
+        GEMINI_HEADER,
+        gemini("a", "user", "Save that."),
+        gemini("b", "user", "<state_snapshot>So far.</state_snapshot>") | later,
+        gemini("c", "gemini", "Got it. Thanks for the additional context!") | later,
+        gemini("d", "user", "Save that.") | later,
+        {"$patch": {"removeIds": ["a"]}},
+        gemini("e", "user", "What next?") | later,
+    ]
+    write(tmp_path / "chat.jsonl", records)
+
+    assert said(read(tmp_path / "chat.jsonl").messages) == [
+        ("human", "Save that."),
+        ("human", "What next?"),
+    ]

@@ -10,10 +10,12 @@ from grove.capture.readers.tools import Call, Result, rendered
 from grove.capture.readers.values import Json, as_name, as_object, as_objects, as_text, texts_of
 from grove.core.redaction.text import without_element
 
+_SUMMARY = "<state_snapshot>"
+_COPYING_SECONDS = 0.5
 _INJECTED_OPENINGS = (
     "<session_context>",
     "<hook_context>",
-    "<state_snapshot>",
+    _SUMMARY,
     "This is the Gemini CLI. We are setting up the context",
     "I ran the following shell command:",
     "System: Please continue.",
@@ -43,6 +45,8 @@ class GeminiReader(Reader):
             for message in as_objects(as_object(record["$set"]).get("messages"))[:1]:
                 self._find_folder(texts_of(message.get("content")))
             self._read_title(as_object(record["$set"]))
+        elif "$patch" in record:
+            self.state.pop("compacted_at", None)  # it removes the originals, after the last copy
         elif "sessionId" in record and "type" not in record:
             self._read_header(record)
             for message in as_objects(record.get("messages")):
@@ -74,6 +78,8 @@ class GeminiReader(Reader):
     def _read_message(self, message: Json) -> None:
         kind, parts = message.get("type"), texts_of(message.get("content"))
         self.set_time(message.get("timestamp"))
+        if self._is_a_copy(parts):
+            return
         from_a_tool = any("functionResponse" in part for part in as_objects(message.get("content")))
         if kind == "user" and not (from_a_tool or self.state.get("subagent")):
             self._find_folder(parts)
@@ -82,6 +88,14 @@ class GeminiReader(Reader):
             self._say(message, "agent", "".join(parts))
             for call in as_objects(message.get("toolCalls")):
                 self._read_call(message, call)
+
+    def _is_a_copy(self, parts: list[str]) -> bool:
+        """Right after a compaction's summary, the messages that it kept come again, as new."""
+        now = self.at.timestamp() if self.at else None
+        if parts and parts[0].startswith(_SUMMARY):
+            self.state["compacted_at"] = now
+        since = self.state.get("compacted_at")
+        return now is not None and since is not None and 0 <= now - since < _COPYING_SECONDS
 
     def _say(self, message: Json, role: Role, text: str) -> None:
         if text and (id := self._new_id(message, role, text)):
