@@ -20,10 +20,7 @@ def main() -> None:
     """Exits 0 whatever happens: another status would block or discard the person's prompt."""
     with suppress(BaseException):
         home = _home(sys.argv)
-        event: dict[str, Any] = {}
-        outcome = _within_the_deadline(home, event)
-        reply = _after_trouble(home, event, outcome) if isinstance(outcome, HookError) else outcome
-        if reply:
+        if reply := _reply(home):
             sys.stdout.write(json.dumps(reply) + "\n")
             sys.stdout.flush()
     os._exit(0)  # without waiting for a thread that is stuck
@@ -35,19 +32,32 @@ def _home(arguments: list[str]) -> Path:
     return default_home()
 
 
-def _within_the_deadline(home: Path, event: dict[str, Any]) -> Outcome:
+def _reply(home: Path) -> dict[str, Any] | None:
     """One deadline covers standard input, a name look-up and an answer that comes in drips."""
+    event: dict[str, Any] = {}
     results: list[Outcome] = []
     worker = threading.Thread(target=lambda: results.append(_answer(home, event)), daemon=True)
     worker.start()
-    worker.join(patience := PATIENCE_SECONDS)
-    if not results:
-        from grove.hook.config import Config
-
-        patience = max(Config(home).patience, PATIENCE_SECONDS)
-        worker.join(patience - PATIENCE_SECONDS)
+    patience = _wait_for(worker, home)
     late = HookError(f"no answer came within {patience:g} s. Check `grove status`.")
-    return results[0] if results else late
+    outcome = results[0] if results else late
+    if not isinstance(outcome, HookError):
+        return outcome
+    notice = _after_trouble(home, event, outcome)
+    # An answer that has come meanwhile is already counted as shown.
+    return results[0] if results and isinstance(results[0], dict) else notice
+
+
+def _wait_for(worker: threading.Thread, home: Path) -> float:
+    """Gives the seconds allowed. The setting is read only when the usual time has run out."""
+    worker.join(PATIENCE_SECONDS)
+    if not worker.is_alive():
+        return PATIENCE_SECONDS
+    from grove.hook.config import Config
+
+    patience = max(Config(home).patience, PATIENCE_SECONDS)
+    worker.join(patience - PATIENCE_SECONDS)
+    return patience
 
 
 def _answer(home: Path, event: dict[str, Any]) -> Outcome:

@@ -61,3 +61,5 @@ def test_demo_and_ingest_work_outside_the_checkout(source, tmp_path):
     )
     assert json.loads(ingested)["turns"] == 3
     assert (site / "grove/server/viewer/static/index.html").is_file()
+    assert "grove.ts" in call(site / "bin" / "grove", "connect", "pi", "--dry-run", **options)
+    assert (site / "grove/cli/service/grove.service").is_file()

@@ -184,10 +184,10 @@ def test_the_first_line_of_the_instructions_holds_the_guidance(processes):
     assert {"`recall`", "`remember`"} < set(greeting["instructions"].partition("\n")[0].split())
 
 
-def test_with_bad_settings_no_tool_is_listed_and_the_cause_is_named(processes):
+def test_bad_settings_are_named_in_answer_to_the_first_call(processes):
     server = Stdio(processes, settings={"port": "many"}, stderr=subprocess.PIPE)
-    server.send("tools/list")
+    server.call("schema")
     out, complaint = server.process.communicate(timeout=60)
 
-    assert server.process.returncode == 1 and "inputSchema" not in out
+    assert server.process.returncode == 1 and "Bad setting 'port'" in out
     assert complaint.startswith("grove: Bad setting 'port'")

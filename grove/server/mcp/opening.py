@@ -6,7 +6,6 @@ Only fixed answers are given here. The first request of another kind goes to the
 
 import json
 import sys
-from collections.abc import Callable
 from typing import Any
 
 from grove import __version__
@@ -15,11 +14,12 @@ from grove.server.mcp import introduction
 REPLAYED = "grove-replayed"  # the id under which the SDK is told of `initialize`
 PROTOCOL_VERSIONS = ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25")
 _CAPABILITIES = {"prompts": {"listChanged": False}, "tools": {"listChanged": False}}
+_INTERNAL_ERROR = -32603
 
 Json = dict[str, Any]
 
 
-def answer_opening(before_listing: Callable[[], object], *, read_only: bool) -> list[bytes] | None:
+def answer_opening(*, read_only: bool) -> list[bytes] | None:
     """The lines that the SDK must read first. None if the client left with every answer."""
     line = sys.stdin.buffer.readline()
     request = _parsed(line)
@@ -34,7 +34,6 @@ def answer_opening(before_listing: Callable[[], object], *, read_only: bool) -> 
         if request.get("method") == "notifications/initialized" and "id" not in request:
             unread.append(line)
         elif method == "tools/list":
-            before_listing()
             _reply(request, {"tools": _tools(read_only)})
         elif method == "prompts/list":
             _reply(request, {"prompts": introduction.prompts(read_only=read_only)})
@@ -43,6 +42,13 @@ def answer_opening(before_listing: Callable[[], object], *, read_only: bool) -> 
         else:
             return [*unread, line]
     return None
+
+
+def refuse(line: bytes, cause: str) -> None:
+    """Answers a request that the SDK will never get."""
+    request = _parsed(line)
+    if _is_plain_request(request):
+        _send(request, {"error": {"code": _INTERNAL_ERROR, "message": cause}})
 
 
 def _parsed(line: bytes) -> Json:
@@ -85,6 +91,10 @@ def _tools(read_only: bool) -> list[Json]:
 
 
 def _reply(request: Json, result: Json) -> None:
-    reply = {"jsonrpc": "2.0", "id": request["id"], "result": result}
+    _send(request, {"result": result})
+
+
+def _send(request: Json, outcome: Json) -> None:
+    reply = {"jsonrpc": "2.0", "id": request["id"], **outcome}
     sys.stdout.buffer.write(json.dumps(reply).encode() + b"\n")
     sys.stdout.buffer.flush()
