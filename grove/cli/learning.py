@@ -1,5 +1,7 @@
 """Has newly read logs extracted, and says what they taught."""
 
+import math
+import time
 from datetime import datetime
 
 from grove.cli.common import CommandSession, table
@@ -14,15 +16,27 @@ _TITLE = 110  # characters
 
 
 def learn(grove: CommandSession, since: datetime) -> Learned:
-    def step(seconds: float) -> int:
-        request = {"seconds": seconds}
+    extract(grove)
+    return learned_since(grove, since)
+
+
+def extract(grove: CommandSession, seconds: float = math.inf) -> int:
+    """Waits for extraction, for about `seconds` at most. Gives how many turns are left."""
+
+    def step(length: float) -> int:
+        request = {"seconds": length}
         return grove.call("POST", "/v1/extract", Extracted, request, seconds=None).backlog
 
+    deadline = time.monotonic() + seconds
     total = waiting = step(_FIRST_STEP)
     with progress("Extracting", total) as show:
-        while waiting:
+        while waiting and time.monotonic() < deadline:
             waiting = step(_STEP)
             show(max(total - waiting, 0))
+    return waiting
+
+
+def learned_since(grove: CommandSession, since: datetime) -> Learned:
     return grove.call("GET", "/v1/learned", Learned, {"since": since.isoformat()}, seconds=None)
 
 

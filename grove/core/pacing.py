@@ -16,6 +16,8 @@ class BackgroundThrottle:
         self._quiet = threading.Condition()
         self._questions = 0
         self._last_question = -math.inf
+        self._imports = 0
+        self._last_import = -math.inf
 
     @contextmanager
     def question(self) -> Iterator[None]:
@@ -28,6 +30,21 @@ class BackgroundThrottle:
                 self._questions -= 1
                 self._last_question = time.monotonic()
                 self._quiet.notify_all()
+
+    @contextmanager
+    def importing(self) -> Iterator[None]:
+        """One step of an import that a person is waiting for."""
+        with self._quiet:
+            self._imports += 1
+        try:
+            yield
+        finally:
+            with self._quiet:
+                self._imports -= 1
+                self._last_import = time.monotonic()
+
+    def is_importing(self) -> bool:
+        return self._imports > 0 or time.monotonic() - self._last_import < _LULL
 
     def in_demand(self) -> bool:
         """Whether questions are coming in, so that steps should be short."""

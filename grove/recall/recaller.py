@@ -1,6 +1,6 @@
 """Recall: the records and turns that bear on a query, and where memory stops."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import timedelta
 
@@ -110,10 +110,12 @@ class Recaller:
         vectors = self.vectors(sentences) if scorer.trained_on(self._model.name) else None
         return scorer.lasting_chances(sentences, vectors)
 
-    def embed_pending(self) -> int:
+    def embed_pending(self, until: Callable[[], bool] = lambda: False) -> int:
         """Embeds all that has no vector. The daemon calls it often, from one thread."""
         embedder = self._model.obtain()
-        return backfill(self._store, self._model.name, embedder, self._throttle) if embedder else 0
+        if embedder is None:
+            return 0
+        return backfill(self._store, self._model.name, embedder, self._throttle, until)
 
     def backlog(self, tx: Tx) -> int:
         """How many items wait for a usable vector. None do if no model is coming."""

@@ -20,9 +20,12 @@ from grove.graph.projection import refresh_due
 
 _EMBED_SECONDS = 2
 _SETTINGS_SECONDS = 1
+_IMPORT_POLL_SECONDS = 0.25
 _REFRESH_SECONDS = 60
 _LONGEST_TICK = 30  # a phase judges for itself whether it is due, so it can be asked often
 _RETRY_SCAN_SECONDS = 2
+# They would slow an import down, and what they made of half a history would be done again.
+_WAIT_FOR_IMPORTS = ("extract", "update", "cleanup", "consolidate", "embed")
 
 
 class _Every(IntervalTrigger):  # type: ignore[misc]
@@ -59,7 +62,7 @@ class Background:
     def start(self) -> None:
         for name, (seconds, job) in self._jobs().items():
             self._scheduler.add_job(
-                self._guarded,
+                self._after_imports if name in _WAIT_FOR_IMPORTS else self._guarded,
                 _Every(seconds=seconds, timezone=UTC),
                 (name, job),
                 next_run_time=datetime.now(UTC),
@@ -113,7 +116,10 @@ class Background:
                 partial(tick, "consolidate"),
             ),
             "settings": (_SETTINGS_SECONDS, memory.live_settings.refresh),
-            "embed": (_EMBED_SECONDS, memory.recaller.embed_pending),
+            "embed": (
+                _EMBED_SECONDS,
+                partial(memory.recaller.embed_pending, until=memory.throttle.is_importing),
+            ),
             "refresh": (_REFRESH_SECONDS, partial(refresh_due, memory.store, memory.ontology)),
         }
 
@@ -135,6 +141,12 @@ class Background:
             failed |= self._guarded("notes", self._memory.notes.scan) is None
             rescan = self._memory.settings.capture.rescan_seconds
             self._scan_wanted.wait(min(_RETRY_SCAN_SECONDS, rescan) if failed else rescan)
+
+    def _after_imports(self, name: str, job: Callable[[], object]) -> None:
+        while self._memory.throttle.is_importing():
+            if self._stopping.wait(_IMPORT_POLL_SECONDS):
+                return
+        self._guarded(name, job)
 
     def _guarded(self, name: str, job: Callable[[], object]) -> object:
         """One job's failure stops no other, and is logged once however often it repeats."""

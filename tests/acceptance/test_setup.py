@@ -10,10 +10,12 @@ from pathlib import Path
 
 import pytest
 
+from grove.capture.logs import is_candidate
 from grove.cli.service import control
 from grove.cli.service.launch import Launch
 from grove.cli.service.systemd import Systemd
 from grove.client import Client
+from grove.core.errors import SettingsError
 from grove.core.settings import load_settings
 from grove.local import detached
 from grove.local.home import announced_pid, default_home
@@ -259,3 +261,21 @@ def test_with_a_teams_daemon_none_is_started(processes):
 
     assert "grove ship --follow" in done.stdout and load_settings().watch
     assert not detached.has_launch(default_home())
+
+
+def test_a_broken_edit_leaves_a_running_daemons_settings_in_force(open_sqlite, tmp_path):
+    memory, file = open_sqlite().memory, default_home() / "grove.toml"
+    file.write_text(f'watch = ["{tmp_path}"]')
+    memory.live_settings.refresh()
+
+    file.write_text("watch = [")
+    with pytest.raises(SettingsError, match="keeps its earlier settings"):
+        memory.live_settings.refresh()
+    assert memory.scanner.roots == [tmp_path]
+
+
+def test_opencodes_credentials_and_checkouts_are_never_opened():
+    names = ["opencode.db", "auth.json", "mcp-auth.json", "worktree/a/b/data.jsonl"]
+    found = [name for name in names if is_candidate(Path("/share/opencode", name))]
+
+    assert found == ["opencode.db"]

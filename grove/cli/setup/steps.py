@@ -6,7 +6,7 @@ from typing import Any
 from grove.cli.common import session, warn
 from grove.cli.connect.agents import AGENTS, all_agents
 from grove.cli.connect.plan import ConnectPlan
-from grove.cli.learning import learn, learned_text
+from grove.cli.learning import extract, learned_since, learned_text
 from grove.cli.reading_files import ingesting, read_all
 from grove.cli.service import control
 from grove.cli.setup.choices import Choices
@@ -15,6 +15,8 @@ from grove.core.errors import NotFound, Unavailable
 from grove.core.settings import Settings
 from grove.hook.trouble import clear_trouble
 from grove.local import detached
+
+_EXTRACTION_SECONDS = 20  # the daemon goes on with a larger history by itself
 
 
 class Setup:
@@ -67,21 +69,30 @@ class Setup:
         self._stop_an_older_daemon()
         report["service"] = control.start(self._settings, self._manager, warn).description()
         clear_trouble(self._home)
+        found, text = self._read_history(since=started)
+        return report | found, "\n".join(["", text, "", *self._next_steps()])
+
+    def _read_history(self, since: datetime) -> tuple[dict[str, Any], str]:
         roots = [logs for agent in self.choices.agents for logs in agent.logs if logs.exists()]
         with session() as grove:
             read = read_all(roots, ingesting(grove, {}), documents=False)
-            learned = learn(grove, started)
+            waiting = extract(grove, _EXTRACTION_SECONDS)
+            learned = learned_since(grove, since)
             turns = grove.client.status().turns
-        report |= {
-            "errors": read["errors"],
+        lines = [
+            f"Grove is running. It read {read['files']:,} file(s), and holds {turns:,} turn(s)."
+        ]
+        if waiting:
+            lines.append(f"It is still learning from {waiting:,} of them, so this is only a part.")
+        if read["broken_lines"] or read["errors"]:
+            lines.append("Some of it could not be read; see `grove failures`.")
+        found = {
             "turns": turns,
+            "turns_to_extract": waiting,
+            "errors": read["errors"],
             "learned": learned.model_dump(mode="json"),
         }
-        summary = (
-            f"Grove is running. It has read {read['files']:,} file(s), and holds {turns:,} turn(s)."
-        )
-        parts = ["\n" + summary, learned_text(learned), "\n".join(self._next_steps())]
-        return report, "\n\n".join(filter(None, parts))
+        return found, "\n".join([*lines, "", learned_text(learned)]).rstrip()
 
     def _cost(self) -> str:
         model = self._settings.model

@@ -12,7 +12,8 @@ from grove.features.routes.table import operation
 @operation("POST", "/v1/extract", "write", all_projects=True)
 def extract(memory: Memory, caller: Caller, request: ExtractRequest) -> Extracted:
     """Extracts from the turns that wait. It calls no model."""
-    memory.extraction.catch_up(seconds=request.seconds)
+    with memory.throttle.importing():
+        memory.extraction.catch_up(seconds=request.seconds)
     with memory.store.read() as tx:
         return Extracted(backlog=memory.extraction.backlog(tx))
 

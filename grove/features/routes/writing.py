@@ -62,7 +62,8 @@ def receive_turns(memory: Memory, caller: Caller, request: Shipment) -> Delivere
 def ingest_file(memory: Memory, caller: Caller, request: IngestRequest) -> Ingested:
     """Reads a file on the daemon's own machine. Only the daemon's own token may."""
     memory.live_settings.refresh()  # `grove setup` may have just left a project out
-    return memory.ingest.read_file(caller, request)
+    with memory.throttle.importing():
+        return memory.ingest.read_file(caller, request)
 
 
 @operation("GET", "/v1/inbox", "read")

@@ -1,5 +1,7 @@
 """Gives a vector to every record and turn that has none, in the background."""
 
+from collections.abc import Callable
+
 from grove.core.pacing import BackgroundThrottle
 from grove.recall.embedding.embedder import Embedder
 from grove.recall.embedding.matrix import packed
@@ -17,10 +19,16 @@ def for_sentences(model: str) -> str:
     return f"{model} by sentence"
 
 
-def backfill(store: Store, model: str, embedder: Embedder, throttle: BackgroundThrottle) -> int:
+def backfill(
+    store: Store,
+    model: str,
+    embedder: Embedder,
+    throttle: BackgroundThrottle,
+    until: Callable[[], bool] = lambda: False,
+) -> int:
     """Returns how many it embedded. The model never runs inside a transaction."""
     count = 0
-    while throttle.carry_on() and (batch := _next_batch(store, model)):
+    while throttle.carry_on() and not until() and (batch := _next_batch(store, model)):
         kind, items = batch
         vectors, of_sentences = {}, {}
         for item in items:
