@@ -24,7 +24,7 @@ from grove.store.projections import Name, Present
 from grove.store.search import Searchable
 
 # Raise it when the fold or the search terms change: every store then rebuilds on opening.
-PROJECTION_VERSION = 5
+PROJECTION_VERSION = 6
 _REBUILD_STEP = 2_000
 
 

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 
 from grove.core.callers import Caller
 from grove.core.conversation_summary import ConversationSummary
+from grove.store.browsing import browsed_conversation
 from grove.store.protocol import Row, Session
 
 _CANDIDATES = 50
@@ -62,4 +63,5 @@ def _row(summary: ConversationSummary) -> Row:
         "branch": summary.branch,
         "place": summary.place,
         "doc": summary.model_dump_json(exclude_defaults=True),
+        **browsed_conversation(summary),
     }

@@ -9,6 +9,7 @@ from grove.core.extracted import private_mark
 from grove.core.ids import RecordId
 from grove.core.records import InboxItem, Link, Record
 from grove.core.times import from_micros, micros
+from grove.store.browsing import browsed_record
 from grove.store.protocol import Row, Session
 
 NameKind = Literal["key", "alias", "title"]
@@ -165,6 +166,7 @@ def _record_row(present: Present) -> Row:
         "doc": record.model_dump_json(exclude_defaults=True) if record else None,
         **{name: getattr(record, name, None) for name in shown},
         **{name: _optional_micros(getattr(record, name, None)) for name in times},
+        **browsed_record(record),
     }
 
 

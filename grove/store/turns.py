@@ -24,7 +24,7 @@ class Turns:
 
     def replace(self, turns: Sequence[Turn]) -> None:
         """Gives each stored turn of the same id this place, role, speaker, text and detail."""
-        fields = ("id", "seq", "role", "speaker", "text", "detail")
+        fields = ("id", "seq", "role", "speaker", "text", "detail", "files")
         rows = [{field: row[field] for field in fields} for row in map(_row, turns)]
         self._session.run_each("replace_turn", rows)
         self.work.drop([turn.seq for turn in turns])
@@ -105,6 +105,7 @@ def _row(turn: Turn) -> Row:
         "line": turn.source.line,
         "locator": turn.source.locator,
         "detail": turn.detail.model_dump_json() if turn.detail else None,
+        "files": list(turn.detail.files) or None,  # only to be browsed
     }
 
 

@@ -1,10 +1,41 @@
 // name: put_conversation
+// Its relationships are there only to be browsed, and change only when it is new or gains a file.
 UNWIND $rows AS row
-MERGE (c:GroveConversation {thread: row.thread}) SET c = row;
+MERGE (c:GroveConversation {thread: row.thread})
+WITH c, row, c.files AS known
+SET c = row, c.ended_at = datetime('1970-01-01T00:00Z') + duration({microseconds: row.ended_at})
+WITH c, row, known WHERE known IS NULL OR known <> row.files
+CALL (c, row) {
+    UNWIND [path IN row.files WHERE size(path) <= 1000] AS path
+    MERGE (f:GroveFile {project: c.project, path: path})
+    MERGE (c)-[:CHANGED]->(f)
+}
+CALL (c, known) {
+    WITH c WHERE known IS NULL
+    MATCH (t:GroveTurn {thread: c.thread}) USING INDEX t:GroveTurn(thread, seq) WHERE t.seq > 0
+    MATCH (r:GroveRecord)-[:QUOTES]->(t)
+    MERGE (r)-[:SAID_IN]->(c)
+}
+CALL (c) {
+    MATCH (r:GroveRecord)-[:SAID_IN]->(c)
+    MATCH (r)-[:SAID_IN]->(:GroveConversation)-[:CHANGED]->(f:GroveFile)
+    WITH DISTINCT r, f, last(split(f.path, '/')) AS name
+    WHERE r.title CONTAINS name OR r.body CONTAINS name OR EXISTS {
+        (r)-[:QUOTES]->(t) WHERE f.path IN t.files OR t.role <> 'tool' AND t.text CONTAINS name
+    }
+    MERGE (r)-[:CONCERNS]->(f)
+};
 
 // name: delete_conversation
+// A file goes with the last thing that gives its path.
 UNWIND $rows AS row
-MATCH (c:GroveConversation {thread: row.thread}) DETACH DELETE c;
+MATCH (c:GroveConversation {thread: row.thread})
+WITH c, [(c)-[:CHANGED]->(f:GroveFile) | f] AS files
+DETACH DELETE c
+WITH files UNWIND files AS f
+WITH DISTINCT f
+WHERE NOT EXISTS { (f)<-[:CHANGED]-() } AND NOT EXISTS { (f)<-[:CONCERNS {by_path: true}]-() }
+DETACH DELETE f;
 
 // name: conversations_by_thread
 MATCH (c:GroveConversation) WHERE c.thread IN $threads RETURN c.doc AS doc;

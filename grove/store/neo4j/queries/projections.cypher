@@ -3,6 +3,8 @@
 UNWIND $rows AS row
 MERGE (r:GroveRecord {id: row.id})
 ON CREATE SET r:$(row.label)
+FOREACH (name IN coalesce(r.attribute_names, []) | REMOVE r[name])
+SET r += row.attributes, r.aliases = row.aliases, r.attribute_names = keys(row.attributes)
 SET r += row {.project, .type, .refresh_at, .status, .basis, .standing, .active, .title, .body, .kept, .doc},
     r.valid_from = CASE WHEN row.valid_from IS NOT NULL
         THEN datetime('1970-01-01T00:00Z') + duration({microseconds: row.valid_from}) END,
@@ -10,12 +12,56 @@ SET r += row {.project, .type, .refresh_at, .status, .basis, .standing, .active,
         THEN datetime('1970-01-01T00:00Z') + duration({microseconds: row.valid_to}) END,
     r.recorded_at = CASE WHEN row.recorded_at IS NOT NULL
         THEN datetime('1970-01-01T00:00Z') + duration({microseconds: row.recorded_at}) END;
+// The relationships that are there only to be browsed. put_conversation adds to them.
+UNWIND $rows AS row
+MATCH (r:GroveRecord {id: row.id})
+CALL (r) {
+    MATCH (r)-[e:QUOTES|SAID_IN|CONCERNS]->(other:GroveTurn|GroveConversation|GroveFile)
+    DELETE e
+    WITH other WHERE other:GroveFile AND NOT EXISTS { (other)--() }
+    DELETE other
+}
+CALL (r) {
+    MATCH (v:GroveRevision {subject: r.id}) WHERE NOT EXISTS { (v)-[:REVISES]->() }
+    CREATE (v)-[:REVISES]->(r)
+}
+CALL (r) {
+    WITH r WHERE r.project <> '' AND NOT EXISTS { (r)-[:IN_PROJECT]->(:GroveProject) }
+    MERGE (p:GroveProject {slug: r.project})
+    CREATE (r)-[:IN_PROJECT]->(p)
+}
+CALL (r, row) {
+    UNWIND row.files AS path
+    MERGE (f:GroveFile {project: r.project, path: path})
+    MERGE (r)-[:CONCERNS {by_path: true}]->(f)
+}
+CALL (r, row) {
+    UNWIND row.quotes AS quoted
+    MATCH (t:GroveTurn {id: quoted.turn})
+    CREATE (r)-[:QUOTES {quote: quoted.quote}]->(t)
+    WITH DISTINCT r, t.thread AS thread
+    MATCH (c:GroveConversation {thread: thread})
+    CREATE (r)-[:SAID_IN]->(c)
+}
+CALL (r) {
+    MATCH (r)-[:SAID_IN]->(:GroveConversation)-[:CHANGED]->(f:GroveFile)
+    WITH DISTINCT r, f, last(split(f.path, '/')) AS name
+    WHERE r.title CONTAINS name OR r.body CONTAINS name OR EXISTS {
+        (r)-[:QUOTES]->(t) WHERE f.path IN t.files OR t.role <> 'tool' AND t.text CONTAINS name
+    }
+    MERGE (r)-[:CONCERNS]->(f)
+};
 
 // name: delete_record
 UNWIND $rows AS row
 MATCH (c:GroveCitation {record: row.id}) DETACH DELETE c;
 UNWIND $rows AS row
-MATCH (r:GroveRecord {id: row.id}) DETACH DELETE r;
+MATCH (r:GroveRecord {id: row.id})
+WITH r, [(r)-[:CONCERNS|IN_PROJECT]->(other:GroveFile|GroveProject) | other] AS others
+DETACH DELETE r
+WITH others UNWIND others AS other
+WITH DISTINCT other WHERE NOT EXISTS { (other)--() }
+DETACH DELETE other;
 
 // name: records_by_id
 MATCH (r:GroveRecord) WHERE r.id IN $ids RETURN r.id AS id, r.refresh_at AS refresh_at, r.doc AS doc;
@@ -90,6 +136,7 @@ MATCH (i:GroveInboxItem {id: $id}) RETURN i.doc AS doc;
 // name: clear_projections
 MATCH (n:GroveRecord|GroveName|GroveInboxItem|GroveCitation|GroveConversation|GroveWorkKey)
 DETACH DELETE n;
+MATCH (n:GroveFile|GroveProject) DETACH DELETE n;
 
 // name: links_by_direction
 MATCH (r:GroveRecord)-[l]->(:GroveRecord) WHERE r.id IN $records AND toLower(type(l)) IN $outgoing
