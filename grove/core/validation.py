@@ -49,6 +49,8 @@ def describe(errors: Sequence[Mapping[str, Any]]) -> str:
         message = error["msg"].removeprefix("Value error, ")[:300]
         if error["type"] == "extra_forbidden":
             message = "unknown field"
+        elif error["type"] == "string_pattern_mismatch" and error["ctx"]["pattern"] == r"\S":
+            message = "must not be blank"
         lines.append(f"{path.lstrip('.') or 'request'}: {message}")
     more = f" (and {len(errors) - _SHOWN_ERRORS} more)" if len(errors) > _SHOWN_ERRORS else ""
     return "; ".join(lines) + more + "."

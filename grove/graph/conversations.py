@@ -1,11 +1,12 @@
 """Conversations, as one caller may read them."""
 
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import UTC, datetime, tzinfo
 
 from grove.core.conversation_summary import SUBAGENT, ConversationSummary, main_thread, place_at
 from grove.core.errors import InvalidInput, NotFound
 from grove.core.extracted import SHORT_ID
+from grove.core.schemas.browsing import Transcript, TranscriptRequest
 from grove.core.schemas.conversations import (
     Conversation,
     ConversationList,
@@ -13,21 +14,36 @@ from grove.core.schemas.conversations import (
     ConversationsRequest,
     OpenedConversation,
 )
+from grove.core.times import TICK, end_of, start_of
 from grove.core.turns import Turn
 from grove.core.values import Standing
 from grove.core.work import PieceOfWork, opening, pieces_of_work, request_text
 from grove.graph.conversation_projection import pages_of
+from grove.graph.turns import full_turn_id, sees_turn
 from grove.graph.view import Graph
 
 _REQUEST_CHARACTERS = 2_000
 _OUTCOME_CHARACTERS = 1_200
+_SIFTED = 500  # read at once, when only one agent's are wanted
 _LATELY = 40  # conversations
 _MOST_REQUESTS = 500
 
 
-def conversation_page(graph: Graph, request: ConversationsRequest) -> ConversationList:
-    high = request.after or place_at(None)
-    found = graph.tx.conversations.latest(graph.caller, "", high, request.limit + 1)
+def conversation_page(
+    graph: Graph, request: ConversationsRequest, zone: tzinfo = UTC
+) -> ConversationList:
+    low, high = "", request.after or place_at(None)
+    if request.day:
+        start = start_of(request.day, zone)
+        low, high = place_at(start), min(high, place_at(end_of(request.day, zone) + TICK))
+    found: list[ConversationSummary] = []
+    size = max(request.limit + 1, _SIFTED * bool(request.agent))
+    while len(found) <= request.limit:
+        more = graph.tx.conversations.latest(graph.caller, low, high, size, request.branch)
+        found += [each for each in more if request.agent in (None, each.agent)]
+        if len(more) < size:
+            break
+        high = more[-1].place
     page = found[: request.limit]
     return ConversationList(
         conversations=[_shown(graph, summary) for summary in page],
@@ -96,6 +112,31 @@ def open_conversation(graph: Graph, id: str) -> OpenedConversation:
 def _shown(graph: Graph, summary: ConversationSummary) -> Conversation:
     head = graph.tx.merges.head(summary.project, graph.caller)
     return summary.shown().model_copy(update={"project": head})
+
+
+def transcript(graph: Graph, id: str, request: TranscriptRequest) -> Transcript:
+    """A stretch of a conversation. `id` may also be a turn's, as in a subagent's or a document."""
+    anchor = _turn_named(graph, request.turn or id)
+    thread = anchor.thread if anchor else _find(graph, id).thread
+    turns, limit = graph.tx.turns, request.limit
+    if request.before is not None:
+        page = turns.before(thread, request.before, limit)
+    elif request.after is None and anchor:
+        page = turns.before(thread, anchor.seq, limit // 4)
+        page += turns.after(thread, anchor.seq - 1, limit - len(page))
+    else:
+        page = turns.after(thread, request.after or 0, limit)
+    return Transcript(
+        turns=[turn for turn in page if sees_turn(graph, turn)],
+        has_earlier=bool(page and turns.before(thread, page[0].seq, 1)),
+        has_later=bool(page and turns.after(thread, page[-1].seq, 1)),
+    )
+
+
+def _turn_named(graph: Graph, text: str) -> Turn | None:
+    id = full_turn_id(graph, text)
+    turn = graph.tx.turns.by_id([id]).get(id)
+    return turn if turn and sees_turn(graph, turn) else None
 
 
 def _find(graph: Graph, id: str) -> ConversationSummary:

@@ -1,6 +1,7 @@
 import { signal } from "@preact/signals";
 import { render } from "preact";
-import { call, redeemTicket, route, token } from "./api/client";
+import { news } from "./api/act";
+import { borrowToken, call, redeemTicket, route, token } from "./api/client";
 import { refresh } from "./api/load";
 import type { Schema, Visitor } from "./api/types";
 import { App } from "./frame/App";
@@ -15,7 +16,11 @@ async function signIn(): Promise<void> {
   const note = (error: Error) => void (trouble.value = error.message);
   trouble.value = undefined;
   await redeemTicket().catch(note);
+  const refusal = trouble.value;
+  if (!token.value && !refusal) await borrowToken();
   if (token.value) await introduce().catch(note);
+  if (refusal && visitor.value)
+    news.value = { text: `${refusal} This tab is signed in as before.`, bad: true };
 }
 
 async function introduce(): Promise<void> {
@@ -40,10 +45,11 @@ function Page() {
         <p>This command gives a link that opens the viewer:</p>
         <pre>grove view</pre>
         <p>
-          A link works once. A visit ends when you close its tab, after 12 hours, or when the daemon
-          stops.
+          A link works once. A visit ends when you close its tabs, after 12 hours, or when the
+          daemon stops.
         </p>
         <Trouble error={trouble.value} />
+        {token.value && <button onClick={signIn}>Try again</button>}
       </Blank>
     </main>
   );

@@ -62,7 +62,11 @@ export function dayText(date: Day): string {
   return `${weekday} ${day} ${month}${Number(year) === new Date().getFullYear() ? "" : ` ${year}`}`;
 }
 
-export function timeText(moment: Instant): string {
+export function clockText(moment: Instant): string {
   const { hour, minute } = parts(clock, moment);
-  return `${dayText(dayOf(moment))}, ${hour}:${minute}`;
+  return `${hour}:${minute}`;
+}
+
+export function timeText(moment: Instant): string {
+  return `${dayText(dayOf(moment))}, ${clockText(moment)}`;
 }

@@ -1,9 +1,11 @@
 """Conversations, as a reader sees them. All of it comes from their turns."""
 
+from datetime import date
 from typing import Annotated
 
 from pydantic import Field
 
+from grove.core.changes import Name
 from grove.core.records import Record
 from grove.core.schemas.reads import InProject, Limit
 from grove.core.times import Instant
@@ -46,6 +48,9 @@ class OpenedConversation(Conversation):
 
 
 class ConversationsRequest(InProject):
+    branch: Name | None = None
+    agent: Name | None = Field(default=None, description="Such as `claude-code`.")
+    day: date | None = Field(default=None, description="That of the last turn.")
     limit: Limit = 100
     after: Annotated[str, Field(pattern=r"^\d{20}-[0-9a-f]{20}$")] | None = None
 

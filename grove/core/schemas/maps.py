@@ -40,6 +40,8 @@ class MapEntry(Value):
     status: str | None
     standing: Standing
     active: bool
+    ended: bool = False  # its `valid_to` has passed, whatever its status says
+    project: str | None = None
     waiting: bool  # a claim about it is in the inbox
     region: str
     degree: int  # its links at these times
@@ -70,12 +72,12 @@ class Totals(Value):
 
 
 class Today(Value):
-    """What was recorded on the day of `known_at`, in the user's time zone."""
+    """What was recorded on the day of `known_at`, in the user's time zone, under the filters."""
 
     day: date
     records: int
-    links: int
-    revisions: int  # of records that were known already
+    links: int  # made or ended
+    revisions: int  # records that were known already, and were changed
 
 
 class Calendar(Value):

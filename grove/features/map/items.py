@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Any, NamedTuple, Self
 
 from grove.core.values import Flag, Standing
+from grove.phases.extract.excerpt import SOURCE
 
 _time = datetime.fromisoformat
 _WAITING = (Standing.PROPOSED, Standing.DISPUTED)
@@ -18,6 +19,8 @@ class MapRecord(NamedTuple):
     status: str | None
     standing: str
     active: bool
+    ended: bool
+    is_a_folder: bool  # a part of the repository, which extraction's events are about
     waiting: bool
     valid_from: datetime
     state_from: datetime
@@ -36,6 +39,8 @@ class MapRecord(NamedTuple):
             record.get("status"),
             record["standing"],
             record["active"],
+            Flag.ENDED in record.get("flags", []),
+            record.get("attributes", {}).get(SOURCE) == "folder",
             record["standing"] in _WAITING or Flag.HAS_PROPOSAL in record.get("flags", []),
             _time(record["valid_from"]),
             _time(record["state_from"]),

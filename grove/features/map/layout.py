@@ -8,7 +8,7 @@ old one, and neither filters nor time travel move any.
 import cmath
 import math
 import zlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
@@ -19,6 +19,8 @@ COMMONS = "shared"  # the region of shared records that belong to no organizatio
 ANCHORS = ("organization", "project")
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 _CLEARING = 2  # seats left empty around the anchor
+_LEAST_WORK = 3  # events
+_MOST_PARTS = 12  # of one project
 _MAX_CHOICE = 80
 _RADIUS_STEP = 1.12  # regions widen in steps, so that most additions move no region
 
@@ -30,6 +32,8 @@ class Layout:
         self._records = records
         employers = _employers(map_links)
         self.region = {record: _home(record) or employers.get(record, COMMONS) for record in ids}
+        parts = _parts_of_repositories(records, map_links)
+        self.region |= parts
         self._members: dict[str, list[str]] = defaultdict(list)
         for record, region in self.region.items():
             self._members[region] += [record] if record != region else []
@@ -42,6 +46,8 @@ class Layout:
             elif (here, there) == (link.source, link.target):
                 for anchor, other in self._on_arrival(link):
                     self.neighbours[anchor].add(other)
+        for part in set(parts.values()):
+            self.neighbours[part].add(_home(part) or COMMONS)
         self._seats: dict[str, dict[str, complex]] = {}
 
     @cached_property
@@ -96,6 +102,28 @@ def _home(record: str) -> str | None:
     if parts.project:
         return f"project:{parts.project}"
     return record if parts.type in ANCHORS else None
+
+
+def _parts_of_repositories(
+    records: Mapping[str, MapRecord], map_links: list[MapLink]
+) -> dict[str, str]:
+    """Each project's busiest folders anchor regions, which hold the work that changed them."""
+    folders_of = defaultdict(list)
+    for link in map_links:
+        if link.verb == "about" and link.target in records and records[link.target].is_a_folder:
+            folders_of[link.source].append(link.target)
+    work = Counter(folder for folders in folders_of.values() for folder in folders)
+    busiest = defaultdict(list)
+    for folder in sorted(work, key=lambda folder: (-work[folder], folder)):
+        if work[folder] >= _LEAST_WORK:
+            busiest[_home(folder)].append(folder)
+    anchors = {folder for folders in busiest.values() for folder in folders[:_MOST_PARTS]}
+    regions = {}
+    for record, folders in folders_of.items():
+        # Nearly all work touches the tests, so the quietest of its folders says the most.
+        if chosen := anchors.intersection(folders):
+            regions[record] = min(chosen, key=lambda folder: (work[folder], folder))
+    return regions | {folder: folder for folder in regions.values()}
 
 
 def _employers(map_links: list[MapLink]) -> dict[str, str]:

@@ -1,14 +1,15 @@
 """The filters, the search and the day's growth, which the map and the list share."""
 
-import unicodedata
 from collections import Counter
+from collections.abc import Mapping
 from datetime import tzinfo
 from typing import Any
 
-from grove.core.schemas.maps import MapFilter, Today, Totals
-from grove.core.times import TICK, start_of
+from grove.core.schemas.maps import Growth, MapFilter, Today, Totals
+from grove.core.terms import index_terms, query_terms
 from grove.core.values import Standing
-from grove.features.map.cache import MapCache, revised
+from grove.features.map.cache import MapCache
+from grove.features.map.growth import DayOfGrowth
 from grove.features.map.items import MapLink, MapRecord
 from grove.features.map.moment import Moment
 from grove.graph import Graph
@@ -17,29 +18,31 @@ _TITLE = 160
 
 
 class MapSelection:
+    """The records and links that pass the filters, and those of them that are highlighted."""
+
     def __init__(self, graph: Graph, map_cache: MapCache, wanted: MapFilter, zone: tzinfo) -> None:
         for name in wanted.type:
             graph.ontology.require_type(name)
         self._graph = graph
         self._wanted = wanted
-        self._words = _plain(wanted.q or "").split()
+        self._words = (wanted.q or "").casefold().split()
+        self._terms = set(query_terms(wanted.q or ""))
         self.layout = map_cache.layout
         moment = Moment(graph, map_cache)
-        self.everything = moment.records
-        self.records = {
-            key: record
-            for key, record in _concerning(graph.project, moment).items()
-            if record.standing != Standing.RETRACTED
-        }
-        self.every_tie = moment.map_links
-        self.map_links = [
-            t for t in moment.map_links if t.source in self.records and t.target in self.records
-        ]
+        growth = DayOfGrowth(graph, map_cache, moment.records, zone)
+        self.everything = moment.records | growth.not_begun
+        concerned = _concerning(graph.project, moment)
+        self.records = {k: r for k, r in concerned.items() if r.standing != Standing.RETRACTED}
+        self.map_links = self._between_records(moment.map_links)
         self.degree = Counter(end for link in self.map_links for end in (link.source, link.target))
-        self._count_growth(zone)
-        self.passing = {key for key, record in self._candidates().items() if self._passes(record)}
+
+        grown = self._count_growth(growth, concerned)
+        self.every_tie = moment.map_links + growth.absent_links * (wanted.today == "links")
         self.marking = bool(self._words or wanted.today)
-        self.marked = set(filter(self._is_marked, self.passing)) if self.marking else set()
+        # A retracted record is left off, unless it is what somebody is looking for.
+        sought = grown[wanted.today] if wanted.today else filter(self._is_sought, concerned)
+        self.marked = set(sought) if self.marking else set()
+        self.passing = set(filter(self._passes, self.records)) | self.marked
 
     @property
     def totals(self) -> Totals:
@@ -47,7 +50,7 @@ class MapSelection:
         return Totals(records=len(self.records), links=len(self.map_links), active=active)
 
     def marks_link(self, link: MapLink) -> bool:
-        return self._wanted.today == "links" and link.recorded_at >= self._dawn
+        return self._wanted.today == "links" and link in self._new_links
 
     def entry(self, key: str) -> dict[str, Any]:
         """The fields of a MapEntry."""
@@ -59,55 +62,59 @@ class MapSelection:
             "status": record.status,
             "standing": record.standing,
             "active": record.active,
+            "ended": record.ended,
+            "project": record.project,
             "waiting": record.waiting,
             "region": self.layout.region[key],
             "degree": self.degree[key],
             "recorded_at": record.recorded_at,
         }
 
-    def _count_growth(self, zone: tzinfo) -> None:
-        tx = self._graph.tx
-        until = min(self._graph.known_at or tx.recorded_until, tx.recorded_until)
-        day = until.astimezone(zone).date()
-        self._dawn = dawn = start_of(day, zone)
-        map_links = [link for link in self.map_links if link.recorded_at >= dawn]
-        revisions = [
-            subject
-            for subject, number in revised(tx, dawn - TICK, until)
-            if number > 1 and subject in self.everything
-        ]
-        self._grown = {
-            "records": {key for key, record in self.records.items() if record.created_at >= dawn},
-            "links": {end for link in map_links for end in (link.source, link.target)},
-            "revisions": set(revisions),
+    def _count_growth(
+        self, growth: DayOfGrowth, concerned: Mapping[str, MapRecord]
+    ) -> dict[Growth, set[str]]:
+        """The records that each counter highlights. It counts just those, under the filters."""
+        added = [key for key, record in self.records.items() if record.created_at >= growth.dawn]
+        links = [link for link in self.map_links if link.recorded_at >= growth.dawn]
+        self._new_links = {
+            link
+            for link in [*links, *self._between_records(growth.absent_links)]
+            if self._is_sought(link.source) and self._is_sought(link.target)
+        }
+        grown: dict[Growth, set[str]] = {
+            "records": set(filter(self._is_sought, [*added, *growth.not_begun])),
+            "links": {end for link in self._new_links for end in (link.source, link.target)},
+            "revisions": set(filter(self._is_sought, growth.revised & concerned.keys())),
         }
         self.today = Today(
-            day=day,
-            records=len(self._grown["records"]),
-            links=len(map_links),
-            revisions=len(revisions),
+            day=growth.day,
+            records=len(grown["records"]),
+            links=len(self._new_links),
+            revisions=len(grown["revisions"]),
         )
+        return grown
 
-    def _candidates(self) -> dict[str, MapRecord]:
-        """A retracted record is left off, unless it is what somebody is looking for."""
-        if not (self._words or self._wanted.today == "revisions"):
-            return self.records
-        retracted = (r for r in self.everything.values() if r.standing == Standing.RETRACTED)
-        return self.records | {r.id: r for r in retracted if self._is_marked(r.id)}
+    def _between_records(self, links: list[MapLink]) -> list[MapLink]:
+        return [t for t in links if t.source in self.records and t.target in self.records]
 
-    def _passes(self, record: MapRecord) -> bool:
+    def _passes(self, key: str) -> bool:
+        record = self.everything[key]
         if self._wanted.type and record.type not in self._wanted.type:
             return False
         if not self._wanted.active:
             return True
         return record.active and self._graph.ontology.type(record.type).family != "journal"
 
-    def _is_marked(self, key: str) -> bool:
-        if self._wanted.today and key not in self._grown[self._wanted.today]:
+    def _is_sought(self, key: str) -> bool:
+        """It passes the filters, and holds the words: as typed, or as recall would find them."""
+        if not self._passes(key):
             return False
+        if not self._words:
+            return True
         record = self.everything[key]
-        text = _plain(" ".join([key, record.title, *record.aliases]))
-        return all(word in text for word in self._words)
+        text = " ".join([key, record.title, *record.aliases])
+        as_typed = all(word in text.casefold() for word in self._words)
+        return as_typed or bool(self._terms and self._terms.issubset(index_terms(text).split()))
 
 
 def _concerning(project: str | None, moment: Moment) -> dict[str, MapRecord]:
@@ -119,10 +126,3 @@ def _concerning(project: str | None, moment: Moment) -> dict[str, MapRecord]:
     kept.update(*[pair for pair in ends if not kept.isdisjoint(pair)])
     kept.update([t.target for t in moment.map_links if t.verb == "member_of" and t.source in kept])
     return {key: record for key, record in moment.records.items() if key in kept}
-
-
-def _plain(text: str) -> str:
-    if text.isascii():
-        return text.lower()
-    parts = unicodedata.normalize("NFKD", text.casefold())
-    return "".join(char for char in parts if not "\u0300" <= char <= "\u036f")

@@ -1,15 +1,18 @@
-"""What the viewer needs beyond the other reads: the map, and a way to sign in."""
+"""What the viewer needs beyond the other reads: the map, search, and a way to sign in."""
 
 from datetime import timedelta
 from urllib.parse import urlencode
 
 from grove.core.callers import Caller
+from grove.core.schemas.browsing import Hits, NotedRequest, NotedStatements, SearchRequest
 from grove.core.schemas.maps import Map, MapRequest, Roster, RosterRequest
 from grove.core.schemas.reads import Scope
 from grove.core.schemas.viewing import VIEWER_PATH, Ticket, TicketRequest, Visitor
 from grove.features.map import chart, roster
 from grove.features.memory import Memory
+from grove.features.noted import noted_statements
 from grove.features.routes.table import operation
+from grove.features.search import search
 from grove.graph.names import locate
 
 
@@ -25,6 +28,21 @@ def list_map_records(memory: Memory, caller: Caller, request: RosterRequest) -> 
     """The records that the map would show or mark under the same filters, sorted."""
     with memory.graphs.open(caller, request) as graph:
         return roster(memory.store, graph, request, memory.settings.zone)
+
+
+@operation("GET", "/v1/noted", "read")
+def list_noted(memory: Memory, caller: Caller, request: NotedRequest) -> NotedStatements:
+    """The statements that wait to be kept or dropped, the most repeated first."""
+    with memory.graphs.open(caller, Scope(project=request.project)) as graph:
+        return noted_statements(graph, request.limit)
+
+
+@operation("POST", "/v1/search", "read")
+def search_memory(memory: Memory, caller: Caller, request: SearchRequest) -> Hits:
+    """What recall finds, with an excerpt and a reason for each hit."""
+    scope = Scope(project=request.project)
+    with memory.throttle.question(), memory.graphs.open(caller, scope) as graph:
+        return search(graph, memory.recaller, request, memory.settings.zone)
 
 
 @operation("POST", "/v1/viewer/tickets", "read")

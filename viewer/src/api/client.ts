@@ -44,6 +44,23 @@ export async function redeemTicket(): Promise<void> {
   keep((await call<{ token: string }>("session", { ticket })).token);
 }
 
+// A tab that a link opens starts with nothing, so it asks this site's other tabs.
+const tabs = new BroadcastChannel(KEY);
+const PATIENCE = 300;
+tabs.addEventListener("message", ({ data }) => {
+  if (data.wanted && token.peek()) tabs.postMessage({ token: token.peek() });
+});
+
+export function borrowToken(): Promise<void> {
+  return new Promise((done) => {
+    const asking = AbortSignal.timeout(PATIENCE);
+    const take = ({ data }: MessageEvent) => data.token && done(keep(data.token));
+    tabs.addEventListener("message", take, { signal: asking });
+    asking.addEventListener("abort", () => done());
+    tabs.postMessage({ wanted: true });
+  });
+}
+
 function keep(value: string | null): void {
   if (value) sessionStorage.setItem(KEY, value);
   else sessionStorage.removeItem(KEY);

@@ -23,8 +23,11 @@ export interface Summary {
   status: string | null;
   standing: Standing;
   active: boolean;
+  ended?: boolean;
+  flags?: string[];
 }
 export interface MapEntry extends Summary {
+  project: string | null;
   waiting: boolean;
   region: string;
   degree: number;
@@ -90,6 +93,7 @@ export interface FullRecord extends Summary {
   state_from: Instant;
   state_to: Instant | null;
   created_at: Instant;
+  recorded_at: Instant;
   reason: string | null;
   replaced_by: string | null;
   verify: {
@@ -123,6 +127,7 @@ export interface Revision {
   reason: string | null;
   corrects: number | null;
   target: number | null;
+  settles: number[];
   author: string;
   outcome: string;
   withdrawn: boolean;
@@ -138,13 +143,24 @@ export interface Turn {
   speaker: string;
   text: string;
   at: Instant;
-  source: { path: string; line: number };
+  seq: number;
+  conversation: string;
+  project: string;
+  source: { path: string; line: number; locator: string | null };
+  detail?: {
+    kind?: string;
+    question?: string;
+    files?: string[];
+    failed?: boolean;
+    approved?: boolean;
+  };
 }
 export interface InboxItem {
   id: string;
   record: string;
   subject: string;
-  kind: "proposal" | "dispute" | "merge";
+  kind: "proposal" | "dispute" | "merge" | "project_merge";
+  revisions: number[];
   reason: string;
   given_reason: string;
   op: string;
@@ -200,6 +216,7 @@ export interface Status {
     calls_today: number;
     daily_tokens: number;
   } | null;
+  watch: string[];
   store: string;
   version: string;
   problems: string[];

@@ -1,23 +1,24 @@
 import { useEffect, useState } from "preact/hooks";
 import { call, route } from "../api/client";
-import { refresh, useLoad } from "../api/load";
-import type { GraphMap, Receipt, Status } from "../api/types";
+import { reading, refresh, useLoad, type Loaded } from "../api/load";
+import type { Receipt, Status } from "../api/types";
+import { ConversationList } from "../conversations/ConversationList";
+import { ConversationPage } from "../conversations/ConversationPage";
+import { FileHistory } from "../conversations/FileHistory";
 import { Activity } from "../pages/Activity";
 import { Browser } from "../pages/Browser";
 import { Inbox } from "../pages/Inbox";
+import { Overview } from "../pages/Overview";
+import { Search } from "../pages/Search";
 import { Toast } from "../parts/notices";
-import { filters, go, view, type View } from "../state/view";
+import { go, isBrowsing, view } from "../state/view";
+import { dayOf } from "../time";
+import { Told } from "../told/Told";
 import { Header } from "./Header";
 
 const POLL = 5000;
 
 export function App() {
-  const wanted = view.value;
-  const { focus, open, page } = wanted;
-  const chart = useLoad<GraphMap, View>(
-    route("map", null, { ...filters(wanted), focus, open }),
-    wanted,
-  );
   const status = useLoad<Status>(route("status"));
   const offline = useLiveUpdates();
   useEffect(() => {
@@ -25,23 +26,52 @@ export function App() {
     return () => removeEventListener("keydown", shortcuts);
   }, []);
   return (
-    <div class="app" aria-busy={chart.loading}>
-      <Header map={chart.data} status={status.data} />
+    <div class="app" aria-busy={status.loading || reading.value > 0}>
+      <button class="skip" onClick={skipToContent}>
+        Skip to the content
+      </button>
+      <Header status={status.data} />
       {offline && (
         <p class="notice bad offline" role="alert">
           The daemon does not answer, so this may be out of date.
         </p>
       )}
-      {page === "inbox" ? (
-        <Inbox />
-      ) : page === "activity" ? (
-        <Activity status={status} />
-      ) : (
-        <Browser chart={chart} status={status.data} />
-      )}
+      <Page status={status} />
       <Toast />
     </div>
   );
+}
+
+function Page({ status }: { status: Loaded<Status> }) {
+  const { page, file, conversation, turn } = view.value;
+  // Records that came with no conversation give an overview nothing to show.
+  const hasOnlyRecords = status.data?.turns === 0 && Boolean(status.data.records);
+  useEffect(() => {
+    if (page === "overview" && hasOnlyRecords) go({ page: "map" }, true);
+  }, [page, hasOnlyRecords]);
+  switch (page) {
+    case "overview":
+      return <Overview status={status.data} />;
+    case "conversations":
+      if (file) return <FileHistory key={file} path={file} />;
+      if (conversation ?? turn) return <ConversationPage key={conversation ?? turn} />;
+      return <ConversationList />;
+    case "told":
+      return <Told />;
+    case "search":
+      return <Search status={status.data} />;
+    case "inbox":
+      return <Inbox />;
+    case "activity":
+      return <Activity status={status} />;
+    default:
+      return <Browser status={status.data} />;
+  }
+}
+
+function skipToContent(): void {
+  const content = document.getElementById("content");
+  (content?.querySelector<HTMLElement>("tbody a") ?? content)?.focus();
 }
 
 /** Reads everything again when a receipt or the status shows that something has changed. */
@@ -74,12 +104,14 @@ async function pulse(): Promise<string> {
     call<{ receipts: Receipt[] }>(route("receipts", null, { limit: 1 })),
     call<Status>(route("status")),
   ]);
-  const operations = view.peek().page === "activity" || !records ? [phases, turns] : [];
-  return JSON.stringify([receipts[0]?.id, health, records, inbox, failures, operations]);
+  const { page } = view.peek();
+  const own = [page === "activity" && phases, (!isBrowsing(page) || !records) && turns];
+  const today = dayOf(new Date().toISOString()); // the day's counters start again at midnight
+  return JSON.stringify([receipts[0]?.id, health, records, inbox, failures, today, own]);
 }
 
 function shortcuts(event: KeyboardEvent): void {
-  if ((event.target as Element).closest("form, input[type=search], select")) return;
+  if ((event.target as Element).closest("form, select")) return;
   if (event.key === "Escape" && view.value.focus) go({ focus: null });
   if (event.key === "/") {
     event.preventDefault();

@@ -4,6 +4,7 @@ import { useLoad } from "../api/load";
 import type { Roster } from "../api/types";
 import { Go, RecordLink } from "../parts/links";
 import { Mark } from "../parts/Mark";
+import { ProjectChoice } from "../parts/Sheet";
 import { schema } from "../state/setting";
 import { filters, go, isFiltered, NO_FILTERS, view } from "../state/view";
 import { capital, number, spaced } from "../words";
@@ -11,39 +12,17 @@ import { capital, number, spaced } from "../words";
 const FAMILIES = { frame: "What is", journal: "What happened" };
 
 export function Filters({ counts }: { counts: Record<string, number> }) {
-  const { q, project, active, page, today } = view.value;
+  const { q, active, page, today } = view.value;
   const [unfolded, unfold] = useState(false);
-  const projects =
-    useLoad<{ projects: { slug: string }[] }>(route("projects")).data?.projects ?? [];
   return (
     <aside class={unfolded ? "filters unfolded" : "filters"} aria-label="Filters">
-      <div class="finder">
-        <input
-          type="search"
-          placeholder="Search records"
-          aria-label="Search records"
-          maxLength={200}
-          value={q}
-          onInput={(event) => go({ q: event.currentTarget.value, focus: null }, Boolean(q))}
-        />
-        <button aria-expanded={unfolded} onClick={() => unfold(!unfolded)}>
-          Filters
-        </button>
-      </div>
+      <button class="unfold" aria-expanded={unfolded} onClick={() => unfold(!unfolded)}>
+        Filters
+      </button>
+      {q.trim() && <p class="soft small">Records that hold “{q}”</p>}
       {page === "map" && (q.trim() || today) && <Matches />}
       <div class="choices">
-        <select
-          aria-label="Project"
-          value={project ?? ""}
-          onChange={(event) =>
-            go({ project: event.currentTarget.value || null, focus: null, open: [] })
-          }
-        >
-          <option value="">All projects</option>
-          {projects.map(({ slug }) => (
-            <option value={slug}>{slug}</option>
-          ))}
-        </select>
+        <ProjectChoice also={{ focus: null, open: [] }} />
         <label
           class="switch"
           title="Hides what is ended, shelved or prospective, and the running journal"

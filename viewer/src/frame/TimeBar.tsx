@@ -1,3 +1,4 @@
+import { useRef } from "preact/hooks";
 import type { Calendar, Day } from "../api/types";
 import { go, NOW, view } from "../state/view";
 import { addDays, daysBetween, dayText, isDay } from "../time";
@@ -82,6 +83,13 @@ interface ControlProps {
 function Control({ name, question, day, first, today, counts, set }: ControlProps) {
   const span = daysBetween(first, today);
   const at = daysBetween(first, day);
+  // One drag, or one date typed part by part, is one step for Back to undo.
+  const underWay = useRef(false);
+  const step = (to: Day) => {
+    set(to, underWay.current);
+    underWay.current = true;
+  };
+  const end = () => void (underWay.current = false);
   return (
     <div class="control">
       <span class="name">
@@ -96,14 +104,17 @@ function Control({ name, question, day, first, today, counts, set }: ControlProp
           value={at}
           aria-label={`${name}, by days`}
           aria-valuetext={dayText(day)}
-          onInput={(event) => set(addDays(first, event.currentTarget.valueAsNumber), day !== today)}
+          onInput={(event) => step(addDays(first, event.currentTarget.valueAsNumber))}
+          onPointerDown={end}
+          onBlur={end}
         />
       </div>
       <input
         type="date"
         aria-label={name}
         value={day}
-        onChange={({ currentTarget: { value } }) => isDay(value) && set(value, false)}
+        onChange={({ currentTarget: { value } }) => isDay(value) && step(value)}
+        onBlur={end}
       />
     </div>
   );

@@ -2,7 +2,8 @@ import { route } from "../api/client";
 import { useLoad, type Loaded } from "../api/load";
 import type { Receipt, Run, Status } from "../api/types";
 import { IdLink } from "../parts/links";
-import { Message, Tag, Trouble } from "../parts/notices";
+import { Failed, Message, Tag } from "../parts/notices";
+import { Sheet } from "../parts/Sheet";
 import { visitor } from "../state/setting";
 import { timeText } from "../time";
 import { capital, counted, number, spaced } from "../words";
@@ -14,33 +15,27 @@ const PHASES = {
   consolidate: "Looks for contradictions and patterns",
 };
 
-export function Activity({ status: { data, error } }: { status: Loaded<Status, undefined> }) {
+export function Activity({ status: { data, error } }: { status: Loaded<Status> }) {
   return (
-    <main class="sheet">
-      <div class="column">
-        <header>
-          <h2>Activity</h2>
-          <p>What the daemon has been doing, and what has gone wrong.</p>
-        </header>
-        <Trouble error={error} />
-        {data && <Vitals status={data} />}
-        <Failures />
-        <h3>Phases</h3>
-        <div class="tiles">
-          {Object.entries(PHASES).map(([name, purpose]) => (
-            <Phase name={name} purpose={purpose} state={data?.phases[name]} />
-          ))}
-        </div>
-        <h3>Recent receipts</h3>
-        <Receipts />
-        {data && (
-          <p class="soft small">
-            Grove {data.version} on {data.store} · signed in as {visitor.value?.name} ·{" "}
-            <a href="licences.txt">Licences</a>
-          </p>
-        )}
+    <Sheet title="Activity" about="What the daemon has been doing, and what has gone wrong.">
+      <Failed error={error} />
+      {data && <Vitals status={data} />}
+      <Failures />
+      <h3>Phases</h3>
+      <div class="tiles">
+        {Object.entries(PHASES).map(([name, purpose]) => (
+          <Phase name={name} purpose={purpose} state={data?.phases[name]} />
+        ))}
       </div>
-    </main>
+      <h3>Recent receipts</h3>
+      <Receipts />
+      {data && (
+        <p class="soft small">
+          Grove {data.version} on {data.store} · signed in as {visitor.value?.name} ·{" "}
+          <a href="licences.txt">Licences</a>
+        </p>
+      )}
+    </Sheet>
   );
 }
 
@@ -130,7 +125,7 @@ function Phase({
 
 function Receipts() {
   const { data, error } = useLoad<{ receipts: Receipt[] }>(route("receipts"));
-  if (!data) return <Trouble error={error} />;
+  if (!data) return <Failed error={error} />;
   if (!data.receipts.length) return <p class="soft">Nothing has been written yet.</p>;
   return (
     <div class="card receipts">

@@ -1,44 +1,42 @@
 // The map or the list, with the filters, the time controls and the record in focus.
-import type { Loaded } from "../api/load";
+import { route } from "../api/client";
+import { useLoad } from "../api/load";
 import type { GraphMap, Status } from "../api/types";
+import { Counters } from "../frame/Counters";
 import { Filters } from "../frame/Filters";
 import { TimeBar } from "../frame/TimeBar";
 import { MapView } from "../map/MapView";
-import { Blank, Trouble } from "../parts/notices";
+import { Go } from "../parts/links";
+import { Blank, Failed } from "../parts/notices";
 import { RecordPanel } from "../record/RecordPanel";
-import { go, NO_FILTERS, NOW, view, type View } from "../state/view";
+import { filters, go, NO_FILTERS, NOW, view, type View } from "../state/view";
 import { counted } from "../words";
 import { List } from "./List";
 
-export function Browser({ chart, status }: { chart: Loaded<GraphMap, View>; status?: Status }) {
+export function Browser({ status }: { status?: Status }) {
+  const wanted = view.value;
+  const query = { ...filters(wanted), focus: wanted.focus, open: wanted.open };
+  const chart = useLoad<GraphMap, View>(route("map", null, query), { tag: wanted });
   const { data: map, tag: shown, error } = chart;
-  if (error) {
-    return (
-      <main>
-        <Blank title="The map cannot be shown">
-          <Trouble error={error} />
-          <Reset />
-        </Blank>
-      </main>
-    );
-  }
   if (!map || !shown)
     return (
       <main>
-        <Blank title="Drawing the map…" />
+        <Blank title={error ? "The map cannot be shown" : "Drawing the map…"}>
+          <Failed error={error} />
+          {error && <Reset />}
+        </Blank>
       </main>
     );
   if (!map.regions.length && !shown.project)
     return (
       <main>
-        <FirstSteps turns={status?.turns ?? 0} />
+        <NoRecords turns={status?.turns ?? 0} />
       </main>
     );
   return (
     <main class={shown.focus ? "browser with-record" : "browser"}>
-      <Filters counts={map.types} />
-      <div class="stage">
-        {view.value.page === "list" ? (
+      <div class="stage" id="content" tabIndex={-1}>
+        {wanted.page === "list" ? (
           <List />
         ) : (
           <>
@@ -46,7 +44,14 @@ export function Browser({ chart, status }: { chart: Loaded<GraphMap, View>; stat
             <Advice map={map} shown={shown} />
           </>
         )}
+        {error && (
+          <div class="over">
+            <Failed error={error} />
+          </div>
+        )}
       </div>
+      <Counters map={map} />
+      <Filters counts={map.types} />
       <TimeBar calendar={map.calendar} />
       {shown.focus && (
         <RecordPanel
@@ -93,28 +98,21 @@ function Advice({ map, shown }: { map: GraphMap; shown: View }) {
   );
 }
 
-function FirstSteps({ turns }: { turns: number }) {
+function NoRecords({ turns }: { turns: number }) {
   return (
-    <Blank title="Nothing has grown here yet">
+    <Blank title="No records yet">
       {turns > 0 ? (
         <p>
-          Grove holds {counted(turns, "turn")}, which <code>grove recall</code> can search already.
-          Records appear once a model or your agent has interpreted them.
+          Grove holds {counted(turns, "turn")}, which you can search and{" "}
+          <Go to={{ page: "conversations" }}>read as conversations</Go>. Records appear as they show
+          decisions, rules and changed files.
         </p>
       ) : (
-        <p>Records appear here as your agents work.</p>
+        <>
+          <p>Connect your agents, and let Grove read their history.</p>
+          <pre>grove setup</pre>
+        </>
       )}
-      <ol class="steps">
-        <li>
-          Connect an agent, so that it can remember and recall.<pre>grove connect claude-code</pre>
-        </li>
-        <li>
-          Read the logs that you have already.<pre>grove ingest PATH</pre>
-        </li>
-        <li>
-          Or look around an invented history first.<pre>grove demo --serve --port 0</pre>
-        </li>
-      </ol>
     </Blank>
   );
 }

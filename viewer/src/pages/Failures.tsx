@@ -4,17 +4,19 @@ import { call, route } from "../api/client";
 import { useLoad } from "../api/load";
 import type { Failure } from "../api/types";
 import { Form } from "../parts/Form";
-import { Message, Tag, Trouble } from "../parts/notices";
+import { Failed, Message, Tag, Trouble } from "../parts/notices";
 import { mayWrite } from "../state/setting";
 import { timeText } from "../time";
 import { counted } from "../words";
+
+const WHOLE_PHASE = "phase"; // the key of a paused phase, which has nothing to skip
 
 export function Failures() {
   const { data, error } = useLoad<{ failures: Failure[] }>(route("failures"));
   return (
     <>
       <h3>Failures</h3>
-      <Trouble error={error} />
+      <Failed error={error} />
       {data?.failures.length === 0 && <p class="soft">No failure is open.</p>}
       {data?.failures.map((failure) => (
         <FailureCard key={failure.id} failure={failure} />
@@ -24,7 +26,7 @@ export function Failures() {
 }
 
 function FailureCard({
-  failure: { id, phase, source, line, error, next_step, attempts, last_at },
+  failure: { id, key, phase, source, line, error, next_step, attempts, last_at },
 }: {
   failure: Failure;
 }) {
@@ -74,7 +76,7 @@ function FailureCard({
             <button class="primary" disabled={action.busy} onClick={() => action.act(retry)}>
               Retry
             </button>
-            <button onClick={() => setSkipping(true)}>Skip…</button>
+            {key !== WHOLE_PHASE && <button onClick={() => setSkipping(true)}>Skip…</button>}
           </div>
         )
       )}

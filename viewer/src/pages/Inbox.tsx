@@ -2,7 +2,8 @@ import { useState } from "preact/hooks";
 import { route } from "../api/client";
 import { useLoad } from "../api/load";
 import type { InboxItem } from "../api/types";
-import { Blank, Trouble } from "../parts/notices";
+import { Blank, Failed } from "../parts/notices";
+import { Sheet } from "../parts/Sheet";
 import { number } from "../words";
 import { InboxCard } from "./InboxCard";
 
@@ -12,7 +13,7 @@ export function Inbox() {
   const { data, error } = useLoad<{ items: InboxItem[] }>(route("inbox"));
   const [limit, setLimit] = useState(PAGE);
   const items = data?.items ?? [];
-  if (data && !items.length) {
+  if (data && !items.length && !error) {
     return (
       <main>
         <Blank title="Nothing waits for you">
@@ -24,22 +25,16 @@ export function Inbox() {
     );
   }
   return (
-    <main class="sheet">
-      <div class="column">
-        <header>
-          <h2>Inbox</h2>
-          <p>These claims wait for a person's word. The oldest is first.</p>
-        </header>
-        <Trouble error={error} />
-        {items.slice(0, limit).map((item) => (
-          <InboxCard key={item.id} item={item} />
-        ))}
-        {items.length > limit && (
-          <button onClick={() => setLimit(limit + PAGE)}>
-            Show more of the other {number(items.length - limit)}
-          </button>
-        )}
-      </div>
-    </main>
+    <Sheet title="Inbox" about="These claims wait for a person's word. The oldest is first.">
+      <Failed error={error} />
+      {items.slice(0, limit).map((item) => (
+        <InboxCard key={item.id} item={item} />
+      ))}
+      {items.length > limit && (
+        <button onClick={() => setLimit(limit + PAGE)}>
+          Show more of the other {number(items.length - limit)}
+        </button>
+      )}
+    </Sheet>
   );
 }

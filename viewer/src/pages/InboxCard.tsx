@@ -1,23 +1,36 @@
 import { useState } from "preact/hooks";
 import { useAction, write } from "../api/act";
-import { route } from "../api/client";
+import { call, route } from "../api/client";
 import { useLoad } from "../api/load";
-import type { Fields, FullRecord, InboxItem } from "../api/types";
+import type { FullRecord, InboxItem } from "../api/types";
 import { Form, Reason, RecordFields, TrueFrom, type Entries } from "../parts/Form";
 import { IdLink, RecordLink } from "../parts/links";
 import { Tag, Trouble } from "../parts/notices";
 import { Quote } from "../parts/Quote";
 import { mayWrite } from "../state/setting";
 import { timeText } from "../time";
-import { BASES, capital, flat, spaced, valueText } from "../words";
+import { BASES, capital } from "../words";
+import { Claim } from "./inboxClaims";
+
+const isOfProjects = (item: InboxItem) => item.kind === "project_merge";
 
 export function InboxCard({ item }: { item: InboxItem }) {
-  const record = useLoad<FullRecord>(route("records", item.record)).data;
+  const record = useLoad<FullRecord>(
+    isOfProjects(item) ? null : route("records", item.record),
+  ).data;
   return (
     <article class="card">
       <header>
         <Tag word={item.kind} />
-        <h3>{record ? <RecordLink record={record} /> : <IdLink id={item.record} />}</h3>
+        <h3>
+          {isOfProjects(item) ? (
+            "One repository, or several?"
+          ) : record ? (
+            <RecordLink record={record} />
+          ) : (
+            <IdLink id={item.record} />
+          )}
+        </h3>
         <time>{timeText(item.recorded_at)}</time>
       </header>
       <p class="soft">{capital(item.reason)}.</p>
@@ -44,65 +57,6 @@ export function InboxCard({ item }: { item: InboxItem }) {
   );
 }
 
-function Claim({
-  item: { op, fields, against_fields, target },
-  record,
-}: {
-  item: InboxItem;
-  record?: FullRecord;
-}) {
-  if (op === "link" || op === "unlink") {
-    return (
-      <>
-        <p class="claim">
-          {op === "link" ? "Link" : "Unlink"} <Connection fields={fields} />
-        </p>
-        {"verb" in against_fields && (
-          <p class="claim">
-            Against <Connection fields={against_fields} />
-          </p>
-        )}
-      </>
-    );
-  }
-  if (op !== "put")
-    return (
-      <p class="claim">
-        {capital(op)} {target ? `revision ${target}` : "this record"}
-      </p>
-    );
-  const held = record?.standing === "proposed" ? {} : flat({ ...record });
-  const other = { ...held, ...flat(against_fields) };
-  return (
-    <table class="difference">
-      <thead>
-        <tr>
-          <td />
-          <th>If you reject</th>
-          <th>If you accept</th>
-        </tr>
-      </thead>
-      <tbody>
-        {Object.entries(flat(fields)).map(([name, value]) => (
-          <tr>
-            <th>{spaced(name)}</th>
-            <td dir="auto">{valueText(other[name])}</td>
-            <td dir="auto">{valueText(value)}</td>
-          </tr>
-        ))}
-      </tbody>
-    </table>
-  );
-}
-
-function Connection({ fields: { from, verb, to } }: { fields: Fields }) {
-  return (
-    <>
-      <IdLink id={String(from)} /> <b>{spaced(String(verb))}</b> <IdLink id={String(to)} />
-    </>
-  );
-}
-
 function Verdict({ item, record }: { item: InboxItem; record?: FullRecord }) {
   const [form, setForm] = useState<"edit" | "reject" | null>(null);
   const { act, busy, error } = useAction();
@@ -125,6 +79,22 @@ function Verdict({ item, record }: { item: InboxItem; record?: FullRecord }) {
       </Form>
     );
   }
+  if (item.op === "link" && item.fields.verb === "contradicts") {
+    const [one, other] = [String(item.fields.from), String(item.fields.to)];
+    return (
+      <>
+        <Trouble error={error} />
+        <div class="buttons sides">
+          <Side item={item} winner={one} loser={other} act={act} busy={busy} />
+          <Side item={item} winner={other} loser={one} act={act} busy={busy} />
+          <button disabled={busy} onClick={() => act(() => decide("accept")({}))}>
+            Accept that they conflict
+          </button>
+          <button onClick={() => setForm("reject")}>Reject…</button>
+        </div>
+      </>
+    );
+  }
   return (
     <>
       <Trouble error={error} />
@@ -132,9 +102,41 @@ function Verdict({ item, record }: { item: InboxItem; record?: FullRecord }) {
         <button class="primary" disabled={busy} onClick={() => act(() => decide("accept")({}))}>
           Accept
         </button>
-        <button onClick={() => setForm("edit")}>Edit…</button>
+        {!isOfProjects(item) && <button onClick={() => setForm("edit")}>Edit…</button>}
         <button onClick={() => setForm("reject")}>Reject…</button>
       </div>
     </>
+  );
+}
+
+interface SideProps extends Pick<ReturnType<typeof useAction>, "act" | "busy"> {
+  item: InboxItem;
+  winner: string;
+  loser: string;
+}
+
+/** The side that is chosen replaces the other, and then nothing is in conflict. */
+function Side({ item, winner, loser, act, busy }: SideProps) {
+  const title = useLoad<FullRecord>(route("records", winner)).data?.title ?? winner;
+  async function choose(): Promise<string> {
+    const changes = [{ op: "supersede", id: loser, by: winner }];
+    const done = await write(
+      route("statements"),
+      { project: item.project || null, changes },
+      "It stands, and replaces the other.",
+    );
+    // Consolidation may have closed the item already.
+    await call(route("inbox", item.id), {
+      decision: "reject",
+      reason: "one side was chosen",
+    }).catch((error: Error) => {
+      if (error.cause !== 404) throw error;
+    });
+    return done;
+  }
+  return (
+    <button class="primary" disabled={busy} onClick={() => act(choose)}>
+      Keep “{title}”
+    </button>
   );
 }

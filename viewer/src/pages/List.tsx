@@ -3,7 +3,7 @@ import { route, search } from "../api/client";
 import { useLoad } from "../api/load";
 import type { Roster } from "../api/types";
 import { RecordLink } from "../parts/links";
-import { Blank, StateTags, Trouble } from "../parts/notices";
+import { Blank, Failed, StateTags } from "../parts/notices";
 import { filters, go, view, type View } from "../state/view";
 import { timeText } from "../time";
 import { number, spaced } from "../words";
@@ -19,7 +19,12 @@ export function List() {
   const { data, error } = useLoad<Roster>(
     route("map/records", null, { ...query, offset, limit: PAGE }),
   );
-  if (!data) return <Trouble error={error} />;
+  // The last record of the last page may have gone.
+  const lastOffset = data ? Math.max(Math.ceil(data.total / PAGE) - 1, 0) * PAGE : offset;
+  useEffect(() => {
+    if (offset > lastOffset) setOffset(lastOffset);
+  }, [offset, lastOffset]);
+  if (!data) return <Failed error={error} />;
   if (!data.total)
     return (
       <Blank title="No record matches">
@@ -50,7 +55,7 @@ export function List() {
                 <td>
                   <StateTags record={record} />
                 </td>
-                <td class="minor">{record.region.match(/^project:(.+)/)?.[1] ?? "shared"}</td>
+                <td class="minor">{record.project ?? "shared"}</td>
                 <td class="minor">{number(record.degree)}</td>
                 <td class="minor">{timeText(record.recorded_at)}</td>
               </tr>
@@ -59,6 +64,7 @@ export function List() {
         </table>
       </div>
       <footer>
+        <Failed error={error} />
         <span>
           {number(offset + 1)}–{number(offset + data.records.length)} of {number(data.total)}
         </span>

@@ -26,16 +26,27 @@ export function Form({ verb, danger, send, close, children }: Props) {
     form.current!.querySelector<HTMLElement>("input, textarea")?.focus();
   }, []);
 
+  const edits = () =>
+    Object.entries(entries()).filter(([name, value]) => value !== before.current[name]);
+  const isEdited = () => edits().length > 0;
+
   function submit(event: Event) {
     event.preventDefault();
-    const changed = Object.entries(entries()).filter(
-      ([name, value]) => value !== before.current[name],
-    );
-    void act(() => send(Object.fromEntries(changed)).then((done) => (close(), done)));
+    const changed = edits();
+    void act(async () => {
+      if (entries().title?.trim() === "") throw new Error("The title must not be blank.");
+      const done = await send(Object.fromEntries(changed));
+      close();
+      return done;
+    });
   }
 
   return (
-    <form ref={form} onSubmit={submit}>
+    <form
+      ref={form}
+      onSubmit={submit}
+      onKeyDown={({ key }) => key === "Escape" && !isEdited() && close()}
+    >
       {children}
       <Trouble error={error} />
       <div class="buttons">

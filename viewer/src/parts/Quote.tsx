@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import { route } from "../api/client";
 import { useLoad } from "../api/load";
 import type { Evidence, Turn } from "../api/types";
+import { TurnLink } from "./links";
 import { timeText } from "../time";
 
 const IGNORED = /[\s'"`‘’‚‛“”„‟«»‹›「」『』]/;
@@ -37,8 +38,13 @@ export function Quote({ evidence, unfolded = false }: { evidence: Evidence; unfo
             </bdi>
           )}
           {quote && (checked ? " · quote found" : " · quote not checked")}
-          {error && " · its conversation is not available to you"}
+          {error && !data && " · its conversation could not be read"}
         </span>
+        {checked && locator && !error && (
+          <TurnLink turn={locator} quote={quote}>
+            Open the conversation
+          </TurnLink>
+        )}
         {checked && !error && around < 25 && (
           <button class="plain" onClick={() => setAround(around * 2 + 1)}>
             {around ? "More context" : "Show in context"}
@@ -51,7 +57,7 @@ export function Quote({ evidence, unfolded = false }: { evidence: Evidence; unfo
 
 function Spoken({ turn, quote }: { turn: Turn; quote: string | null }) {
   const [whole, setWhole] = useState(false);
-  const [start, end] = (quote && find(turn.text, quote)) || [0, 0];
+  const [start, end] = (quote && findQuote(turn.text, quote)) || [0, 0];
   const from = whole ? 0 : Math.max(0, start - MARGIN);
   const to = whole ? turn.text.length : end + MARGIN;
   return (
@@ -79,7 +85,7 @@ function Spoken({ turn, quote }: { turn: Turn; quote: string | null }) {
 }
 
 /** As the daemon matches a quote: white space and quotation marks do not count. */
-function find(text: string, quote: string): [number, number] | null {
+export function findQuote(text: string, quote: string): [number, number] | null {
   const places = text.split("").flatMap((char, index) => (IGNORED.test(char) ? [] : index));
   const wanted = quote.split(IGNORED).join("");
   const at = wanted

@@ -1,7 +1,9 @@
 import type { ComponentChildren } from "preact";
 import type { Summary } from "../api/types";
-import { address, focusing, go, type View } from "../state/view";
+import { address, focusing, go, NOWHERE, type View } from "../state/view";
 import { Mark } from "./Mark";
+
+const LONGEST_QUOTE = 300; // it travels in the address
 
 interface Props {
   to: Partial<View>;
@@ -24,6 +26,38 @@ export function RecordLink({ record }: { record: Summary }) {
     <Go to={focusing(record.id)} class="record-link">
       <Mark type={record.type} active={record.active} />
       <bdi>{record.title}</bdi>
+    </Go>
+  );
+}
+
+export function ConversationLink({ id, children }: { id: string; children: string }) {
+  return (
+    <Go to={{ ...NOWHERE, page: "conversations", conversation: id }}>
+      <bdi>{children}</bdi>
+    </Go>
+  );
+}
+
+/** Opens a transcript at a turn, with the quote marked. */
+export function TurnLink(props: {
+  turn: string;
+  conversation?: string | null;
+  quote?: string | null;
+  children: string;
+}) {
+  const { turn, conversation = null, quote, children } = props;
+  const marked = quote?.slice(0, LONGEST_QUOTE) ?? null;
+  return (
+    <Go to={{ ...NOWHERE, page: "conversations", conversation, turn, quote: marked }}>
+      <bdi>{children}</bdi>
+    </Go>
+  );
+}
+
+export function FileLink({ path, project }: { path: string; project: string }) {
+  return (
+    <Go to={{ ...NOWHERE, page: "conversations", file: path, project }} class="id-link">
+      {path}
     </Go>
   );
 }

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useEffect } from "preact/hooks";
 import { news } from "../api/act";
+import { refresh } from "../api/load";
 import type { Summary } from "../api/types";
 import { spaced } from "../words";
 
@@ -13,6 +14,18 @@ export function Trouble({ error }: { error: string | undefined }) {
   return error ? (
     <p class="notice bad" role="alert">
       <Message text={error} />
+    </p>
+  ) : null;
+}
+
+/** A read that failed. What was read before stays on show. */
+export function Failed({ error }: { error: string | undefined }) {
+  return error ? (
+    <p class="notice bad" role="alert">
+      <Message text={error} />{" "}
+      <button class="plain" onClick={refresh}>
+        Try again
+      </button>
     </p>
   ) : null;
 }
@@ -34,7 +47,9 @@ export function Tag({ word }: { word: string }) {
   );
 }
 
-export function StateTags({ record: { status, standing } }: { record: Summary }) {
+export function StateTags({ record }: { record: Summary }) {
+  const { standing } = record;
+  const status = shownStatus(record);
   return (
     <span class="tags">
       {status && <Tag word={status} />}
@@ -43,15 +58,25 @@ export function StateTags({ record: { status, standing } }: { record: Summary })
   );
 }
 
+/** A blocker whose time is up is not open, whatever its last status was. */
+export function shownStatus({ status, ended, flags }: Summary): string | null {
+  if (ended || flags?.includes("ended")) return "ended";
+  return flags?.includes("noted") ? "noted" : status;
+}
+
 export function Toast() {
   const shown = news.value;
   useEffect(() => {
-    const timer = setTimeout(() => (news.value = null), 6000);
+    const timer = setTimeout(() => (news.value = null), shown?.bad ? 15_000 : 6000);
     return () => clearTimeout(timer);
   }, [shown]);
   return (
     <div class="toast" role="status">
-      {shown && <p>{shown.text}</p>}
+      {shown && (
+        <p class={shown.bad ? "bad" : ""} role={shown.bad ? "alert" : undefined}>
+          <Message text={shown.text} />
+        </p>
+      )}
     </div>
   );
 }

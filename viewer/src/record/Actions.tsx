@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { useAction, write } from "../api/act";
-import { route } from "../api/client";
-import type { FullRecord } from "../api/types";
+import { call, route } from "../api/client";
+import type { FullRecord, History } from "../api/types";
 import { Form, Reason, RecordFields, type Entries } from "../parts/Form";
 import { Trouble } from "../parts/notices";
 
@@ -69,6 +69,10 @@ export function Actions({ record }: { record: FullRecord }) {
           <button disabled={busy} onClick={now("reinstate", "Reinstated.")}>
             Reinstate
           </button>
+        ) : record.flags.includes("merged") ? (
+          <button disabled={busy} onClick={() => act(() => unmerge(record))}>
+            Undo the merge
+          </button>
         ) : (
           <>
             <button onClick={() => setOpen({ form: "correct", seen: record })}>Correct…</button>
@@ -86,6 +90,14 @@ export function Actions({ record }: { record: FullRecord }) {
       <Trouble error={error} />
     </>
   );
+}
+
+/** Retracting the link undoes a merge whole, since no revision moved. */
+async function unmerge({ id, project }: FullRecord): Promise<string> {
+  const { links } = await call<History>(route("history", id));
+  const merge = links.findLast(({ fields }) => fields.verb === "same_as" && fields.from === id);
+  const changes = [{ op: "retract", id: merge?.subject, reason: "they are not the same" }];
+  return write(route("statements"), { project, changes }, "They are two records again.");
 }
 
 async function amend(

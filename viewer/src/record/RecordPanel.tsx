@@ -3,7 +3,7 @@ import { route } from "../api/client";
 import { useLoad } from "../api/load";
 import type { Evidence, FullRecord, History } from "../api/types";
 import { Mark } from "../parts/Mark";
-import { Trouble } from "../parts/notices";
+import { Failed } from "../parts/notices";
 import { Quote } from "../parts/Quote";
 import { mayWrite } from "../state/setting";
 import { go, NOW, times, type View } from "../state/view";
@@ -47,7 +47,7 @@ export function RecordPanel({ id, shown, exists }: { id: string; shown: View; ex
           </svg>
         </button>
       </header>
-      <Trouble error={error ?? history.error} />
+      <Failed error={error ?? history.error} />
       {!exists && history.data && (
         <>
           <h2>{id}</h2>

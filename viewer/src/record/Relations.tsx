@@ -2,7 +2,7 @@ import { route } from "../api/client";
 import { useLoad } from "../api/load";
 import type { Lineage, Neighbours } from "../api/types";
 import { RecordLink } from "../parts/links";
-import { StateTags, Trouble } from "../parts/notices";
+import { Failed, StateTags } from "../parts/notices";
 import { times, type View } from "../state/view";
 import { spaced } from "../words";
 
@@ -25,7 +25,7 @@ export function Rests({
   return (
     <section aria-label={heading}>
       <h3>{heading}</h3>
-      <Trouble error={error} />
+      <Failed error={error} />
       {data && !steps.length && <p class="soft">No other record.</p>}
       <ul class="related">
         {steps.map(({ record, depth }) => {
@@ -55,7 +55,7 @@ export function Links({ id, shown }: { id: string; shown: View }) {
   return (
     <section aria-label="Links">
       <h3>Links</h3>
-      <Trouble error={error} />
+      <Failed error={error} />
       {data && !data.links.length && <p class="soft">It is not linked to anything.</p>}
       <ul class="related">
         {data?.links.map(({ id: slot, from, verb, to }) => {

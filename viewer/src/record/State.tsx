@@ -1,6 +1,6 @@
 import type { FullRecord, Standing } from "../api/types";
 import { Go, IdLink } from "../parts/links";
-import { Tag } from "../parts/notices";
+import { shownStatus, Tag } from "../parts/notices";
 import { timeText } from "../time";
 import { BASES, valueText } from "../words";
 
@@ -14,24 +14,22 @@ const STANDINGS: Record<Standing, string> = {
 const WARNINGS: Record<string, string> = {
   source_retracted: "Something that this rests on has been retracted.",
   source_corrected: "Something that this rests on has been corrected since.",
+  contradicted: "Another record says the opposite.",
   verification_due: "It is due to be checked again.",
   check_failed: "Its last check failed.",
 };
 
+function reliance({ standing, flags }: FullRecord): string {
+  if (standing !== "current") return STANDINGS[standing];
+  if (flags.some((flag) => flag in WARNINGS)) return "Check it before relying on it";
+  if (flags.includes("noted")) return "You said it. That it is meant to last is a guess";
+  return flags.includes("ended") ? "It has ended" : STANDINGS.current;
+}
+
 export function State({ record }: { record: FullRecord }) {
-  const {
-    title,
-    body,
-    status,
-    standing,
-    basis,
-    flags,
-    verify,
-    reason,
-    replaced_by,
-    aliases,
-    valid_to,
-  } = record;
+  const { title, body, standing, basis, flags, verify, reason, replaced_by, aliases, valid_to } =
+    record;
+  const status = shownStatus(record);
   const waits = flags.includes("has_proposal") || standing === "disputed";
   const checks =
     verify &&
@@ -72,12 +70,12 @@ export function State({ record }: { record: FullRecord }) {
               <Tag word={status} /> since{" "}
             </>
           )}
-          {timeText(record.state_from)}
+          {timeText(status === "ended" && valid_to ? valid_to : record.state_from)}
           {record.state_to && ` until ${timeText(record.state_to)}`}
         </dd>
         <dt>Standing</dt>
         <dd>
-          <Tag word={standing} /> {STANDINGS[standing]}
+          <Tag word={standing} /> {reliance(record)}
         </dd>
         <dt>Basis</dt>
         <dd>

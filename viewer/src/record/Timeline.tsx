@@ -39,7 +39,7 @@ export function Timeline({ history, shown }: { history: History; shown: View }) 
               <p>
                 <b dir="auto">{deed(row, history.id)}</b>{" "}
                 <span class="soft">{[row.basis, row.author].filter(Boolean).join(" · ")}</span>{" "}
-                {row.outcome !== "written" && <Tag word={row.outcome} />}{" "}
+                {row.outcome !== "written" && <Tag word={fate(row, everything)} />}{" "}
                 {row.withdrawn && <Tag word="withdrawn" />}{" "}
                 {unheard && <Tag word="not yet known" />}
               </p>
@@ -91,11 +91,21 @@ export function Timeline({ history, shown }: { history: History; shown: View }) 
 }
 
 /** A correction takes over the valid time of what it corrects. */
-function trueFrom(row: Revision, history: History): Instant {
+export function trueFrom(row: Revision, history: History): Instant {
   const corrected = history.revisions.find(
     (other) => other.revision === row.corrects && other.revision < row.revision,
   );
   return row.valid_from ?? (corrected ? trueFrom(corrected, history) : row.said_at);
+}
+
+/** What became of a claim that did not simply take effect. */
+function fate(claim: Revision, all: Revision[]): string {
+  const verdict = all.findLast(
+    (row) =>
+      row.subject === claim.subject && !row.withdrawn && row.settles?.includes(claim.revision),
+  );
+  if (!verdict) return claim.outcome;
+  return verdict.op === "reject" ? "rejected" : "accepted";
 }
 
 function deed({ op, fields, revision, corrects, target }: Revision, id: string): string {

@@ -4,7 +4,16 @@ import { search, type Query } from "../api/client";
 import type { Day, Growth } from "../api/types";
 import { isDay } from "../time";
 
-export const PAGES = ["map", "list", "inbox", "activity"] as const;
+export const PAGES = [
+  "overview",
+  "conversations",
+  "told",
+  "map",
+  "list",
+  "inbox",
+  "activity",
+  "search",
+] as const;
 export const GROWTHS = ["records", "links", "revisions"] as const;
 const SORTS = ["recent", "title", "type", "links"] as const;
 
@@ -20,10 +29,28 @@ export type View = {
   known_at: Day | null;
   open: string[];
   sort: (typeof SORTS)[number];
+  conversation: string | null;
+  turn: string | null;
+  quote: string | null;
+  file: string | null;
+  agent: string | null;
+  branch: string | null;
+  day: Day | null;
 };
 
 export const NO_FILTERS = { q: "", type: [], project: null, active: false, today: null };
 export const NOW = { valid_at: null, known_at: null };
+/** Leaves whatever one conversation, file, record or search is on show. */
+export const NOWHERE = {
+  conversation: null,
+  turn: null,
+  quote: null,
+  file: null,
+  focus: null,
+  q: "",
+};
+// An address with one of these, and no page, is the map's.
+const OF_THE_MAP = ["focus", "q", "type", "active", "today", "valid_at", "known_at", "open"];
 
 function read(): View {
   const given = new URLSearchParams(location.search);
@@ -31,7 +58,7 @@ function read(): View {
     choices.find((choice) => choice === given.get(name));
   const day = (name: string) => [given.get(name) ?? ""].find(isDay) ?? null;
   return {
-    page: among("page", PAGES) ?? "map",
+    page: among("page", PAGES) ?? (OF_THE_MAP.some((name) => given.has(name)) ? "map" : "overview"),
     focus: given.get("focus") || null,
     q: given.get("q") ?? "",
     type: given.getAll("type"),
@@ -42,6 +69,13 @@ function read(): View {
     known_at: day("known_at"),
     open: given.getAll("open"),
     sort: among("sort", SORTS) ?? "recent",
+    conversation: given.get("conversation") || null,
+    turn: given.get("turn") || null,
+    quote: given.get("quote") || null,
+    file: given.get("file") || null,
+    agent: given.get("agent") || null,
+    branch: given.get("branch") || null,
+    day: day("day"),
   };
 }
 
@@ -50,10 +84,7 @@ addEventListener("popstate", () => (view.value = read()));
 
 export function address(change: Partial<View>): string {
   const next = { ...view.peek(), ...change };
-  const page = next.page === "map" ? null : next.page;
-  return (
-    location.pathname + search({ ...next, page, sort: next.sort === "recent" ? null : next.sort })
-  );
+  return location.pathname + search({ ...next, sort: next.sort === "recent" ? null : next.sort });
 }
 
 /** `replace` is for typing and dragging, whose every step should not be a page to go back to. */
@@ -67,9 +98,9 @@ export function focusing(id: string): Partial<View> {
   const { page, project } = view.peek();
   const home = id.match(/^([^:]+)\//)?.[1] ?? id.match(/^project:(.+)/)?.[1] ?? project;
   return {
+    ...(!isBrowsing(page) && { ...NOWHERE, ...NOW, page: "map" }),
     focus: id,
     project: home === project ? project : null,
-    ...(!isBrowsing(page) && { page: "map", ...NOW }),
   };
 }
 
