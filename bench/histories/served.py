@@ -13,6 +13,9 @@ from bench.histories.measures import RECALL_TOKENS, Kept
 from grove.hook.trouble import last_trouble
 from grove.local.home import default_home
 
+# What the hook says is measured here, and must not depend on how busy the machine is.
+_PATIENT_HOOK = "from grove import hook; hook.PATIENCE_SECONDS = 60; hook.main()"
+
 
 class ServedGrove:
     def __init__(self, daemon: Daemon, logs: Path, checkout: Path) -> None:
@@ -59,7 +62,7 @@ class ServedGrove:
         event = {"hook_event_name": name, "session_id": f"new-{session}", "cwd": self._project}
         before = last_trouble(default_home())
         done = subprocess.run(
-            [sys.executable, "-m", "grove", "hook"],
+            [sys.executable, "-c", _PATIENT_HOOK],
             input=json.dumps(event | fields),
             capture_output=True,
             text=True,

@@ -36,7 +36,7 @@ def _fold_seconds(revisions: list[Revision]) -> float:
     kind, end = built_in().type("task"), revisions[-1].said_at
 
     def fold() -> None:
-        record_at(RecordTimeline(kind, revisions), end, [], False)
+        record_at(RecordTimeline(kind, revisions), end)
 
     return min(timeit.repeat(fold, number=1, timer=time.process_time))
 

@@ -59,7 +59,7 @@ def test_killing_update_interprets_each_turn_exactly_once(processes, store, open
 
 def test_two_daemons_write_to_one_store_without_a_lock_error(processes, store):
     with ThreadPoolExecutor(8) as pool:
-        daemons = [processes.serve(store=store) for _ in range(2)]
+        daemons = [processes.serve(store=store, home=processes.folder / home) for home in "ab"]
 
         def write(number):
             return daemons[number % 2].client.direct(
