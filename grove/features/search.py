@@ -64,8 +64,10 @@ class _Explained:
 
     def titled(self, conversations: Collection[Conversation]) -> Iterator[Hit]:
         distinct = {each.short_id: each for each in conversations}.values()
-        named = [(each, why) for each in distinct if (why := self._holding(each.title))]
-        return (self.work(each, f"{why} in its title") for each, why in named[:_MOST_CONVERSATIONS])
+        enough = len(set(self._query.terms)) // 2 + 1
+        named = [each for each in distinct if len(self._words_in(each.title)) >= enough]
+        for each in named[:_MOST_CONVERSATIONS]:
+            yield self.work(each, f"{self._holding(each.title)} in its title")
 
     def work(self, conversation: Conversation, reason: str) -> Hit:
         return Hit(
@@ -98,10 +100,13 @@ class _Explained:
         )
 
     def _holding(self, text: str) -> str | None:
+        words = self._words_in(text)
+        return f"Holds {', '.join(f'“{word}”' for word in words)}" if words else None
+
+    def _words_in(self, text: str) -> list[str]:
         held, forms = set(index_terms(text).split()), self._query.other_forms
-        words = [
+        return [
             word
             for word in dict.fromkeys(self._query.words)
             if any(held.intersection([term, *forms.get(term, ())]) for term in query_terms(word))
         ]
-        return f"Holds {', '.join(f'“{word}”' for word in words)}" if words else None

@@ -7,8 +7,10 @@ from datetime import datetime
 from grove import __version__
 from grove.capture.files import shown
 from grove.capture.scanner import Scanner, Unread
+from grove.capture.tailer import PHASE as CAPTURE
 from grove.core.callers import Caller
 from grove.core.errors import GroveError, StoreUnavailable
+from grove.core.failures import Failure
 from grove.core.redaction.text import redact
 from grove.core.schemas.runs import PhaseState
 from grove.core.schemas.status import Backlog, SearchLimit, Spending, Status
@@ -89,6 +91,8 @@ class Health:
             f"{name} is paused: {s.pause_reason}" for name, s in states.items() if s.paused_until
         ]
         troubles += [f"{len(failures)} open failure(s); see `grove failures`."] * bool(failures)
+        if not whole and any(_is_of_a_log(failure) for failure in tx.failures.with_pending()):
+            troubles.append(f"A log that may be your project's cannot be read; {_WITHHELD}")
         troubles += [f"The {name} job keeps failing: {why}" for name, why in job_errors.items()]
         stuck = self._full_disk() + self._stuck(tx, states, waiting, unread) + self._hung(tx)
         stuck += [
@@ -194,6 +198,11 @@ def _clock_notes(tx: Tx) -> list[str]:
         "clock. If the clock is wrong, set it. If it was wrong then, work goes on as usual, but "
         "`known_at` reads see later writes only from that time."
     ]
+
+
+def _is_of_a_log(failure: Failure) -> bool:
+    """What cannot be read names no project, so it could be anyone's."""
+    return failure.phase == CAPTURE and failure.project is None
 
 
 def _without_cause(state: PhaseState) -> PhaseState:

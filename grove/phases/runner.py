@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from grove.core.errors import GroveError, LeaseLost, ModelOutage, NotFound, StoreUnavailable
+from grove.core.extracted import private_mark
 from grove.core.failures import NewFailure
 from grove.core.logging import log
 from grove.core.redaction.text import redact
@@ -160,7 +161,8 @@ class Runner:
                     if problem
                     else "ok",
                     "finished_at": tx.now,
-                    "looked_at": phase_run.looked_at,
+                    # Anyone may read a report, so it names nobody's private record.
+                    "looked_at": [id for id in phase_run.looked_at if not private_mark(id)],
                     "counts": dict(phase_run.counts),
                     "receipts": phase_run.receipts,
                     "model": phase_run.usage.model,

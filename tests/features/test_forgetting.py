@@ -185,7 +185,7 @@ def test_retention_drops_old_turns_that_no_record_quotes(open_grove, logs, clock
 def test_a_quote_that_came_before_its_turn_goes_with_the_conversation(grove):
     words = "we pick quillfish because Bob is leaving"
     grove.direct(
-        put("decision:name", title="The name", **quoting(words)),
+        put("decision:name", title="Pick quillfish", **quoting(words)),
         put("task:a", title="A", evidence=[{"quote": words}]),
     )
     grove.say(f"So {words}.")

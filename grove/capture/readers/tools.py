@@ -23,7 +23,7 @@ _GROVE_COMMAND = re.compile(
     (?:serve|ingest|ship|run|demo|connect|disconnect|mcp|hook|view|recall|ask|show|history|list|why
       |changes|resume|schema|query|remember|direct|correct|retract|inbox|forget|status|failures
       |doctor|audit|projects|token|export|restore|pending|runs|handoff|conversations|blame
-      |setup|stop|uninstall)(?![\w-])""",
+      |setup|stop|uninstall|keep|reinterpret)(?![\w-])""",
     re.VERBOSE,
 )
 # Colour codes would split a word for search, and a secret for redaction.

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from datetime import timedelta
 
 from grove.core.errors import ModelOutage
-from grove.core.extracted import private_mark
 from grove.core.schemas.runs import PhaseName, PhaseState
 from grove.core.times import has_passed
 from grove.phases.cleanup.cleaner import Case, judge
@@ -71,6 +70,6 @@ class Cleanup:
 
     @staticmethod
     def _leave(phase_run: PhaseRun, ids: Sequence[str]) -> None:
-        phase_run.looked_at += [id for id in ids if not private_mark(id)]  # anyone reads a report
+        phase_run.looked_at += ids
         with phase_run.write() as tx:
             note_visit(tx, ids)

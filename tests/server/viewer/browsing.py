@@ -78,7 +78,7 @@ class Tab:
         return self.daemon.url + made.replace("#", f"?{urlencode(view)}#" if view else "#")
 
     def open(self, token=None, **view):
-        self.page.goto(self.link(token, **view))
+        self.page.goto(self.link(token, **{"page": "map"} | view))
         self.settle()
         return self.page
 

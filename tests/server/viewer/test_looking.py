@@ -65,7 +65,9 @@ def test_filters_narrow_the_map_and_the_list_alike(tab):
     page.get_by_label("Project", exact=True).select_option("beacon")
     expect(rows).to_have_text(["Dashboard"])
     tab.press("Clear filters")
-    page.get_by_label("Search records").fill("VENDOR down")
+    page.get_by_label("Search").fill("VENDOR down")
+    page.get_by_role("link", name="Highlight these words on the map").click()
+    page.get_by_role("link", name="List").click()
     expect(rows).to_have_text(["Vendor is down"])
 
 

@@ -12,6 +12,7 @@ export interface Conversation {
   started_at: Instant;
   ended_at: Instant;
   turns: number;
+  last_request: string;
   outcome: string;
   files: string[];
   commits: string[];

@@ -23,7 +23,10 @@ export function Overview({ status }: { status?: Status }) {
   );
   const noted = useLoad<Noted>(route("noted", null, { project, limit: 1 })).data;
   const recent = data?.conversations ?? [];
-  const briefed = project ?? recent[0]?.project;
+  // What a program ran would crowd out a person's own work.
+  const asked = recent.filter((each) => each.last_request && !each.headless);
+  const shown = (asked.length ? asked : recent).slice(0, RECENT);
+  const briefed = project ?? shown[0]?.project;
   return (
     <Sheet wide title={project ?? "Your work"} tools={<ProjectChoice />}>
       <Failed error={error} />
@@ -34,7 +37,7 @@ export function Overview({ status }: { status?: Status }) {
           <section aria-label="Recent work">
             <h3>Recent work</h3>
             {!recent.length && <p class="soft">No conversation is stored for this project.</p>}
-            <Days conversations={recent.slice(0, RECENT)} />
+            <Days conversations={shown} />
             <Go to={{ ...NOWHERE, page: "conversations" }}>All conversations</Go>
           </section>
           <NextBrief key={briefed} project={briefed} />
