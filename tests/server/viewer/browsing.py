@@ -15,6 +15,7 @@ FLAGS = ["--disable-gpu", "--disable-background-networking", "--disable-componen
 MONDAY, _, WEDNESDAY, THURSDAY, FRIDAY = (
     datetime(2025, 9, 22 + n, 9, tzinfo=UTC) for n in range(5)
 )
+IDLE = {"every_seconds": 86_400}
 BLOCKER = "atlas/blocker:vendor-api"
 # A zone where it is about noon, so that no run can straddle midnight.
 ZONE = f"Etc/GMT{min(9, datetime.now(UTC).hour - 12):+d}"

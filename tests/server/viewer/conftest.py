@@ -1,7 +1,9 @@
+from contextlib import ExitStack
+
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.server.viewer.browsing import CHROMIUM, FLAGS, ZONE, Tab, write_week
+from tests.server.viewer.browsing import CHROMIUM, FLAGS, IDLE, ZONE, Tab, write_week
 from tests.support.processes import Processes
 
 
@@ -15,25 +17,42 @@ def browser():
 
 
 @pytest.fixture(scope="module")
-def daemon(tmp_path_factory):
+def history():
+    """Writes the home that a module's daemon serves."""
+    return write_week
+
+
+@pytest.fixture(scope="module")
+def daemon(tmp_path_factory, history):
     """Its phases stay idle, so that the graph holds only what the tests write."""
     folder = tmp_path_factory.mktemp("viewer")
-    write_week(folder / "home")
+    history(folder / "home")
     (folder / "logs").mkdir()
-    idle = {"every_seconds": 86_400}
     with Processes(folder) as processes:
         served = processes.serve(
-            home=folder / "home", timezone=ZONE, cleanup=idle, consolidate=idle
+            home=folder / "home", timezone=ZONE, cleanup=IDLE, consolidate=IDLE
         )
         served.folder = folder
         yield served
 
 
 @pytest.fixture
-def tab(browser, daemon):
-    size = {"width": 1440, "height": 900}
-    with browser.new_context(viewport=size, reduced_motion="reduce") as context:
-        tab = Tab(context, daemon)
-        yield tab
-    assert tab.errors == []
-    assert [url for url in tab.requests if not url.startswith(f"{tab.daemon.url}/")] == []
+def open_tab(browser):
+    """Opens a tab on a daemon. It must end with no error, and with no request to elsewhere."""
+    tabs, size = [], {"width": 1440, "height": 900}
+    with ExitStack() as stack:
+
+        def opening(daemon):
+            context = browser.new_context(viewport=size, reduced_motion="reduce")
+            tabs.append(Tab(stack.enter_context(context), daemon))
+            return tabs[-1]
+
+        yield opening
+    for tab in tabs:
+        assert tab.errors == []
+        assert [url for url in tab.requests if not url.startswith(f"{tab.daemon.url}/")] == []
+
+
+@pytest.fixture
+def tab(open_tab, daemon):
+    return open_tab(daemon)
