@@ -1,4 +1,4 @@
-"""How long until the map can be used: `python -m bench.viewer [--scale 1 10] [--keep FOLDER]`.
+"""How long until a page can be used: `python -m bench.viewer [--scale 1 10] [--keep FOLDER]`.
 
 A real daemon serves the generated graph from SQLite, and headless Chromium draws it with no GPU.
 Each round starts a new daemon and a new browser profile, so its first visit finds nothing cached.
@@ -33,6 +33,8 @@ STARTUP_SECONDS = 8  # a new daemon loads its secret rules and indexes, which is
 FLAGS = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
 # Labels are placed in the same frame that paints the canvas.
 DRAWN = ".app[aria-busy=false] .labels .area"
+OPENED = ".app[aria-busy=false]:has(.summary) .said"
+LONG_TURNS = 5_000
 NEXT_FRAME = "() => new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
 
 
@@ -51,6 +53,7 @@ def main() -> None:
             home = (arguments.keep or Path(scratch)) / f"scale-{scale}"
             if not home.exists():
                 fill(load_settings(home=home), scale)
+                add_long_conversation(home)
             report(scale, [visit(browser, home) for _ in range(arguments.rounds)])
 
 
@@ -79,6 +82,26 @@ def serving(home: Path) -> Iterator[HttpTransport]:
             daemon.terminate()
 
 
+def add_long_conversation(home: Path) -> None:
+    """The newest one: a request, eight tool calls and a reply, over and over."""
+    roles = ["human", *["tool"] * 8, "agent"]
+    turns = [
+        {
+            "id": f"{number:032x}",
+            "conversation": "long",
+            "project": "atlas",
+            "role": roles[number % len(roles)],
+            "text": f"Step {number} of the migration. " * 20,
+            "at": datetime.now(UTC).isoformat(),
+            "source": {"path": "long.jsonl", "line": number + 1},
+        }
+        for number in range(LONG_TURNS)
+    ]
+    with serving(home) as daemon:
+        for start in range(0, LONG_TURNS, 500):
+            daemon.call("POST", "/v1/turns", {"turns": turns[start : start + 500]}, None, None)
+
+
 def visit(browser: Browser, home: Path) -> dict[str, float]:
     with serving(home) as daemon, browser.new_context(reduced_motion="reduce") as context:
         page = context.new_page()
@@ -94,12 +117,15 @@ def steps_of(page: Page, link: str) -> dict[str, tuple[Callable[[], object], str
     midway = (datetime.now(UTC) - timedelta(days=DAYS / 2)).date().isoformat()
     known_at = page.get_by_label("Known at", exact=True)
     atlas = page.locator(".area[data-id='project:atlas']")
+    conversations = page.get_by_role("link", name="Conversations")
     return {
-        "first visit, until usable": (lambda: page.goto(link), DRAWN),
+        "first visit, until usable": (lambda: page.goto(link.replace("#", "?page=map#")), DRAWN),
         "next visit, until usable": (page.reload, DRAWN),
         "open the largest region": (atlas.click, ".labels .record[data-id^='atlas/']"),
         "select a record": (page.locator(".labels .record").first.click, ".panel dl"),
         "go back 90 days": (lambda: known_at.fill(midway), ".growth > span:not(:text('Today'))"),
+        "list the conversations": (conversations.click, ".day li"),
+        f"open {LONG_TURNS:,} turns": (page.locator(".day li > a").first.click, OPENED),
     }
 
 

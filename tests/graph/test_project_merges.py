@@ -91,6 +91,18 @@ def test_a_merge_can_be_made_again_after_its_undoing(grove):
     assert titles(grove, "new", type="convention") == [RULE]
 
 
+def test_the_map_draws_a_merged_project_as_one_region(two):
+    two.state(put("task:mix", title="Mix"), project="new")
+
+    def regions():
+        return sorted(region["id"] for region in two.call("GET", "/v1/map")["regions"])
+
+    merge(two, "old", "new")
+    assert regions() == ["project:new"]
+    unmerge(two, "old")
+    assert regions() == ["project:new", "project:old"]
+
+
 def test_merges_chain_and_never_make_a_ring(two):
     two.say("clay is wet", project="third")
     merge(two, "old", "new")

@@ -1,6 +1,7 @@
 """All the projections in one read, kept until the next commit."""
 
 from datetime import datetime
+from functools import cache
 from weakref import WeakKeyDictionary
 
 import orjson
@@ -30,7 +31,9 @@ class MapCache:
         self.map_links = [
             link for link in map_links if link.source in known and link.target in known
         ]
-        self.layout = Layout(self.ids, self.records, self.map_links)
+        # A merged project is one region, under a name that all its readers may know.
+        shown_as = cache(lambda project: tx.merges.with_same_readers(project)[0])
+        self.layout = Layout(self.ids, self.records, self.map_links, shown_as)
 
     def outdated(self, moment: datetime) -> set[str]:
         """The records that the passing of time alone has changed by then."""

@@ -9,7 +9,7 @@ import cmath
 import math
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 
 from grove.core.ids import RecordId
@@ -27,13 +27,20 @@ _RADIUS_STEP = 1.12  # regions widen in steps, so that most additions move no re
 
 class Layout:
     def __init__(
-        self, ids: list[str], records: Mapping[str, MapRecord], map_links: list[MapLink]
+        self,
+        ids: list[str],
+        records: Mapping[str, MapRecord],
+        map_links: list[MapLink],
+        shown_as: Callable[[str], str],
     ) -> None:
+        """`shown_as` gives the project in whose region another project's records sit."""
         self._records = records
         employers = _employers(map_links)
-        self.region = {record: _home(record) or employers.get(record, COMMONS) for record in ids}
-        parts = _parts_of_repositories(records, map_links)
-        self.region |= parts
+        homes = {
+            record: _home(record, shown_as) or employers.get(record, COMMONS) for record in ids
+        }
+        parts = _parts_of_repositories(records, map_links, homes)
+        self.region = homes | parts
         self._members: dict[str, list[str]] = defaultdict(list)
         for record, region in self.region.items():
             self._members[region] += [record] if record != region else []
@@ -47,7 +54,7 @@ class Layout:
                 for anchor, other in self._on_arrival(link):
                     self.neighbours[anchor].add(other)
         for part in set(parts.values()):
-            self.neighbours[part].add(_home(part) or COMMONS)
+            self.neighbours[part].add(homes[part])
         self._seats: dict[str, dict[str, complex]] = {}
 
     @cached_property
@@ -97,15 +104,15 @@ class Layout:
         return map_record.created_at.timestamp(), map_record.type not in ("system", "goal"), record
 
 
-def _home(record: str) -> str | None:
+def _home(record: str, shown_as: Callable[[str], str]) -> str | None:
     parts = RecordId.split(record)
     if parts.project:
-        return f"project:{parts.project}"
+        return f"project:{shown_as(parts.project)}"
     return record if parts.type in ANCHORS else None
 
 
 def _parts_of_repositories(
-    records: Mapping[str, MapRecord], map_links: list[MapLink]
+    records: Mapping[str, MapRecord], map_links: list[MapLink], homes: Mapping[str, str]
 ) -> dict[str, str]:
     """Each project's busiest folders anchor regions, which hold the work that changed them."""
     folders_of = defaultdict(list)
@@ -116,7 +123,7 @@ def _parts_of_repositories(
     busiest = defaultdict(list)
     for folder in sorted(work, key=lambda folder: (-work[folder], folder)):
         if work[folder] >= _LEAST_WORK:
-            busiest[_home(folder)].append(folder)
+            busiest[homes[folder]].append(folder)
     anchors = {folder for folders in busiest.values() for folder in folders[:_MOST_PARTS]}
     regions = {}
     for record, folders in folders_of.items():

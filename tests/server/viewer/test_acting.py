@@ -159,7 +159,7 @@ def test_an_empty_store_says_what_to_do_first_and_fills_by_itself(processes, tab
     tab.daemon = processes.serve()
     tab.page.clock.install()
     page = tab.open()
-    expect(page.get_by_role("main")).to_contain_text("grove connect")
+    expect(page.get_by_role("main")).to_contain_text("grove setup")
 
     direct(tab.daemon, put("task:first", title="The first task"))
 

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.server.viewer.browsing import IDLE
 from tests.support.grove import log_line, put
-from tests.support.model import ScriptedModel, claims, error, tool_call
+from tests.support.model import ScriptedModel, claims, error, message
 
 
 def test_a_claim_is_accepted_and_then_corrected(open_tab, processes, store):
@@ -48,8 +48,8 @@ def test_a_providers_refusal_shows_and_a_retry_recovers(open_tab, processes, sto
 
         tab.open(page="search", q="is the exporter slow?")
         asked = len(model.requests)
-        model.always = tool_call("answer", answer="It is slow.", citations=[])
-        expect(page.locator(".hits")).to_contain_text("The exporter is slow.")
+        model.always = message("It is slow.")
+        expect(page.locator(".hits").last).to_contain_text("The exporter is slow.")
         assert len(model.requests) == asked
         tab.press("Ask scripted")
         expect(page.get_by_role("region", name="Answer")).to_be_visible()

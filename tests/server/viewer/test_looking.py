@@ -131,10 +131,10 @@ def test_the_list_works_by_keyboard_alone(tab):
     page = tab.open(page="list", sort="title")
     expect(page.locator("tbody tr")).to_have_count(12)
 
-    page.keyboard.press("/")
-    page.keyboard.type("task:a")
-    expect(page.locator("tbody tr")).to_have_count(1)
+    page.get_by_role("button", name="Task 3").press("Enter")
+    expect(page.locator("tbody tr")).to_have_count(3)
     page.get_by_role("button", name="Last learned").focus()
+    page.keyboard.press("ArrowDown")
     page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")
 

@@ -77,7 +77,9 @@ def assert_agrees_with_the_fold(grove, seed, looks):
             kept = {
                 k: r for k, r in graph.records(graph.ids()).items() if r.standing != "retracted"
             }
-            held = {(k.from_, k.verb, k.to) for ks in graph.links(kept).values() for k in ks}
+            seen = {(k.id, k.from_, k.verb, k.to) for ks in graph.links(kept).values() for k in ks}
+            # The map draws a duplicate's links at the duplicate, and not again at its survivor.
+            held = {tuple(ends) for slot, *ends in seen if slot == graph.ontology.slot(*ends)}
         fields = ("id", "title", "status", "standing", "active")
         assert [[node[name] for name in fields] for node in found["nodes"]] == [
             [getattr(kept[key], name) for name in fields] for key in sorted(kept)
@@ -219,3 +221,43 @@ def test_view_without_a_daemon_says_how_to_start_one(processes):
 
     assert (done.returncode, done.stdout) == (1, "")
     assert "grove serve" in done.stderr and "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize("filters", [{}, {"type": ["task"]}, {"active": True}, {"project": "atlas"}])
+def test_each_of_the_days_counts_equals_what_it_highlights(open_sqlite, filters):
+    grove = open_sqlite()
+    grove.direct(new("task:repeated"), new("task:changed"), new("task:cut"), new("system:s"))
+    grove.direct(link("task:cut", "uses", "system:s"))
+    grove.state(put("decision:held", title="Held", status="accepted"))
+    grove.direct(new("person:other"), project="beacon")
+    grove.clock.advance(days=1)
+    grove.direct(new("task:repeated"), put("task:changed", status="blocked"))
+    grove.direct(put("decision:held", status="rejected"))
+    grove.direct(put("person:other", title="Another"), project="beacon")
+    grove.direct(link("task:cut", "uses", "system:s") | {"op": "unlink"})
+    grove.direct(new("task:later") | {"valid_from": day(9)}, new("event:today"))
+
+    counts = chart(grove, **filters)["today"]
+
+    for counter in ("records", "revisions"):
+        assert counts[counter] == len(ids(chart(grove, today=counter, **filters), marked=True))
+    if not filters:
+        assert (counts["records"], counts["links"], counts["revisions"]) == (2, 1, 2)
+
+
+def test_regions_follow_the_busy_folders_of_a_repository(open_sqlite):
+    grove = open_sqlite()
+    for number in range(3):
+        for folder in ("src/export", "docs/guide"):
+            talk = {"conversation": f"{folder}-{number}"}
+            grove.say(f"Mend part {number} of {folder}", **talk)
+            grove.say("Edit", role="tool", detail={"files": [f"{folder}/{number}.py"]}, **talk)
+            grove.say("It is mended.", role="agent", **talk)
+    grove.clock.advance(days=1)
+    grove.run("update")
+
+    found = chart(grove)
+
+    titles = {region["id"]: region["title"] for region in found["regions"]}
+    events = [titles[node["region"]] for node in found["nodes"] if node["type"] == "event"]
+    assert sorted(events) == ["docs/guide/"] * 3 + ["src/export/"] * 3

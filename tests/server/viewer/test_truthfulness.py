@@ -20,6 +20,10 @@ def state(daemon, *changes):
     daemon.http.post("/v1/statements", json=body).raise_for_status()
 
 
+def decided(title):
+    return put(f"decision:{title}", title=title, status="accepted")
+
+
 def cut(tab, route):
     tab.page.route(f"**/v1/{route}*", lambda request: request.abort())
 
@@ -104,44 +108,47 @@ def test_rejecting_what_another_has_just_accepted_does_not_look_like_success(tab
 
 
 def test_a_card_says_when_a_later_word_will_still_hold(tab, daemon):
-    state(daemon, put("goal:dated", title="Dated", body="First", valid_from=days_ago(9)))
-    state(daemon, put("goal:dated", body="Latest", valid_from=days_ago(1)))
-    direct(daemon, put("goal:dated", body="Between", valid_from=days_ago(5)))
+    first = {"title": "Dated", "body": "First", "status": "accepted"}
+    state(daemon, put("decision:dated", **first, valid_from=days_ago(9)))
+    state(daemon, put("decision:dated", body="Latest", valid_from=days_ago(1)))
+    direct(daemon, put("decision:dated", body="Between", valid_from=days_ago(5)))
     card = tab.open(page="inbox").get_by_role("article").filter(has_text="Dated")
 
     expect(card).to_contain_text("The claim is true from")
     expect(card).to_contain_text("Still Latest. It was Between until")
     card.get_by_role("button", name="Accept").click()
     expect(card).to_have_count(0)
-    assert daemon.client.get("atlas/goal:dated").body == "Latest"
+    assert daemon.client.get("atlas/decision:dated").body == "Latest"
 
 
 def test_a_merge_names_its_survivor_and_can_be_undone(tab, daemon):
-    state(daemon, put("system:pg", title="PG"), put("system:postgres", title="Postgres"))
-    direct(daemon, link("system:pg", "same_as", "system:postgres"))
+    state(daemon, decided("PG"), decided("Postgres"))
+    direct(daemon, link("decision:pg", "same_as", "decision:postgres"))
     card = tab.open(page="inbox").get_by_role("article").filter(has_text="survives")
 
     expect(card).to_contain_text("Postgres survives")
     card.get_by_role("button", name="Accept").click()
     expect(card).to_have_count(0)
-    tab.open(focus="atlas/system:pg")
+    tab.open(focus="atlas/decision:pg")
     tab.press("Undo the merge")
 
     expect(tab.page.get_by_role("status")).to_contain_text("two records again")
-    assert "merged" not in daemon.client.get("atlas/system:pg").flags
+    assert "merged" not in daemon.client.get("atlas/decision:pg").flags
 
 
 def test_a_side_of_a_contradiction_can_be_chosen(tab, daemon):
-    tabs, spaces = (put(f"decision:{t}", title=t, status="accepted") for t in ("Tabs", "Spaces"))
-    state(daemon, tabs, spaces)
-    direct(daemon, link("decision:Tabs", "contradicts", "decision:Spaces"))
-    tab.open(page="inbox")
+    state(daemon, put("decision:retry", title="Retry failed payments", status="accepted"))
+    direct(daemon, put("decision:once", title="Never retry failed payments"))
+    daemon.http.post("/v1/phases/consolidate", json={}).raise_for_status()
+    tab.open(focus="atlas/decision:retry")
+    expect(tab.panel).to_contain_text("Check it before relying on it")
+    page = tab.open(page="inbox")
 
-    tab.press("Keep “Spaces”")
+    tab.press("Keep “Retry failed payments”")
 
-    expect(tab.page.get_by_role("article").filter(has_text="Spaces")).to_have_count(0)
-    standings = [daemon.client.get(f"atlas/decision:{t}").standing for t in ("tabs", "spaces")]
-    assert standings == ["superseded", "current"]
+    expect(page.get_by_role("article").filter(has_text="failed payments")).to_have_count(0)
+    kept, other = (daemon.client.get(f"atlas/decision:{key}") for key in ("retry", "once"))
+    assert (kept.standing, kept.flags, other.standing) == ("current", [], "superseded")
     tab.errors[:] = [error for error in tab.errors if "404" not in error]
 
 
@@ -182,6 +189,7 @@ def test_finishing_the_last_row_of_a_list_leads_back_a_page(tab, daemon):
 
 def test_the_table_is_one_tab_and_one_key_away(tab):
     page = tab.open(page="list")
+    expect(page.locator("tbody a").first).to_be_visible()
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
 
@@ -209,7 +217,7 @@ def test_a_blank_title_is_refused_in_plain_words(tab):
     tab.press("Save")
 
     expect(tab.panel.get_by_role("alert")).to_contain_text("must not be blank")
-    tab.errors.pop()
+    tab.errors[:] = [error for error in tab.errors if "400" not in error and "422" not in error]
 
 
 def test_a_teammate_is_not_told_ok_while_a_log_fails(tab, daemon):

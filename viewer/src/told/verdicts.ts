@@ -3,6 +3,8 @@ import { write } from "../api/act";
 import { route } from "../api/client";
 import type { FullRecord } from "../api/types";
 
+const KEY_LENGTH = 40;
+
 function state(record: FullRecord, changes: object[], done: string): Promise<string> {
   return write(route("statements"), { project: record.project, changes }, done);
 }
@@ -12,11 +14,14 @@ export function keep(record: FullRecord, title = record.title): Promise<string> 
 }
 
 /** A shared record is another record, so the noted one gives way to it. */
-export function share(record: FullRecord): Promise<string> {
+export async function share(record: FullRecord): Promise<string> {
   const { id, title } = record;
-  const shared = { op: "put", type: "convention", title, status: "active", shared: true };
+  // With no id of its own, the put would find the noted record by its title.
+  const words = title.replace(/[^\p{L}\p{N}]+/gu, " ").slice(0, KEY_LENGTH);
+  const own = `convention:${words} ${id.split(":")[1]!.slice(0, 6)}`;
+  await state(record, [{ op: "put", id: own, title, status: "active", shared: true }], "");
   const retraction = { op: "retract", id, reason: "kept for all projects" };
-  return state(record, [shared, retraction], "Kept for all your projects.");
+  return state(record, [retraction], "Kept for all your projects.");
 }
 
 export function drop(record: FullRecord): Promise<string> {
