@@ -57,19 +57,14 @@ def test_killing_update_interprets_each_turn_exactly_once(processes, store, open
     assert observer.status().backlog.interpret == 0
 
 
-def test_two_daemons_write_to_one_store_without_a_lock_error(processes, store):
+def test_two_processes_write_to_one_store_without_a_lock_error(processes, store, open_grove):
+    clients = [open_grove().client, processes.serve(store=store).client]
+
+    def write(number):
+        return clients[number % 2].direct({"changes": [put(f"task:t{number}", title="T")]})
+
     with ThreadPoolExecutor(8) as pool:
-        daemons = [processes.serve(store=store, home=processes.folder / home) for home in "ab"]
-
-        def write(number):
-            return daemons[number % 2].client.direct(
-                {"changes": [put(f"task:t{number}", title="T")]}
-            )
-
         receipts = list(pool.map(write, range(40)))
 
-    assert (
-        len({receipt.recorded_at for receipt in receipts})
-        == daemons[0].client.status().records
-        == 40
-    )
+    assert len({receipt.recorded_at for receipt in receipts}) == 40
+    assert [client.status().records for client in clients] == [40, 40]

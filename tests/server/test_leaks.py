@@ -61,7 +61,7 @@ def values(ids, own):
         "turns": [[turn | {"project": name}] for name in ("atlas", HIDDEN)],
         "action": ["retry"],
         "decision": ["accept"],
-        "path": ["/notes/launch.md"],
+        "path": ["/notes/launch.md", "notes/launch.md"],
         "paths": [["notes/launch.md"]],
         "locator": ["https://example.org/a/b"],
         "name": ["wider"],

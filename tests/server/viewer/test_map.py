@@ -223,7 +223,9 @@ def test_view_without_a_daemon_says_how_to_start_one(processes):
     assert "grove serve" in done.stderr and "Traceback" not in done.stderr
 
 
-@pytest.mark.parametrize("filters", [{}, {"type": ["task"]}, {"active": True}, {"project": "atlas"}])
+@pytest.mark.parametrize(
+    "filters", [{}, {"type": ["task"]}, {"active": True}, {"project": "atlas"}]
+)
 def test_each_of_the_days_counts_equals_what_it_highlights(open_sqlite, filters):
     grove = open_sqlite()
     grove.direct(new("task:repeated"), new("task:changed"), new("task:cut"), new("system:s"))
