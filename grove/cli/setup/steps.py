@@ -16,7 +16,8 @@ from grove.core.settings import Settings
 from grove.hook.trouble import clear_trouble
 from grove.local import detached
 
-_EXTRACTION_SECONDS = 20  # the daemon goes on with a larger history by itself
+# Reading is always waited for. Extraction gets the rest of this time, and then goes on unwatched.
+_PATIENCE_SECONDS, _LEAST_EXTRACTION_SECONDS = 40, 3
 
 
 class Setup:
@@ -76,7 +77,8 @@ class Setup:
         roots = [logs for agent in self.choices.agents for logs in agent.logs if logs.exists()]
         with session() as grove:
             read = read_all(roots, ingesting(grove, {}), documents=False)
-            waiting = extract(grove, _EXTRACTION_SECONDS)
+            left = _PATIENCE_SECONDS - (datetime.now(UTC) - since).total_seconds()
+            waiting = extract(grove, max(left, _LEAST_EXTRACTION_SECONDS))
             learned = learned_since(grove, since)
             turns = grove.client.status().turns
         lines = [
