@@ -18,7 +18,7 @@ from grove.cli.connect.program import command
 
 _FIRST_BRIEF_SECONDS, _INITIALIZE_SECONDS = 60, 0.5
 _USEFUL_ITEMS = 5
-_MOST_PROMPTS = 5
+_MOST_PROMPTS = 3
 _CLIENT = {"name": "bench", "version": "1"}
 _OPENING = [
     {

@@ -10,6 +10,7 @@ from typing import Any, Self
 from grove.local.files import replacing
 
 KEPT_SECONDS = 30 * 86_400  # as long as Claude Code keeps a log that can be resumed
+_TRIES_FOR_A_BRIEF = 3
 _MOST_SHOWN = 10_000  # what recall's `exclude` takes
 
 
@@ -30,7 +31,7 @@ class HookState:
         self.compacted_at: str | None = saved.get("compacted_at")
         self.snapshot: str | None = saved.get("snapshot")  # the hash of Gemini CLI's last summary
         self.briefed: bool = saved.get("briefed", False)
-        self.is_owed_a_brief: bool = saved.get("is_owed_a_brief", False)
+        self.tries_for_a_brief: int = saved.get("tries_for_a_brief", 0)  # still to be made
         self.told_of_outage: bool = saved.get("told_of_outage", False)
 
     @classmethod
@@ -43,8 +44,13 @@ class HookState:
     def compacted(self) -> None:
         """The agent no longer has what it was shown, nor its own earlier turns."""
         self.shown = []
-        self.briefed, self.is_owed_a_brief = False, True
+        self.briefed = False
+        self.owe_a_brief()
         self.compacted_at = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(time.time() + 1))
+
+    def owe_a_brief(self) -> None:
+        """It is tried at each prompt, but not for ever: one that is too slow costs the recall."""
+        self.tries_for_a_brief = _TRIES_FOR_A_BRIEF
 
     def saw(self, ids: list[str]) -> None:
         self.shown = list(dict.fromkeys([*self.shown, *ids]))[-_MOST_SHOWN:]

@@ -80,8 +80,7 @@ def _start(hook: HookEvent) -> Reply:
         conversation.compacted()
     elif source != "resume":
         conversation.briefed = False
-    # If it cannot be given now, it comes with the next prompt.
-    conversation.is_owed_a_brief = True
+    conversation.owe_a_brief()
     conversation.save()
     conversation.prune_others()
     if hook.agent.is_gemini:
@@ -109,7 +108,7 @@ def _brief(hook: HookEvent) -> None:
     conversation = hook.conversation
     brief = fetch_brief(hook.daemon, hook.project, hook.folder, conversation)
     hook.give(brief)
-    conversation.is_owed_a_brief = False
+    conversation.tries_for_a_brief = 0
     if count := len(brief["shown"]):
         conversation.briefed = True
         items = "1 item" if count == 1 else f"{count} items"
@@ -124,7 +123,9 @@ def _prompt(hook: HookEvent) -> Reply:
     conversation.prompted_at = time.time()
     if hook.agent.is_gemini and hook.agent.log.is_file():
         _notice_compaction(conversation, hook.agent.log)
-    if conversation.is_owed_a_brief:
+    if conversation.tries_for_a_brief and hook.daemon:  # with no daemon, no try is spent
+        conversation.tries_for_a_brief -= 1
+        conversation.save()
         _brief(hook)
     _recall(hook, prompt)
     return hook.reply()

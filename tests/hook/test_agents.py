@@ -85,6 +85,19 @@ def test_a_brief_that_was_missed_comes_with_the_next_prompt(known, monkeypatch):
     assert context("UserPromptSubmit", prompt="Hello") == ""
 
 
+def test_a_brief_that_keeps_failing_does_not_cost_every_recall(known, monkeypatch):
+    def too_slow(*_):
+        raise HookError
+
+    known.direct(put("event:slow", title="The quillfish exporter timed out"))
+    monkeypatch.setattr("grove.hook.briefing.fetch_brief", too_slow)
+    for name in ["SessionStart", *["UserPromptSubmit"] * 3]:
+        with pytest.raises(HookError):
+            reply(name, prompt=PROMPT)
+
+    assert "event:slow" in context("UserPromptSubmit", prompt=PROMPT)
+
+
 def test_gemini_is_briefed_with_its_prompt_and_again_after_each_summary(
     known, monkeypatch, tmp_path
 ):
