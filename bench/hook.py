@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 from collections.abc import Callable
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -17,6 +18,9 @@ from bench.tables import machine, table
 from bench.timing import ms, seconds
 from grove.cli.connect.program import command as program
 from grove.client import Client
+from grove.client.connection import Connection
+from grove.core.settings import load_settings
+from grove.core.values import Value
 from grove.hook.config import Config
 from grove.hook.daemon import Daemon
 from grove.hook.events import RECALL
@@ -24,6 +28,12 @@ from grove.hook.events import RECALL
 _TIMES_BARE, _FLOOR, _GIVING_UP = 5, 0.150, 1.0
 _RECORDS = 500
 _PROMPT = "Why does the quillfish exporter time out?"
+_ERROR = "Error: the quillfish ledger is missing"
+_TOOL_CALL = {
+    "tool_name": "Edit",
+    "tool_input": {"file_path": "ledger.py", "command": "make"},
+    "error": _ERROR,
+}
 
 
 def main() -> None:
@@ -43,12 +53,19 @@ def _with_a_daemon(folder: Path, runs: int) -> list[list[str]]:
         try:
             assert process.stdout and process.stdout.readline(), "the daemon did not start"
             _fill(folder)
+            _fill_for_tool_calls(folder)
             call = Daemon(Config(Path(os.environ["GROVE_HOME"]))).call
             scope = {"project": str(folder)}
             answers = {
                 "SessionStart": partial(call, "GET", "/v1/resume", scope),
                 "UserPromptSubmit": partial(
                     call, "POST", "/v1/recall", scope | RECALL | {"query": _PROMPT}
+                ),
+                "PreToolUse": partial(
+                    call, "POST", "/v1/hints/edit", scope | {"paths": ["ledger.py"]}
+                ),
+                "PostToolUseFailure": partial(
+                    call, "POST", "/v1/hints/failure", scope | {"command": "make", "output": _ERROR}
                 ),
             }
             return [_overhead(folder, name, answer, runs) for name, answer in answers.items()]
@@ -62,6 +79,20 @@ def _fill(folder: Path) -> None:
     changes += [{"op": "put", "id": "event:slow", "title": "The quillfish exporter timed out"}]
     with Client() as client:
         client.direct({"project": str(folder), "changes": changes})
+
+
+def _fill_for_tool_calls(folder: Path) -> None:
+    """A rule about a file, and an error that was mended."""
+    rule = {"op": "put", "id": "convention:x", "title": "Keep ledger.py pure", "status": "active"}
+    runs = [("make", _ERROR), ("make ledger", ""), ("make", "")]
+    turns = [
+        {"id": f"run-{number}", "conversation": "past", "project": str(folder), "role": "tool"}
+        | {"text": f"{command}\n→ {error}", "detail": {"command": command, "failed": bool(error)}}
+        for number, (command, error) in enumerate(runs)
+    ]
+    with closing(Connection(load_settings(), print)) as connection:
+        connection.write({"project": str(folder), "changes": [rule]}, by_person=True)
+        connection.call("POST", "/v1/turns", Value, {"turns": turns})
 
 
 def _overhead(folder: Path, name: str, answer: Callable[[], Any], runs: int) -> list[str]:
@@ -99,7 +130,8 @@ def _giving_up(folder: Path, case: str, runs: int) -> list[str]:
 
 def _hook(folder: Path, name: str, session: str, printed: list[bytes]) -> None:
     event = {"hook_event_name": name, "session_id": session, "cwd": str(folder), "prompt": _PROMPT}
-    printed.append(subprocess.check_output([*program(), "hook"], input=json.dumps(event).encode()))
+    given = json.dumps(event | _TOOL_CALL).encode()
+    printed.append(subprocess.check_output([*program(), "hook"], input=given))
 
 
 def _verdict(met: bool) -> str:

@@ -3,13 +3,15 @@
 from collections.abc import Collection, Sequence
 from datetime import datetime
 
-from grove.core.ids import is_link
+from grove.core.ids import RecordId, is_link
 from grove.core.records import Record
 from grove.core.revisions import Revision
 from grove.core.turns import Role, Turn
 from grove.graph.turns import sees_turn
 from grove.graph.view import Graph
 from grove.store.projections import Name
+
+_HITS_A_RECORD = 10
 
 
 def named(graph: Graph, names: Collection[str]) -> list[Name]:
@@ -29,6 +31,15 @@ def records_with(graph: Graph, terms: Sequence[str], limit: int) -> list[Record]
     """The records that ever held any of the terms, best first."""
     hits = graph.tx.search.records(terms, graph.caller, limit)
     return list(graph.records(record for record, _ in hits).values())
+
+
+def records_of_types_with(
+    graph: Graph, types: Collection[str], terms: Sequence[str], limit: int
+) -> list[Record]:
+    """The same, among some types. The others are passed over unread."""
+    hits = graph.tx.search.records(terms, graph.caller, limit * _HITS_A_RECORD)
+    ids = [record for record, _ in hits if RecordId.split(record).type in types]
+    return list(graph.records(ids[:limit]).values())
 
 
 def turns_with(

@@ -16,20 +16,25 @@ _SETTINGS = {"GIT_NO_LAZY_FETCH": "1", "GIT_OPTIONAL_LOCKS": "0", "GIT_ALLOW_PRO
 
 def commit_of_line(root: Path, path: str, number: int, text: str) -> dict[str, Any] | None:
     """The fields of a LineCommit. None if the line is not committed, or git cannot tell."""
+    if commit := _blamed(root, path, number, text):
+        return commit
+    # Changes that are not committed yet may have moved the line.
     committed = _git(root, "cat-file", "blob", f"HEAD:{path}").split("\n")
     same = [place for place, line in enumerate(committed, 1) if line.strip() == text.strip()]
-    if not same:
+    nearest = min(same, key=lambda place: abs(place - number), default=number)
+    return None if nearest == number else _blamed(root, path, nearest, text)
+
+
+def _blamed(root: Path, path: str, number: int, text: str) -> dict[str, Any] | None:
+    options = ("--porcelain", "--no-textconv", "-w", f"-L{number},{number}")
+    about, _, line = _git(root, "blame", *options, "HEAD", "--", path).partition("\n\t")
+    if not about or line.removeprefix("\ufeff").strip() != text.strip():
         return None
-    # Changes that are not committed yet may have moved the line.
-    place = min(same, key=lambda place: abs(place - number))
-    options = ("--porcelain", "--no-textconv", "-w", f"-L{place},{place}")
-    heading, *rest = _git(root, "blame", *options, "HEAD", "--", path).split("\n")
-    fields = dict(line.partition(" ")[::2] for line in rest)
-    if "committer-time" not in fields:
-        return None
+    heading, *rest = about.split("\n")
+    fields = dict(each.partition(" ")[::2] for each in rest)
     return {
         "hash": heading.partition(" ")[0],
-        "subject": fields["summary"][:1_000],
+        "subject": fields.get("summary", "")[:1_000],
         "at": int(fields["committer-time"]),
         "path": fields["filename"],
     }

@@ -1,5 +1,7 @@
 """Answers `blame`."""
 
+import os
+
 from grove.core.callers import Caller
 from grove.core.conversation_summary import SUBAGENT, main_thread
 from grove.core.errors import InvalidInput
@@ -44,7 +46,7 @@ def blame(context: Context, caller: Caller, request: BlameRequest) -> Blame:
 def _content(target: Target, request: BlameRequest) -> str | None:
     if request.content is not None:
         return request.content.removeprefix("\ufeff")
-    if target.root and (target.root / target.path).is_dir():
+    if target.root and os.path.isdir(target.root / target.path):  # noqa: PTH112
         raise InvalidInput(f"{target.path[:200]!r} is a folder. Name a file in it.")
     return file_text(target.root, target.path) if target.root else None
 

@@ -5,20 +5,20 @@ from grove.core.records import Record
 from grove.core.terms import query_terms
 from grove.core.values import Flag, Standing
 from grove.graph import Graph
-from grove.graph.lookups import records_with
+from grove.graph.lookups import records_of_types_with
 from grove.graph.volunteering import showable
 from grove.phases.extract.excerpt import SOURCE
 
 RULE_TYPES = ("decision", "convention")
 _IN_AN_AGENTS_WORDS = ("approved plan", "answered question")
-_CANDIDATES = 80
+_CANDIDATES = 25  # for each search
 
 
 def rules_about(graph: Graph, path: str) -> list[Record]:
     """Those that stand, newest first."""
     candidates: dict[str, Record] = {}
     for words in search_words(path):
-        found = records_with(graph, query_terms(words), _CANDIDATES)
+        found = records_of_types_with(graph, RULE_TYPES, query_terms(words), _CANDIDATES)
         candidates |= {record.id: record for record in found}
     rules = [r for r in candidates.values() if _is_a_standing_rule(r) and is_about(r, path)]
     return sorted(showable(graph.tx, rules), key=lambda record: record.state_from, reverse=True)
@@ -36,4 +36,4 @@ def is_about(record: Record, path: str) -> bool:
 def _is_a_standing_rule(record: Record) -> bool:
     has_ended = record.status == "retired" or Flag.ENDED in record.flags
     stands = record.standing not in (Standing.RETRACTED, Standing.SUPERSEDED)
-    return record.type in RULE_TYPES and stands and not has_ended
+    return stands and not has_ended

@@ -43,7 +43,9 @@ def find_target(
     if named and may_read and not _ABSOLUTE.match(path):
         path = _from_folder(named, path)
     own_root = _checkout_holding(path) if may_read and path.startswith("/") else None
-    slug = _slug(projects, tx, caller, project or (str(own_root) if own_root else None))
+    if project is None and path.startswith("/"):
+        project = str(own_root) if own_root else _known_folder(projects, tx, caller, path)
+    slug = _slug(projects, tx, caller, project)
     locators = projects.whole(tx, slug, caller).locators if slug else []
     if own_root:
         return Target(slug, _real(path).relative_to(own_root).as_posix(), line, own_root)
@@ -68,6 +70,17 @@ def _from_folder(folder: Path, path: str) -> str:
 def _checkout_holding(path: str) -> Path | None:
     folder = _real(path).parent
     return checkout_root(folder) if is_repository(folder) else None
+
+
+def _known_folder(projects: Projects, tx: Tx, caller: Caller, path: str) -> str | None:
+    """The slug of the project whose folder is nearest above the path."""
+    above = {
+        _folder_of(locator): project.slug
+        for project in projects.visible(tx, caller)
+        for locator in project.locators
+        if not is_remote(locator) and path.startswith(f"{_folder_of(locator)}/")
+    }
+    return above[max(above, key=len)] if above else None
 
 
 def _real(path: str) -> Path:

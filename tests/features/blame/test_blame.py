@@ -4,9 +4,14 @@ import json
 
 import pytest
 
+from grove.capture.tailer import CURSORS
+from grove.capture.turn_writer import READINGS
 from grove.core.callers import OWNER
 from grove.core.errors import InvalidInput, UnknownProject
+from grove.core.turn_details import NO_DETAIL
 from grove.core.work_keys import file_key
+from grove.server.mcp import arguments
+from grove.server.mcp.toolbox import Toolbox
 from tests.features.backup.story import exported, restore
 from tests.features.blame.workshop import RETRY, Workshop, call, edits, refused, runs, writes
 from tests.support.grove import link, put
@@ -202,6 +207,50 @@ def test_a_checkout_is_explained_by_logs_that_name_another_folder(shop, cwd, pat
     assert shop.writers(str(shop.root / "src/retry.py"), 3, project="oven") == ["first"]
 
 
+def test_a_folder_that_is_no_repository_is_found_by_an_absolute_path(shop, tmp_path):
+    (tmp_path / "plain").mkdir()
+    (tmp_path / "plain/retry.py").write_text(RETRY)
+    shop.converse("first", ASKED, writes("retry.py", RETRY), cwd=str(tmp_path / "plain"))
+
+    assert shop.writers(str(tmp_path / "plain/retry.py"), 3, project=None) == ["first"]
+
+
+def test_git_is_asked_of_a_moved_line_and_runs_no_program_of_the_repository(written):
+    written.save(".gitattributes", "* diff=spy filter=spy\n")
+    written.commit("Retry")
+    for setting in ("diff.spy.textconv", "filter.spy.clean", "filter.spy.smudge", "core.fsmonitor"):
+        written.git("config", setting, "touch spied; cat")
+    written.save("src/retry.py", "import time\n" + RETRY)
+
+    assert written.blame("src/retry.py", 4)["origins"][0]["commit"]["subject"] == "Retry"
+    assert not (written.root / "spied").exists()
+
+
+def test_turns_that_are_read_again_gain_their_lines(written):
+    store = written.grove.memory.store
+    with store.write() as tx:
+        tx.turns.replace(
+            [turn.model_copy(update={"detail": NO_DETAIL}) for turn in tx.turns.scan()]
+        )
+        READINGS.on(tx.session).delete("turns")
+        cursors = CURSORS.on(tx.session)
+        for key, cursor in cursors.items().items():
+            cursors.put(key, cursor.model_copy(update={"reader_version": 0}))
+    assert written.writers("src/retry.py", 3) == []
+
+    written.grove.run("update")
+
+    assert written.writers("src/retry.py", 3) == ["first"]
+
+
+@pytest.mark.parametrize("in_folder", [True, False])
+def test_the_mcp_tool_gives_the_text(written, monkeypatch, in_folder):
+    monkeypatch.chdir(written.root)
+    toolbox = Toolbox(written.grove.connection, in_folder=in_folder, project="kiln")
+
+    assert ASKED in toolbox.blame(arguments.Blame(path="src/retry.py", line=3))
+
+
 def test_a_known_project_is_explained_by_its_own_logs_alone(shop):
     shop.save("src/retry.py", RETRY)
     shop.converse("here", "What does this repository do?")
@@ -218,6 +267,7 @@ def test_a_known_project_is_explained_by_its_own_logs_alone(shop):
         ("src/retry.py", 8, "has 7 line"),
         ("src/retry.py:0", None, "no line 0"),
         ("absent.py", 1, "no file"),
+        ("a" * 300, 1, "no file"),
         ("src", None, "is a folder"),
         ("../secret.txt", 1, "no folder of the project"),
     ],
