@@ -5,7 +5,7 @@ from datetime import datetime
 from itertools import groupby
 
 from grove.core.revisions import Revision
-from grove.core.times import CLOCK_SLACK, TICK, YEARS
+from grove.core.times import TICK, YEARS
 
 
 def as_the_clock_stands(revisions: Sequence[Revision], now: datetime) -> list[Revision]:
@@ -27,7 +27,7 @@ def as_the_clock_stands(revisions: Sequence[Revision], now: datetime) -> list[Re
 
 
 def _is_in_doubt(revision: Revision, now: datetime) -> bool:
-    is_ahead = revision.said_at > now + CLOCK_SLACK
+    is_ahead = revision.said_at > now
     return is_ahead or revision.clock_at is not None or revision.said_at.year not in YEARS
 
 

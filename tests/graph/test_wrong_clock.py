@@ -38,6 +38,17 @@ def test_writes_follow_the_mended_clock_and_the_later_one_stands(grove, ahead):
     assert (grove.get("task:a").status, grove.get("task:a").standing) == ("done", "current")
 
 
+def test_a_step_back_hides_nothing_that_was_written_just_after_that_time(grove):
+    grove.clock.advance(seconds=2)
+    grove.direct(put("task:a", title="A"))
+    grove.clock.advance(days=1)
+    grove.direct(put("task:b", title="B"))
+    grove.clock.now = MONDAY
+    refresh_due(grove.memory.store, grove.memory.ontology)
+
+    assert [grove.get(id).title for id in ("task:a", "task:b")] == ["A", "B"]
+
+
 def test_a_clock_that_was_behind_for_a_while_leaves_other_records_past_alone(grove):
     grove.direct(put("task:a", title="A"))
     grove.clock.now = datetime(2001, 1, 1, tzinfo=UTC)
