@@ -7,12 +7,13 @@ import re
 
 _CLAUSE_START = r"(?:^|(?<=[.!?:;,(\[—–¡。！、，*-]))[ \t]*"
 _CLAUSE_END = (
-    r"(?=[ \t*]*(?:$|[.!?:;—–)\]。！：，、]|- |,(?! (?:just|only|but)\b)"
+    r"(?=[ \t*]*(?:$|[.!?:;…—–)\]。！：，、]|- |,(?! (?:just|only|but)\b)|(?<= )(?:I|we|we['’]re)\b"
     r"|,? but (?!show|print|display|run|just|only)))"
 )
 _THIS = (
     r"(?:(?:any(?:thing)? (?:of|from|in) )?(?:this|that|our)"
-    r"(?: (?:one|bit|part|next (?:bit|part)|conversation|chat|session|thread|discussion))?"
+    r"(?: (?:one|bit|part|next (?:bit|part)|conversation|chat|session|thread|discussion"
+    r"|info|information|message|exchange))?"
     r"|the following|what follows|what I(?:['’]m| am) about to (?:say|tell you)"
     r"|what I (?:just )?(?:said|told you))"
 )
@@ -25,6 +26,13 @@ _REQUESTS = [
     rf"(?: (?:to|in) {_MEMORY})?{_POLITELY}",
     rf"\b{_DO_NOT} (?:add|put|keep|write|commit|log) {_THIS} (?:to|in|into) {_MEMORY}{_POLITELY}",
     rf"\b{_DO_NOT} (?:write|note) {_THIS} down{_POLITELY}",
+    rf"\b{_DO_NOT} (?:make|keep|take) (?:a |any )?(?:notes?|records?) of {_THIS}{_POLITELY}",
+    rf"\b{_DO_NOT} (?:remember|memori[sz]e) it{_POLITELY}",
+    rf"\b{_DO_NOT} (?:save|store|keep|put) it (?:to|in|into) (?:your memory|grove){_POLITELY}",
+    rf"\b{_DO_NOT} log (?:this|our) (?:conversation|chat|discussion){_POLITELY}",
+    rf"\b{_THIS}(?: is|['’]s) (?:private|personal|sensitive)[.,;]? (?:so |please )*"
+    rf"{_DO_NOT} (?:save|store|keep|record|log) it{_POLITELY}",
+    rf"{_CLAUSE_START}(?:please )?forget (?:that )?I (?:ever )?told you(?: this| that)?{_POLITELY}",
     rf"\b(?:keep|leave) {_THIS} (?:out of {_MEMORY}|off[ -]the[ -]record|confidential"
     rf"|between (?:us|ourselves|you and me)){_POLITELY}",
     rf"\b{_THIS}(?: is|['’]s| stays| remains)(?: all| strictly)? "

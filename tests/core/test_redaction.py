@@ -100,6 +100,7 @@ IN_COMMANDS = [
     "echo '{}' | sudo -S reboot",
     'ConvertTo-SecureString "{}" -AsPlainText -Force',
     "rabbitmqctl add_user ann {}",
+    "sqlplus ann/{}@orders",
     "smbclient //files/share -U ann%{}",
     "curl --user=ann:{} example.org",
     "http --auth ann:{} example.org",

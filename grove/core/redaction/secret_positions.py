@@ -68,6 +68,7 @@ POSITIONS = {
     "sig=": [rf"[?&]sig=({_OPAQUE})"],
     "psk=": [rf"\bpsk={_VALUE}"],
     "@tcp(": [r"\w:([^\s\"'`]{3,128})@tcp\("],
+    "sqlplus ": [r"sqlplus (?:-\w+ ){0,3}\w{1,64}/([^\s@]{3,128})"],
     "jdbc:oracle": [r"jdbc:oracle:\w+:\w+/([^\s@]{3,128})@"],
     ":5432:": [r"(?m):5432:[\w*-]{1,64}:[\w*-]{1,64}:(\S{3,256})$"],  # a .pgpass file
 }
