@@ -82,6 +82,16 @@ def tell(request, ruled):
         ("Shall I fix the typo? Shall I retire the legacy folder rule?", "yes, the typo", None),
         ("Shall I drop the legacy folder rule?", "Yes. But not the legacy folder.", "Yes"),
         ("Should we keep the legacy folder rule?", "yes", None),
+        ("Shall I retire the legacy folder rule?", "let me think", None),
+        ("Shall I retire the legacy folder rule?", "I need to ask Ann", None),
+        ("Shall I retire the legacy folder rule?", "thanks", None),
+        ("Shall I remove the unused import in the legacy folder?", "yes", None),
+        ("I will remove the old tests, and not touch the legacy folder. OK?", "yes", None),
+        (None, "The legacy folder is huge.", None),
+        (None, "Now show me what is in the legacy folder.", None),
+        (None, "Run the linter on the legacy folder.", None),
+        (None, "Stop touching the legacy folder.", None),
+        (None, "You must not edit the legacy folder.", None),
         (CHORES, "do 2", None),
         (CHORES, "the second", None),
         (None, "Please fix the typo in the README header today.", None),
@@ -110,6 +120,8 @@ def test_words_about_something_else_do_not_retire_a_rule(tell, asked, said, quot
         ("Niondoe sheria ya legacy folder?", "ndiyo", None),
         ("legacyフォルダのルールを廃止しますか？", "はい", None),
         (CHORES, "do 1", None),
+        (None, "You are allowed to modify the legacy folder.", None),
+        (None, "Forget what I said about the legacy folder.", None),
         (None, "You may touch the legacy folder now.", None),
         (None, "The legacy code is fair game from here on.", None),
         (None, "We don't need the legacy folder rule any more.", None),
@@ -121,6 +133,40 @@ def test_words_about_a_rule_retire_it(tell, ruled, asked, said, quote):
     record = tell(asked, said, RETIRE, quote)
 
     assert (record.status, record.basis, ruled.inbox()) == ("retired", "stated", [])
+
+
+@pytest.mark.parametrize(
+    ("asked", "said", "store"),
+    [
+        (None, "Do not use Redis for the jobs.", "Postgres"),
+        (None, "Redis would be terrible for the jobs.", "Postgres"),
+        (None, "Compare Redis and Postgres for the jobs.", "Postgres"),
+        ("Shall I benchmark Redis for the jobs?", "yes", "Postgres"),
+        ("Shall I use Redis for the page cache?", "yes", "Postgres"),
+        ("Shall I use Redis for the jobs?", "yes", "Redis"),
+        (None, "Don't use Postgres, use Redis for the jobs.", "Redis"),
+        (None, "We have settled on Redis for the jobs after the load test.", "Redis"),
+    ],
+)
+def test_a_decision_takes_a_new_value_only_if_the_person_chose_it(ruled, asked, said, store):
+    ruled.state(QUEUE | {"valid_from": MONDAY.isoformat()})
+    ruled.clock.advance(days=1)
+    exchange(ruled, asked, said, at=FRIDAY)
+    ruled.direct(quoting(REDIS, said))
+
+    assert ruled.get(QUEUE["id"]).title == f"Jobs are queued in {store}"
+
+
+@pytest.mark.parametrize(
+    ("asked", "said", "title"),
+    [
+        ("Shall I drop the temp table?", "yes", "Drop the audit table"),
+        (ASK, "Yes please", "Never queue jobs in Postgres"),
+        (None, "Please fix the typo in the readme file.", "Drop the audit table"),
+    ],
+)
+def test_words_about_another_thing_make_no_new_decision(tell, asked, said, title):
+    assert tell(asked, said, put("decision:new", title=title, status="accepted")).basis != "stated"
 
 
 @pytest.mark.parametrize(

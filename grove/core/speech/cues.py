@@ -9,6 +9,7 @@ from typing import Literal
 
 Cue = Literal[
     "assent",
+    "approval",
     "negation",
     "hesitation",
     "condition",
@@ -18,6 +19,9 @@ Cue = Literal[
     "lapsing",
     "changing",
     "replacing",
+    "choosing",
+    "ruling",
+    "describing",
     "offering",
     "requesting",
     "english",
@@ -64,6 +68,10 @@ def has(text: str, *cues: Cue) -> bool:
 
 def opens_with(text: str, cue: Cue) -> bool:
     return pattern(cue).match(plain(text).lstrip("¡¿*_\"' ")) is not None
+
+
+def is_english(text: str) -> bool:
+    return has(text, "english")
 
 
 def is_negative(text: str) -> bool:

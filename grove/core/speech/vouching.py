@@ -4,11 +4,12 @@ The checks compare words, and understand nothing. A doubt makes a claim wait for
 they ask most of a claim that overturns a decision, and least of one that only adds a record.
 """
 
+import re
 import string
 from dataclasses import dataclass
 from enum import StrEnum
 
-from grove.core.speech import cues
+from grove.core.speech import aims, cues
 from grove.core.speech.exchange import Exchange, Offer
 from grove.core.speech.matter import Matter, Wording
 from grove.core.speech.words import clauses, endings, figures, is_question, names, sentences, words
@@ -24,6 +25,7 @@ _PUNCTUATION = f"{string.punctuation}¡¿。、，！？…"
 # where an assent can be told by its words.
 _OWN_WORDS, _OWN_WORDS_IN_ENGLISH = 4, 2
 _LONGEST_SHORT_ANSWER = 5  # words of any kind
+_OPENING_WORD = re.compile(r"^(?:now|actually)\b(?! (?:we|you|it|the)\b)", re.IGNORECASE)
 
 
 class Doubt(StrEnum):
@@ -119,7 +121,7 @@ def _is_reply(exchange: Exchange, said: str, offer: Offer | None) -> bool:
     if cues.opens_with(said, "assent"):
         return own.weight < _OWN_WORDS * (2 if is_asked else 1)
     is_short_answer = is_asked and len(said.split()) <= _LONGEST_SHORT_ANSWER
-    if _is_english(said) and not (is_short_answer or cues.has(said, "assent")):
+    if cues.is_english(said) and not (is_short_answer or cues.has(said, "assent")):
         return own.weight < _OWN_WORDS_IN_ENGLISH
     return own.weight < _OWN_WORDS
 
@@ -137,30 +139,42 @@ def _weigh_reply(exchange: Exchange, said: str, offer: Offer, matter: Matter) ->
         return Doubt.NOT_PUT
     if not _agrees(exchange, said, question, matter):
         return Doubt.OPPOSITE
+    if matter.overturns and not _answers(exchange, said, offer, matter):
+        return Doubt.NOT_PUT
     if _names_another(question, f"{question}\n{said}", matter):
         return Doubt.NEW_VALUE
     if matter.rewrites and not _gives_new_value(f"{question}\n{said}", matter):
         return Doubt.NEW_VALUE
+    is_new_choice = matter.protected and not matter.overturns
+    if is_new_choice and aims.swaps_a_word(question, matter.wording, f"{exchange.prompt}\n{said}"):
+        return Doubt.NOT_PUT
     return Support(offer, question)
+
+
+def _answers(exchange: Exchange, said: str, offer: Offer, matter: Matter) -> bool:
+    """Whether it is a yes, and not merely no refusal. Only an English exchange can be told."""
+    if exchange.turn.detail.picked or offer.passed_over:
+        return True
+    if not (cues.is_english(offer.text) and said.isascii()):
+        return True
+    return cues.has(said, "assent", "approval", "ending") or matter.wording.is_touched_by(said)
 
 
 def _puts(question: str, matter: Matter) -> bool:
     """Whether the question puts this claim, and does not merely mention its record."""
     standing = matter.standing
     if matter.ends:
-        if cues.has(question, "ending", "lapsing", "replacing"):
+        if cues.has(question, "lapsing", "replacing") or aims.ends_it(question, standing):
             return standing.is_named_in(question)
         says_more = bool(words(question) - standing.all_words)
-        return standing.is_named_fully_in(question) and says_more and not _is_english(question)
+        return standing.is_named_fully_in(question) and says_more and not cues.is_english(question)
     if matter.replaces:
         return _speaks_of_replacing(question, matter)
-    if matter.rewrites and not _are_rivals(question, matter):
+    if matter.rewrites and not (
+        _are_rivals(question, matter) and aims.chooses_it(question, matter)
+    ):
         return False
     return matter.wording.is_named_in(question)
-
-
-def _is_english(text: str) -> bool:
-    return cues.has(text, "english")
 
 
 def _chose_otherwise(exchange: Exchange, said: str, offer: Offer, matter: Matter) -> bool:
@@ -180,7 +194,7 @@ def _changes_the_subject(exchange: Exchange, said: str, matter: Matter) -> bool:
     answers = cues.has(said, "assent", "negation", "ending") or exchange.turn.detail.picked
     other_things = words(said) - words(exchange.prompt) - matter.wording.all_words
     is_aside = other_things.weight >= 1 and not matter.wording.is_touched_by(said)
-    return _is_english(said) and is_aside and not answers
+    return cues.is_english(said) and is_aside and not answers
 
 
 def _agrees(exchange: Exchange, said: str, question: str, matter: Matter) -> bool:
@@ -196,6 +210,8 @@ def _agrees(exchange: Exchange, said: str, question: str, matter: Matter) -> boo
         return not refuses and not cues.has(f"{said}\n{question}", "keeping")
     if refuses:
         return not matter.overturns and (matter.rejects or matter.wording.says_no)
+    if not matter.rejects and aims.forbids_it(question, matter.claimed.title):
+        return False
     return not matter.rejects or cues.has(f"{said}\n{question}", "ending", "negation")
 
 
@@ -221,17 +237,25 @@ def _weigh_statement(exchange: Exchange, said: str, matter: Matter) -> Support |
     if matter.overturns:
         return _doubt_overturning(exchange, said, matter) or Support()
     wording = matter.wording
-    if _denies(said, matter):
+    if _denies(said, matter) or (matter.protected and aims.forbids_it(said, wording.title)):
         return Doubt.OPPOSITE
     if matter.protected and _swaps_a_name(said, wording.title):
         return Doubt.NEW_VALUE
     if not matter.protected or wording.is_touched_by(said):
         return Support()
     # Other words may say the same, but they cannot supply a name that nobody used.
-    named = names(wording.title)
-    if named and not named & words(f"{exchange.prompt}\n{exchange.turn.text}"):
+    named, heard = names(wording.title), f"{exchange.prompt}\n{exchange.turn.text}"
+    if named and not named & words(heard):
+        return Doubt.UNRELATED
+    if _decides_nothing(said) and not wording.is_touched_by(heard):
         return Doubt.UNRELATED
     return Support()
+
+
+def _decides_nothing(said: str) -> bool:
+    """An English sentence with no word of choosing, allowing or forbidding."""
+    deciding = cues.has(said, "choosing", "replacing", "negation", "avoidance", "ending", "ruling")
+    return cues.is_english(said) and not deciding
 
 
 def _swaps_a_name(said: str, title: str) -> bool:
@@ -271,6 +295,10 @@ def _doubt_overturning(exchange: Exchange, said: str, matter: Matter) -> Doubt |
         return Doubt.UNRELATED
     if not _gives_new_value(f"{exchange.prompt}\n{said}", matter):
         return Doubt.NEW_VALUE
+    if aims.refuses_it(said, matter):
+        return Doubt.OPPOSITE
+    if not aims.chooses_it(said, matter):
+        return Doubt.ONLY_ASKED
     says_the_news = words(said) & (matter.claimed.all_words - matter.standing.all_words)
     if says_the_news or _speaks_of_changing(said, matter.standing):
         return None
@@ -283,22 +311,38 @@ def _speaks_of_changing(said: str, record: Wording) -> bool:
         return False
     heard = words(said) - endings()
     share = (heard & record.all_words).weight / (heard.weight or 1)
-    if share >= _MOSTLY and (share < 1 or words(said) & endings()):
+    ends_it = aims.ends_it(said, record)
+    if share >= _MOSTLY and (ends_it or (share < 1 and _may_contradict(said, record))):
         return True
     negated = any(record.is_named_in(clause) for clause in filter(cues.is_negative, clauses(said)))
     turns_it = negated and not cues.is_negative(record.title)
-    if turns_it or cues.has(said, "ending", "lapsing", "changing", "replacing"):
+    hints = cues.has(_OPENING_WORD.sub("", said), "lapsing", "changing", "replacing")
+    if turns_it or ends_it or hints:
         return share >= _PARTLY or record.is_named_fully_in(said)
-    return record.is_named_fully_in(said) and not _is_english(said)
+    return record.is_named_fully_in(said) and not cues.is_english(said)
+
+
+def _may_contradict(said: str, record: Wording) -> bool:
+    """In English, a sentence that has only a record's subject, and chooses nothing, is a remark."""
+    if not cues.is_english(said) or cues.has(said, "assent"):
+        return True
+    if cues.has(said, "choosing") and not record.says_no:
+        return True
+    return not words(record.title) - words(said)
 
 
 def _speaks_of_replacing(text: str, matter: Matter) -> bool:
     old, new = matter.standing, matter.claimed
-    if cues.has(text, "ending", "lapsing", "changing", "replacing") and old.is_named_in(text):
+    if aims.refuses_it(text, matter):
+        return False
+    moves_on = cues.has(text, "lapsing", "changing", "replacing") or aims.ends_it(text, old)
+    if moves_on and old.is_named_in(text):
         return True
     if cues.has(text, "replacing"):
         return new.is_named_in(text)
-    return _are_rivals(text, matter) and _gives_new_value(text, matter) and new.is_named_in(text)
+    if not (_are_rivals(text, matter) and aims.chooses_it(text, matter)):
+        return False
+    return _gives_new_value(text, matter) and new.is_named_in(text)
 
 
 def _are_rivals(text: str, matter: Matter) -> bool:
@@ -315,6 +359,8 @@ def _upholds(said: str, matter: Matter) -> bool:
     standing = matter.standing
     if cues.has(said, "lapsing"):
         return False
+    if aims.forbids_again(said, standing):
+        return True
     for clause in filter(standing.is_touched_by, clauses(said)):
         if cues.is_negative(clause):
             if cues.has(clause, "ending"):
