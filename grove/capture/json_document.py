@@ -13,6 +13,7 @@ from grove.local.encodings import encoding_of
 
 _BLOCK = 2**20
 _BETWEEN_ITEMS = re.compile(r"[\s,\ufeff]*+")
+_HALF_A_WORD = re.compile(r"[^\]}]{0,11}")
 _ARRAY = re.compile(r'\[\s*+(?:[{\[\]"\d]|$)')
 _SPREAD_OBJECT = re.compile(r'\{(?:[^\n]*[,\[{])?[ \t\r]*+\n\s*+(?:"|$)|\{[^\n]*\[\s*\n\s+\{')
 _NEXT_LINE_IS_A_RECORD = re.compile(r"[^\n]*[^,\[\s][ \t\r]*+\n\s*+\{")
@@ -84,7 +85,7 @@ class _Items:
             except json.JSONDecodeError as error:
                 line = self._line + self._text.count("\n", self._at, error.pos)
                 # A cut can fall inside a word such as `false` or an escape such as `\u00e9`.
-                at_the_end = len(self._text) - error.pos < 12
+                at_the_end = _HALF_A_WORD.fullmatch(self._text, error.pos)
                 if not (at_the_end or error.msg.startswith("Unterminated string")):
                     raise BadDocument(f"it is not valid JSON at line {line}") from None
             except (RecursionError, ValueError):

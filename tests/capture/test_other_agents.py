@@ -208,3 +208,11 @@ class TestOpenCodeDatabase:
 
         with pytest.raises(UnreadableFile, match="as OpenCode's database: no such table"):
             read(path)
+
+
+def test_a_fault_at_the_very_end_of_an_export_is_not_taken_for_a_write_in_progress(tmp_path):
+    path = tmp_path / "export.json"
+    path.write_text(json.dumps(OPENCODE, indent=2).removesuffix("\n}") + ",\n}")
+
+    with pytest.raises(UnreadableFile, match="not valid JSON at line"):
+        read(path)
