@@ -94,3 +94,47 @@ def test_nothing_dropped_private_or_pasted_is_offered(open_sqlite):
     grove.state(retract(record["id"]))
 
     assert strictly(grove, prompt).text == ""
+
+
+@pytest.mark.parametrize("ask", [strictly, lambda grove, query: grove.recall(query)])
+@pytest.mark.parametrize(
+    ("said", "reply", "correction"),
+    [
+        ("The kiln must always cool for 12 hours.", "I set the timer.", "Actually, make that 18."),
+        ("How long does the kiln cool?", "The kiln cools for 12 hours.", "No, 18. Ann changed it."),
+    ],
+)
+def test_a_correction_on_the_spot_needs_no_shared_word(open_sqlite, ask, said, reply, correction):
+    grove = open_sqlite()
+    chat(grove, "a", f"human: {said}", f"agent: {reply}", f"human: {correction}", "agent: Done.")
+
+    text = ask(grove, "How long does the kiln cool down?").text
+
+    assert 0 < text.index(correction) < text.index("12 hours")
+
+
+def test_a_correction_that_is_a_permission_is_not_offered(open_sqlite):
+    grove = open_sqlite()
+    rule = "The kiln must always cool for 12 hours."
+    chat(grove, "a", f"human: {rule}", "agent: It waits.", "human: Actually, you may open it.")
+
+    text = strictly(grove, "How long does the kiln cool down?").text
+
+    assert rule in text and "open it" not in text
+
+
+def test_why_brings_the_reason_that_followed_the_choice(open_sqlite):
+    grove = open_sqlite()
+    chat(grove, "a", "human: Always pin the imaging library. Newer ones broke our thumbnails.")
+
+    assert "thumbnails" in strictly(grove, "Why is the imaging library pinned down hard?").text
+
+
+def test_an_earlier_question_is_offered_with_its_answer(open_sqlite):
+    grove = open_sqlite()
+    question = "Should we always use Redis or Postgres for the job queue?"
+    chat(grove, "a", f"human: {question}", "agent: The second, as nobody will run another server.")
+
+    text = strictly(grove, "Replace the job queue with Redis").text
+
+    assert 0 < text.index(question) < text.index("another server")

@@ -12,12 +12,16 @@ from grove.core.turns import Turn
 from grove.graph import Graph
 from grove.graph.lookups import turns_by_seq
 from grove.recall.index.base import NO_ROWS, Mask, Rows
-from grove.recall.index.turns import TurnIndex
+from grove.recall.index.turns import NOBODY, TurnIndex
+from grove.recall.ranking.exchanges import next_request, row_of
+from grove.recall.statements.pastes import own_sentences
+from grove.recall.statements.standing import may_be_repeated, records_resting_on
 from grove.recall.text.sentences import statements_in
-from grove.recall.text.wording import announces_a_change, subject_terms
+from grove.recall.text.wording import amends, announces_a_change, contradicts, subject_terms
 
 _TERMS = 30  # of each claim
 _TURNS_READ = 6
+_OPENING = 3  # sentences
 _ENOUGH_TO_TELL = 200  # turns
 _FEW_CONVERSATIONS = 4  # a word that comes up in more names a topic, and not a value
 
@@ -59,6 +63,28 @@ def corrections_of(
         if correction := _first_change(candidates, rare.intersection(terms[claim.id]), claim):
             found[claim.id] = correction
     return found
+
+
+def corrections_on_the_spot(
+    graph: Graph, index: TurnIndex, wanted: Mask, turns: Sequence[Turn]
+) -> dict[str, Correction]:
+    """By turn: the person's next words, if they put it right. They need share no word with it."""
+    rows = {turn.id: next_request(index, row_of(index, turn.seq)) for turn in turns}
+    seqs = {key: int(index.keys[r]) for key, r in rows.items() if r is not None and wanted[r]}
+    following = turns_by_seq(graph, set(seqs.values()))
+    found = {}
+    for turn in turns:
+        later = following.get(seqs.get(turn.id, NOBODY))
+        puts_right = amends if turn.role == "human" else contradicts
+        if later and puts_right(later.text) and (said := _opening(graph, later)):
+            found[turn.id] = Correction(later, said)
+    return found
+
+
+def _opening(graph: Graph, turn: Turn) -> str:
+    records = records_resting_on(graph, [turn])
+    sentences = [each.text for each in own_sentences(graph, turn)[:_OPENING]]
+    return " ".join(each for each in sentences if may_be_repeated(records, turn, each))
 
 
 def _is_rare(index: TurnIndex, rows: Rows) -> bool:

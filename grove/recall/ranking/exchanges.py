@@ -22,6 +22,18 @@ def are_narration(index: TurnIndex, rows: Rows) -> Mask:
     return np.asarray(by_an_agent & is_short & ~are_outcomes(index, rows))
 
 
+def row_of(index: TurnIndex, seq: int) -> int:
+    """For a turn that the index holds."""
+    return int(np.searchsorted(index.keys, seq))
+
+
+def next_request(index: TurnIndex, row: int) -> int | None:
+    """The person's turn that follows this turn's exchange."""
+    outcome = outcome_of(index, row)
+    following = int(index.after[row if outcome is None else outcome])
+    return None if following == NOBODY else following
+
+
 def reply_to(index: TurnIndex, row: int) -> int | None:
     """The agent's next words, after a person's turn or a tool's."""
     if index.is_tool[row]:

@@ -17,7 +17,12 @@ from grove.recall.index.base import Mask
 from grove.recall.index.indexes import EmbeddedQuery, Indexes
 from grove.recall.index.records import RecordIndex
 from grove.recall.index.turns import TurnIndex
-from grove.recall.ranking.corrections import Claim, Correction, corrections_of
+from grove.recall.ranking.corrections import (
+    Claim,
+    Correction,
+    corrections_of,
+    corrections_on_the_spot,
+)
 from grove.recall.ranking.mentions import mentioned
 from grove.recall.ranking.records import RankOptions, RecordRanking
 from grove.recall.ranking.signals import Signals
@@ -98,7 +103,9 @@ def find_turns(
             turns = turns[: request.limit]
         holding = partial(index.postings, graph.tx.search, embedded.position)
         claims = _claims(records, turns, parts, weights)
-        corrections = corrections_of(graph, index, holding, wanted, claims)
+        speech = [turn for turn in turns[:_CHECKED_FOR_CORRECTIONS] if turn.role != "tool"]
+        corrections = corrections_on_the_spot(graph, index, wanted, speech)
+        corrections |= corrections_of(graph, index, holding, wanted, claims)
     if request.strict:
         allowed = on_the_record(graph.tx, (each.turn for each in corrections.values()))
         corrections = {key: each for key, each in corrections.items() if each.turn in allowed}

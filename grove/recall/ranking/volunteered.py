@@ -18,13 +18,24 @@ from grove.graph.volunteering import on_the_record
 from grove.recall.index.base import Mask
 from grove.recall.index.indexes import EmbeddedQuery
 from grove.recall.index.turns import TurnIndex
-from grove.recall.ranking.exchanges import are_narration, are_outcomes, outcome_of, reply_to
+from grove.recall.ranking.exchanges import are_narration, are_outcomes, outcome_of, reply_to, row_of
 from grove.recall.ranking.signals import MEANING, WORDS, Signals, best_first
 from grove.recall.ranking.statements import Statement, rank_statements
 from grove.recall.statements.pastes import own_sentences
-from grove.recall.statements.standing import is_withheld, quoting, records_resting_on
+from grove.recall.statements.standing import (
+    is_withheld,
+    may_be_repeated,
+    quoting,
+    records_resting_on,
+)
 from grove.recall.text.query import Query
-from grove.recall.text.wording import asks_for_a_fact, is_of_the_moment, subject_terms
+from grove.recall.text.wording import (
+    asks_for_a_fact,
+    asks_why,
+    is_of_the_moment,
+    is_only_a_question,
+    subject_terms,
+)
 
 _TO_SPEAK = 0.53  # what the best sentence must score for anything to be said
 _LARGE_MEMORY = 200  # turns of people; in a smaller one, chance comes less close
@@ -95,6 +106,8 @@ class Volunteer:
                 pieces.append(statement.said)
         chosen = list(turns.values())
         chosen[3:3] = outcomes
+        if not (is_due or is_a_retry):
+            chosen += self._turns(self._reply_wanted_for(allowed[0]))
         shown = {key: " … ".join(sorted(said[key], key=turns[key].text.find)) for key in said}
         return chosen[:limit], shown
 
@@ -124,8 +137,22 @@ class Volunteer:
                 continue
             if turn.id not in own and len(own) < limit:
                 own[turn.id] = [sentence.text for sentence in own_sentences(graph, turn)]
-            if statement.sentence in own.get(turn.id, ()):
-                yield statement
+            if statement.sentence not in own.get(turn.id, ()):
+                continue
+            yield statement
+            # A reason tends to follow its choice, and to share no word with it.
+            following = own[turn.id][own[turn.id].index(statement.sentence) + 1 :]
+            for reason in following[:1] if asks_why(self._query.text) else []:
+                if may_be_repeated(records, turn, reason, curated=curated):
+                    yield statement._replace(sentence=reason, said=reason)
+
+    def _reply_wanted_for(self, statement: Statement) -> list[int]:
+        """An earlier question is of little use alone, and so is a request to one who asks."""
+        asks = asks_for_a_fact(self._query.text)
+        if self._of_the_moment or not (asks or is_only_a_question(statement.sentence)):
+            return []
+        outcome = outcome_of(self._index, row_of(self._index, statement.turn.seq))
+        return [] if outcome is None else [outcome]
 
     def _answers(self) -> list[int]:
         """For a question: an earlier time that it was asked, then what the agent answered."""

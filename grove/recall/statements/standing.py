@@ -7,6 +7,7 @@ from grove.core.turns import Turn
 from grove.core.values import Flag, Standing
 from grove.graph import Graph
 from grove.graph.lookups import records_citing
+from grove.recall.text.wording import is_permission
 
 
 def records_resting_on(graph: Graph, turns: Iterable[Turn]) -> list[Record]:
@@ -27,6 +28,15 @@ def is_withheld(record: Record, *, curated: bool) -> bool:
     if record.standing in (Standing.RETRACTED, Standing.SUPERSEDED) or record.status == "retired":
         return Flag.MERGED not in record.flags
     return curated and Flag.NOTED in record.flags
+
+
+def may_be_repeated(
+    records: Iterable[Record], turn: Turn, sentence: str, *, curated: bool = False
+) -> bool:
+    """It is no permission, and no record of it is withheld."""
+    resting = quoting(records, turn, sentence)
+    is_dropped = any(is_withheld(record, curated=curated) for record in resting)
+    return not (is_dropped or is_permission(sentence))
 
 
 def _quotes(record: Record, turn: Turn, sentence: str) -> bool:

@@ -15,9 +15,17 @@ _FENCE = re.compile(r"^\s*(?:```|~~~)")
 _RULE_OR_HEADING = re.compile(
     r"^\s*(?:#{1,6} \S|[-=_*─━]{3,}\s*$|\|.*\|\s*$|<[A-Za-z!/][^>]*>\s*$)"
 )
+# What follows "here is" when a person goes on in their own words.
+_THEIR_OWN = (
+    r" (?:(?:my|our|the|some|a few) (?:\w+ )?"
+    r"(?:set-?up|situation|rules?|constraints?|requirements?|conventions?|preferences?|decisions?"
+    r"|deal|thing|catch|idea|goal)"
+    r"|(?:what|how|why) (?:i|we) (?:want|need|decided|agreed|work|like|chose|do)(?: \w+){0,3}):"
+)
 _INTRODUCES_A_PASTE = re.compile(
     r"\b(?:says?|said|wrote|reads|states|below|pasted?|pasting|copied|quote|"
-    r"(?:this|it|here)(?: is|['’]s)? from|here(?: is|['’]s| are))\b[^.!?\n]{0,80}:(?=\s)"
+    r"(?:this|it|here)(?: is|['’]s)? from|here(?: is|['’]s| are)"
+    rf"(?!{_THEIR_OWN}))\b[^.!?\n]{{0,80}}:(?=\s)"
     r"|\b(?:(?:this|these|following) (?:\w+ )?(?:errors?|logs?|warnings?|issues?|feedback|output)"
     r"|in the (?:console|logs?|terminal))\b[^.!?\n]{0,60}:(?=\s)",
     re.IGNORECASE,
@@ -36,6 +44,7 @@ _SENTENCE_END = re.compile(
 )
 _CLAUSE_END = re.compile(r"[,;:](?=\s)|\s(?=(?:also|but|and|so|then|because)\s)|[，；、]")
 _LETTER = re.compile(r"[^\W\d_]")
+_FIGURE = re.compile(r"\b\d[\d.,:%]*")
 _LINK = re.compile(r"https?://\S+")
 _LEANS_BACK = re.compile(
     r"(?:it|it['’]?s|that|that['’]?s|this is|they|because|since|so|otherwise|instead|but)\b", re.I
@@ -109,7 +118,7 @@ def _typed_lines(text: str) -> list[tuple[int, int]]:
             is_fenced = not is_fenced
         elif not is_fenced and _RULE_OR_HEADING.match(line):
             break
-        elif not is_fenced and _is_prose(line):
+        elif not is_fenced and _is_prose(line, is_alone=line.strip() == text.strip()):
             opening = _COMMAND.match(line) if start == 0 else None
             opening = opening or _LIST_MARK.match(line)
             lines.append((start + (opening.end() if opening else 0), end))
@@ -117,9 +126,11 @@ def _typed_lines(text: str) -> list[tuple[int, int]]:
     return lines
 
 
-def _is_prose(line: str) -> bool:
+def _is_prose(line: str, *, is_alone: bool) -> bool:
     if len(line) > _LONGEST_TYPED_LINE or _MACHINE_LINE.match(line):
         return False
+    if is_alone:  # Figures mark a pasted table, but not "Use port 5433."
+        line = _FIGURE.sub("", line)
     written = "".join(_LINK.sub("", line).split())
     return len(_LETTER.findall(written)) > 0.6 * len(written)
 

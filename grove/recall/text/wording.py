@@ -48,6 +48,28 @@ _CHANGE = re.compile(
         |,\snot\b|不再|改用|代わりに""",
     re.IGNORECASE | re.VERBOSE,
 )
+_AMENDS = re.compile(
+    r"""\W*(?:(?:oh|ah|hm+|no|sorry|oops|wait|hold\son)\W+)*
+        (?:actually|correction|i\smeant|i\smisspoke|i\swas\swrong|my\s(?:mistake|bad)
+        |(?:make|scratch|strike)\sthat|make\sit\s\d|on\ssecond\sthoughts?|(?<=oops,\s)|(?<=sorry,\s)
+        |en\srealidad|eigentlich|korrektur|en\sfait|точнее)\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_CONTRADICTS = re.compile(
+    r"""\W*(?:(?:no|nope|wrong|incorrect|nein|non|não|нет)\s*[,.!:;—–-]\s*(?!thank)\w|不对
+        |not\s(?:quite|true|any\s?more)\b
+        |that(?:['’]s|\sis|\swas)\s(?:wrong|incorrect|outdated|out\sof\sdate|not\s(?:right|true|correct))\b)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_ASKS_WHY = re.compile(
+    r"\b(?:why|reasons?|rationale|how come|warum|wieso|pourquoi|por qué|почему)\b|为什么",
+    re.IGNORECASE,
+)
+_STEERS = re.compile(
+    r"\W*(?:(?:and|also|but|please)\W+)*(?:can|could|would|will) (?:you|we)\b"
+    r"|.*,\s*(?:right|ok|okay|remember|no)\?+$",
+    re.IGNORECASE,
+)
 
 
 def subject_terms(text: str) -> list[str]:
@@ -72,6 +94,25 @@ def is_of_the_moment(prompt: str) -> bool:
 def asks_for_a_fact(prompt: str) -> bool:
     """A question that memory could answer, as against a request or a call for an opinion."""
     return bool(_ASKS.search(prompt))
+
+
+def asks_why(prompt: str) -> bool:
+    return bool(_ASKS_WHY.search(prompt))
+
+
+def is_only_a_question(sentence: str) -> bool:
+    """As against a request or a reminder that is put as one: "Can you leave vendor alone?"."""
+    return sentence.endswith(("?", "？")) and not _STEERS.match(sentence)
+
+
+def amends(text: str) -> bool:
+    """It opens by taking back what the person has just said: "Actually, make that 60"."""
+    return bool(_AMENDS.match(text))
+
+
+def contradicts(text: str) -> bool:
+    """It opens by putting right what the agent has just said: "No, 90"."""
+    return amends(text) or bool(_CONTRADICTS.match(text))
 
 
 def announces_a_change(sentence: str) -> bool:
