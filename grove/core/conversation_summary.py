@@ -1,5 +1,6 @@
 """A conversation's running summary, which takes each turn once and stays small."""
 
+import re
 from datetime import datetime
 from typing import Self
 
@@ -25,6 +26,14 @@ _TITLE = 100  # characters
 _REQUEST = 400
 _OUTCOME = 1_200
 _FULL_REPLY = 200  # a shorter one tells of the work only if files were changed
+_TELLING_REPLY = 50  # a shorter one, such as "Done.", tells nothing
+# Thanks returned, or the announcement of a step.
+_COURTESY = re.compile(
+    r"(?:(?:sure|ok|okay|great|now)\W+)*"
+    r"(?:you['’]re welcome|you are welcome|no problem|glad|happy to|have a|see you|let me)\b",
+    re.IGNORECASE,
+)
+_UNTITLED = "Untitled conversation"
 _MOST_LISTED = 500
 _MOST_TODOS = 50
 _END_OF_TIME = 10**20 - 1
@@ -70,6 +79,7 @@ class ConversationSummary(BaseModel):
     first_request: Said | None = None  # of those that say what the work is
     last_request: Said | None = None
     account: Said | None = None  # the last reply that tells of the work
+    short_account: Said | None = None  # a later one, too short to take its place
     last_reply: Said | None = None
     changed_since_request: bool = False
     files: list[str] = []
@@ -145,6 +155,15 @@ class ConversationSummary(BaseModel):
         self.last_reply = _later(self.last_reply, text, turn)
         if self.changed_since_request or len(text) >= _FULL_REPLY:
             self.account = _later(self.account, text, turn)
+        elif len(text) >= _TELLING_REPLY and not _COURTESY.match(text):
+            self.short_account = _later(self.short_account, text, turn)
+
+    def _accounts(self) -> list[Said]:
+        """Where no edit marks the work, as in a plain log, a short reply may be all that tells."""
+        account, short = self.account, self.short_account
+        if short is None or self.files or (account and account.order > short.order):
+            return [account] if account else []
+        return [account, short] if account else [short]
 
     def _unanswered(self) -> list[str]:
         request, reply = self.last_request, self.last_reply
@@ -155,12 +174,12 @@ class ConversationSummary(BaseModel):
     def shown(self) -> Conversation:
         title = self.title or self.first_request or self.first_words or self.last_reply
         # "Pushed." is worth knowing, but not in place of what was done.
-        replies = dict.fromkeys(said.text for said in (self.account, self.last_reply) if said)
+        replies = dict.fromkeys(said.text for said in (*self._accounts(), self.last_reply) if said)
         return Conversation(
             id=self.id,
             short_id=self.thread[:SHORT_ID],
             project=self.project,
-            title=headline(title.text, _TITLE) if title else self.id,
+            title=headline(title.text, _TITLE) if title else _UNTITLED,
             agent=self.agent or None,
             branch=self.branch or None,
             headless=self.headless,

@@ -1,16 +1,22 @@
 """What was learned from the logs that were read since a time."""
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from datetime import datetime
 from functools import partial
+from itertools import islice
 
 from grove.core.conversation_summary import SUBAGENT
 from grove.core.ids import is_link
 from grove.core.records import Record
 from grove.core.schemas.learning import Learned, Lesson, ProjectLearned
+from grove.core.turns import Turn
 from grove.core.values import Standing
 from grove.graph import Graph
 from grove.graph.lookups import revisions_since
+from grove.graph.volunteering import cited_turns
+from grove.phases.extract.notes import CHANCE
+from grove.recall.statements.scorer import LASTING
 
 _EXAMPLES = 5
 _COUNTED_AS = {"convention": "rules", "decision": "decisions", "event": "events", "task": "tasks"}
@@ -28,7 +34,8 @@ def learned_since(graph: Graph, since: datetime) -> Learned:
         counts[head(record.project or "")][_COUNTED_AS[record.type]] += 1
     records.sort(key=lambda record: record.state_from, reverse=True)
     rules = [record for record in records if record.type == "convention"]
-    rules.sort(key=lambda record: len(record.evidence), reverse=True)
+    turns = cited_turns(graph.tx, rules)
+    rules.sort(key=lambda rule: (_times_said(rule, turns), _chance(rule)), reverse=True)
     projects = [ProjectLearned(project=project, **counts[project]) for project in sorted(counts)]
     return Learned(
         projects=sorted(projects, key=lambda found: found.conversations, reverse=True),
@@ -54,5 +61,20 @@ def _counts(record: Record) -> bool:
     return record.active or record.type != "task"
 
 
+def _times_said(rule: Record, turns: Mapping[str, Turn]) -> int:
+    """In how many conversations. The agent's question that a rule answers is evidence too."""
+    cited = (turns.get(item.locator or "") for item in rule.evidence)
+    return len({turn.thread for turn in cited if turn and turn.role == "human"})
+
+
+def _chance(rule: Record) -> float:
+    chance = rule.attributes.get(CHANCE)
+    return chance if isinstance(chance, float) else LASTING
+
+
 def _lessons(records: list[Record]) -> list[Lesson]:
-    return [Lesson(id=record.id, title=record.title) for record in records[:_EXAMPLES]]
+    """Two requests of one sentence may have the same title."""
+    by_title: dict[str, Record] = {}
+    for record in records:
+        by_title.setdefault(record.title, record)
+    return [Lesson(id=r.id, title=r.title) for r in islice(by_title.values(), _EXAMPLES)]

@@ -167,3 +167,9 @@ def test_forget_takes_short_ids(grove):
     for id, turns in ((short_record_id(record["id"]), 0), ("5eed5eed", 1)):
         counts = grove.call("POST", "/v1/forget", ids=[id])["counts"]
         assert (counts["turns"], counts["records"]) == (turns, 1)
+
+
+def test_a_conversation_with_no_words_is_not_titled_by_its_id(grove):
+    grove.say("ls", role="tool", conversation="7f3a")
+
+    assert [each.title for each in listed(grove)] == ["Untitled conversation"]

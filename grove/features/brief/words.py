@@ -1,9 +1,11 @@
 """The person's own recent sentences, which fill the room that records leave."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime, tzinfo
 
+from grove.core.records import Record
 from grove.core.rendering import day, one_line
 from grove.core.short_ids import short_turn_id
 from grove.core.turn_details import TurnKind
@@ -15,9 +17,9 @@ from grove.graph import Graph
 from grove.graph.conversations import requests_of, typed_lately
 from grove.recall.statements.pastes import own_sentences
 from grove.recall.statements.scorer import LASTING, lasting_chances
-from grove.recall.statements.standing import quoting, records_resting_on
+from grove.recall.statements.standing import may_be_repeated, quoting, records_resting_on
 from grove.recall.text.sentences import statements_in
-from grove.recall.text.wording import is_permission, subject_terms
+from grove.recall.text.wording import contradicts, is_only_a_question, is_permission, subject_terms
 
 LATEST_WORDS = "The person's other recent words, newest first (a later one may overrule)"
 THIS_CONVERSATION = "Earlier in this conversation, the person said"
@@ -26,6 +28,7 @@ _FOR_A_LINE = 25  # bytes, for its id and date
 _WORTH_A_LINE = 0.1  # the chance of lasting
 _REQUEST = 320  # characters
 _QUESTION = 120
+_NUMBER = re.compile(r"\d")
 
 
 def latest_words(
@@ -55,9 +58,24 @@ def latest_words(
         if turn.id in by_turn and room > 0:
             own = {sentence.text for sentence in own_sentences(graph, turn)}
             if said := " ".join(sentence for sentence in by_turn[turn.id] if sentence in own):
+                if about := _put_right_by(graph, turn, turns, records):
+                    said = f"{about} → {said}"
                 items.append(Item([turn.id], _line(turn, said, zone)))
                 room -= len(said) + _FOR_A_LINE
     return items
+
+
+def _put_right_by(graph: Graph, turn: Turn, turns: Sequence[Turn], records: list[Record]) -> str:
+    """A correction such as "No, 90" makes no sense without the person's words before it."""
+    if turn.detail.question or not contradicts(turn.text):
+        return ""
+    earlier = (other for other in turns if other.thread == turn.thread and other.seq < turn.seq)
+    before = max(earlier, key=lambda other: other.seq, default=None)
+    if before is None:
+        return ""
+    sentences = [each.text for each in own_sentences(graph, before)]
+    said = " ".join(each for each in sentences if may_be_repeated(records, before, each))
+    return headline(said, _QUESTION)
 
 
 def own_requests(graph: Graph, conversation: str, zone: tzinfo) -> tuple[Section, list[int]]:
@@ -94,7 +112,8 @@ def _telling(turn: Turn) -> Iterator[tuple[str, float]]:
     sentences = [sentence.text for sentence in statements_in(turn)]
     for sentence, chance in zip(sentences, lasting_chances(sentences), strict=True):
         has_a_subject = len(subject_terms(sentence)) >= (1 if len(sentences) > 1 else 2)
-        if has_a_subject and not sentence.endswith(("?", "？")) and not is_permission(sentence):
+        tells = has_a_subject or (contradicts(sentence) and _NUMBER.search(sentence))
+        if tells and not is_only_a_question(sentence) and not is_permission(sentence):
             yield sentence, chance
 
 

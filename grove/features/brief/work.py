@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import timedelta, tzinfo
-from itertools import islice
+from itertools import chain, islice
 
 from grove.core.rendering import one_line
 from grove.core.schemas.conversations import Conversation
@@ -13,8 +13,7 @@ from grove.features.brief.page import Item, Section
 from grove.graph import Graph
 from grove.graph.conversations import latest_conversations, requests_of
 from grove.recall.statements.pastes import own_sentences, without_tool_output
-from grove.recall.statements.standing import is_withheld, quoting, records_resting_on
-from grove.recall.text.wording import is_permission
+from grove.recall.statements.standing import may_be_repeated, records_resting_on
 
 OTHER_WORK = "Other recent work"
 _LOOKED_AT = 30
@@ -41,7 +40,9 @@ def where_it_stopped(recent: Sequence[Conversation], branch: str | None) -> Conv
     real = next(filter(_is_real_work, here), None)
     if real and here[0].ended_at - real.ended_at <= _LIVE:
         return real
-    return next((each for each in here if each.last_request or each.outcome), None)
+    live = [each for each in here if here[0].ended_at - each.ended_at <= _LIVE]
+    slight = (each for each in here if each.last_request or each.outcome)
+    return next(chain(filter(_is_more_than_a_question, live), slight), None)
 
 
 class WorkSections:
@@ -119,9 +120,8 @@ class WorkSections:
         records = records_resting_on(self._graph, [turn])
         kept = []
         for sentence in (each.text for each in own_sentences(self._graph, turn)):
-            resting = quoting(records, turn, sentence)
-            is_dropped = any(is_withheld(record, curated=self._curated) for record in resting)
-            if not (is_dropped or is_permission(sentence) or self._instructions.say(sentence)):
+            is_known = self._instructions.say(sentence)
+            if may_be_repeated(records, turn, sentence, curated=self._curated) and not is_known:
                 kept.append(sentence)
         return " ".join(kept)
 

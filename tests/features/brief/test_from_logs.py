@@ -184,3 +184,57 @@ def test_no_words_can_break_the_budget_or_pass_for_a_line_of_the_brief(open_sqli
 
     for tokens in (1, 60, 400, 2_000):
         assert len(brief(grove, max_tokens=tokens).encode()) <= tokens * 3
+
+
+@pytest.mark.parametrize(
+    "farewell", ["Bye.", "You're welcome! Tell me whenever you need any more."]
+)
+def test_a_farewell_does_not_hide_where_a_plain_log_stopped(open_sqlite, farewell):
+    grove = open_sqlite()
+    account = "Refunds are converted. Payouts still fail on decimal precision."
+    chat(grove, "a", "Move the billing exports to Parquet", account, "thanks", farewell)
+
+    assert account in section(brief(grove), "Where work stopped")
+
+
+def test_one_request_comes_before_a_later_chore_or_aside(open_sqlite):
+    grove = open_sqlite()
+    chat(grove, "a", "Add refunds to the billing API", "Partial ones remain.")
+    chat(grove, "b", "lint", "Clean.", "push", "Pushed.")
+    chat(grove, "c", "What is the capital of Peru?", "Lima.")
+
+    assert "Partial ones remain." in section(brief(grove), "Where work stopped")
+
+
+@pytest.mark.parametrize(
+    ("words", "wanted"),
+    [
+        (["Here is my setup:\n- money is stored as integer cents"], "integer cents"),
+        (["Here's what we decided:\n1. Invoices go out on Mondays"], "on Mondays"),
+        (["Fix the footer. Could you leave the vendor folder alone?"], "vendor folder alone"),
+        (["Use port 54330 for pg."], "port 54330"),
+        (["How long do we keep logs?", "For 30 days.", "No, 90."], "keep logs? → No, 90."),
+        (["The limit is 100 a minute.", "Set.", "Actually, make that 60."], "make that 60."),
+    ],
+)
+def test_a_constraint_is_kept_however_it_was_put(open_sqlite, words, wanted):
+    grove = open_sqlite()
+    chat(grove, "a", *words)
+    for name in "bcde":
+        work(grove, name, f"Add page {name} to the site", "Done.")
+
+    assert wanted in brief(grove)
+
+
+def test_what_was_learned_leads_with_the_most_repeated_and_then_the_likeliest(open_sqlite):
+    grove = open_sqlite()
+    since = grove.clock().isoformat()
+    for name in "ab":
+        chat(grove, name, "We should use tabs in makefiles.")
+    chat(grove, "c", "From now on, never store dates in local time.")
+    chat(grove, "d", "The footer should use the brand colours.")
+    grove.run("update")
+
+    rules = grove.call("GET", "/v1/learned", since=since)["rules"]
+
+    assert [rule["title"].split()[1] for rule in rules] == ["should", "now", "footer"]
