@@ -62,7 +62,7 @@ class Replay(Driver):
         for changes in session.directives():
             receipt = self.post("/v1/directives", project=session.project, changes=changes)
             for item in receipt["items"]:
-                if item["outcome"] not in ("written", "unchanged"):
+                if item["outcome"] == "declined":  # one that waits in the inbox is Grove's result
                     raise Unmeasurable(f"A directive of {session.name} was not taken: {item}")
 
 
