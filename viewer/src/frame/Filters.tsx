@@ -38,7 +38,7 @@ export function Filters({ counts }: { counts: Record<string, number> }) {
             <Mark type="event" /> Active
           </span>
           <span>
-            <Mark type="event" active={false} /> Ended, or not begun
+            <Mark type="event" active={false} /> Noted, ended or not begun
           </span>
           <span>
             <i class="ring" /> Waits for review
