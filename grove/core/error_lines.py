@@ -17,7 +17,8 @@ _CUE = re.compile(
 _SAYS_NOTHING = re.compile(
     r"exit(?:ed)?(?: with)? (?:code|status)|\b\d+ (?:fail|error|problem|test)|some \w+ were"
     r"|failed to push|\*\*\* \[|aborting due|could not compile|tool_use_error|complete log"
-    r"|command failed|^(?:[$>+✓]|\(pass\)|[\d ]+[|│:]|at |raise |throw |File \")|\bwarning:",
+    r"|(?:command|task|job|build|step|tests?) failed\W*$"
+    r"|command failed with|^(?:[$>+✓]|\(pass\)|[\d ]+[|│:]|at |raise |throw |File \")|\bwarning:",
     re.IGNORECASE,
 )
 _COLOUR = re.compile(r"\x1b\[[\d;]{0,40}[mK]")

@@ -49,5 +49,5 @@ def _names(word: str, path: str) -> bool:
     if f"/{path}".endswith(f"/{word}") or (word.startswith("/") and word.endswith(f"/{path}")):
         return True
     folder = word.strip("/")
-    is_a_folder = "/" in word and folder not in _COMMON_FOLDERS
+    is_a_folder = "/" in word[1:] and folder not in _COMMON_FOLDERS
     return is_a_folder and f"/{folder}/" in f"/{path}"

@@ -25,6 +25,12 @@ _CONSTRAINS = re.compile(
     r"|from now|whenever|nunca|siempre|jamais|toujours|pas|nie|niemals|immer|nicht)\b|n['’]t\b",
     re.IGNORECASE,
 )
+# A refusal often only asks something, or says what to do before the edit.
+_FOR_ITS_MOMENT = re.compile(
+    r"\?|\b(?:wait|hold on|first|talk about|discuss|write down|explain|show me|branch)\b",
+    re.IGNORECASE,
+)
+_INSISTS = re.compile(r"\b(?:never|always|must|should be|do not|don['’]t)\b", re.IGNORECASE)
 
 
 def rules_hint(
@@ -56,7 +62,9 @@ def _is_the_persons_rule(record: Record, *, curated: bool) -> bool:
     constrains = bool(_CONSTRAINS.search(record.title))
     if Flag.NOTED in record.flags:
         return constrains and not curated
-    if record.extracted and record.attributes.get(SOURCE) == "approved plan" and not constrains:
+    source = record.attributes.get(SOURCE) if record.extracted else None
+    is_passing = _FOR_ITS_MOMENT.search(record.title) and not _INSISTS.search(record.title)
+    if (source == "approved plan" and not constrains) or (source == "correction" and is_passing):
         return False
     is_settled = record.status != "proposed" and record.standing is not Standing.PROPOSED
     return is_settled and record.basis is Basis.STATED

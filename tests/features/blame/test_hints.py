@@ -36,6 +36,21 @@ def test_a_refusal_is_told_before_that_file_is_edited_and_only_once(shop):
     assert before_edit(shop, conversation="first", compacted_at=shop.grove.clock())["text"]
 
 
+@pytest.mark.parametrize("reason", ["Run the formatter first", "Is there another way to do it?"])
+def test_a_refusal_that_was_for_its_moment_is_not_told(shop, reason):
+    shop.converse("first", "Make it retry more often", refused("src/retry.py", reason))
+
+    assert len(shop.blame("src/retry.py")["rules"]) == 1
+    assert before_edit(shop)["text"] == ""
+
+
+def test_a_line_that_every_failure_ends_with_names_no_error(shop):
+    failure = runs("make test", "[test] ERROR the task failed", failed=True)
+    shop.converse("first", "Run the tests now", failure, runs("make db"), runs("make test"))
+
+    assert after_failure(shop, "[test] ERROR the task failed")["text"] == ""
+
+
 def test_only_a_persons_word_that_still_stands_is_told(shop):
     def rule(key, **more):
         return put(f"decision:{key}", title=f"{key} in src/retry.py", **more)
@@ -75,6 +90,7 @@ def test_nothing_private_or_off_the_record_is_told(shop):
         ("Leave test_retry.py alone", "src/retry.py", False),
         ("We retry three times", "src/retry.py", False),
         ("Export it from index.ts", "src/ui/index.ts", False),
+        ("Start /workflows", ".github/workflows/ci.yml", False),
         ("Code goes in src/", "src/retry.py", False),
     ],
 )
