@@ -14,9 +14,7 @@ export function Days({ conversations }: { conversations: Conversation[] }) {
       <ul class="card rows">
         {own.map((each) => (
           <li key={each.short_id}>
-            <ConversationLink id={each.short_id}>
-              {each.title === each.id ? "Tool work, with nothing said" : each.title}
-            </ConversationLink>
+            <ConversationLink id={each.short_id}>{each.title}</ConversationLink>
             <p class="soft small">
               {facts(each).join(" · ")} {each.unfinished.length > 0 && <Tag word="unfinished" />}
             </p>
