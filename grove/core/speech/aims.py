@@ -9,6 +9,8 @@ from grove.core.speech.words import Words, clauses, words
 
 _WORD = re.compile(r"[\w']+")
 _STOP_DOING = re.compile(r"\bstop (?!avoiding)\w+ing\b")
+_OPENING_WORD = re.compile(r"^(?:now|actually)\b(?! (?:we|you|it|the)\b)")
+_EDITING = re.compile(r"(?<![\w-])(?:(?:mov|chang)(?:e|ed|ing)|merge)(?![\w-])")
 _ANOTHER_SUBJECT = 2  # words that belong to neither the old value nor the new
 
 
@@ -23,6 +25,17 @@ def ends_it(text: str, record: Wording) -> bool:
             if is_the_subject or permits or _opens_with_it(clause[verb.end() :], record):
                 return True
     return False
+
+
+def changes_it(text: str, record: Wording) -> bool:
+    """Whether it hints that the record has changed. "Now move the docs" is only a next step."""
+    plain = _OPENING_WORD.sub("", cues.plain(text))
+    if cues.has(plain, "lapsing", "replacing") or cues.has(_EDITING.sub("", plain), "changing"):
+        return True
+    return any(
+        record.is_named_in(plain[: verb.start()]) or _opens_with_it(plain[verb.end() :], record)
+        for verb in _EDITING.finditer(plain)
+    )
 
 
 def _opens_with_it(phrase: str, record: Wording) -> bool:

@@ -4,7 +4,6 @@ The checks compare words, and understand nothing. A doubt makes a claim wait for
 they ask most of a claim that overturns a decision, and least of one that only adds a record.
 """
 
-import re
 import string
 from dataclasses import dataclass
 from enum import StrEnum
@@ -25,7 +24,6 @@ _PUNCTUATION = f"{string.punctuation}¡¿。、，！？…"
 # where an assent can be told by its words.
 _OWN_WORDS, _OWN_WORDS_IN_ENGLISH = 4, 2
 _LONGEST_SHORT_ANSWER = 5  # words of any kind
-_OPENING_WORD = re.compile(r"^(?:now|actually)\b(?! (?:we|you|it|the)\b)", re.IGNORECASE)
 
 
 class Doubt(StrEnum):
@@ -316,8 +314,7 @@ def _speaks_of_changing(said: str, record: Wording) -> bool:
         return True
     negated = any(record.is_named_in(clause) for clause in filter(cues.is_negative, clauses(said)))
     turns_it = negated and not cues.is_negative(record.title)
-    hints = cues.has(_OPENING_WORD.sub("", said), "lapsing", "changing", "replacing")
-    if turns_it or ends_it or hints:
+    if turns_it or ends_it or aims.changes_it(said, record):
         return share >= _PARTLY or record.is_named_fully_in(said)
     return record.is_named_fully_in(said) and not cues.is_english(said)
 
