@@ -1,6 +1,7 @@
 """Grove as a user runs it: a daemon that watches the logs, and the real hook."""
 
 import json
+import os
 import subprocess
 import sys
 from itertools import count
@@ -14,7 +15,7 @@ from grove.hook.trouble import last_trouble
 from grove.local.home import default_home
 
 # What the hook says is measured here, and must not depend on how busy the machine is.
-_PATIENT_HOOK = "from grove import hook; hook.PATIENCE_SECONDS = 60; hook.main()"
+_PATIENT = {"GROVE_HOOK__PATIENCE_SECONDS": "4"}
 
 
 class ServedGrove:
@@ -62,7 +63,8 @@ class ServedGrove:
         event = {"hook_event_name": name, "session_id": f"new-{session}", "cwd": self._project}
         before = last_trouble(default_home())
         done = subprocess.run(
-            [sys.executable, "-c", _PATIENT_HOOK],
+            [sys.executable, "-m", "grove", "hook"],
+            env=os.environ | _PATIENT,
             input=json.dumps(event | fields),
             capture_output=True,
             text=True,
