@@ -64,7 +64,7 @@ class Shipper:
         """Runs until interrupted, and rides out outages."""
         changed, stop = threading.Event(), threading.Event()
         watcher = threading.Thread(
-            target=watch, args=(roots, lambda _: changed.set(), changed.set, stop)
+            target=watch, args=(lambda: roots, lambda _: changed.set(), changed.set, stop)
         )
         watcher.start()
         pause = 1

@@ -44,7 +44,8 @@ def test_the_command_prints_a_table_and_names_what_it_could_not_measure():
 
 def test_model_use_counts_the_calls_that_the_server_received(tmp_path):
     (tmp_path / "logs" / "plain").mkdir(parents=True)
-    lines = [log_line(f"Note {n}", conversation=f"c{n % 2}") for n in range(4)]
+    # Conversations of one project share a call, so these are of two.
+    lines = [log_line(f"Note {n}", conversation=f"c{n % 2}", project=f"p{n % 2}") for n in range(4)]
     (tmp_path / "logs" / "plain" / "talk.jsonl").write_text("".join(lines))
     context = Context(
         folder=tmp_path, run_folder=tmp_path, store={}, quick=True, logs=tmp_path / "logs"
