@@ -192,3 +192,11 @@ def ontology_text(ontology: Ontology) -> str:
         source = f" (from {' or '.join(verb.from_)})" if verb.from_ else ""
         lines.append(f"- {name}: {verb.description}{source}")
     return "\n".join(lines)
+
+
+FRAME_SIZE = len(wrapped(""))
+
+
+def size_of(line: str) -> int:
+    """In bytes, once escaped, with its line break."""
+    return len(wrapped(line).encode(errors="replace")) - FRAME_SIZE + 1

@@ -14,8 +14,8 @@ from grove.core.turns import Turn
 from grove.core.values import Standing
 from grove.graph import Graph
 from grove.graph.lookups import revisions_since
-from grove.graph.volunteering import cited_turns
-from grove.phases.extract.notes import CHANCE
+from grove.graph.volunteering import cited_turns, typed_sources
+from grove.phases.extract.notes import chance_of
 from grove.recall.statements.scorer import LASTING
 
 _EXAMPLES = 5
@@ -35,7 +35,7 @@ def learned_since(graph: Graph, since: datetime) -> Learned:
     records.sort(key=lambda record: record.state_from, reverse=True)
     rules = [record for record in records if record.type == "convention"]
     turns = cited_turns(graph.tx, rules)
-    rules.sort(key=lambda rule: (_times_said(rule, turns), _chance(rule)), reverse=True)
+    rules.sort(key=lambda rule: (_times_said(rule, turns), chance_of(rule, LASTING)), reverse=True)
     projects = [ProjectLearned(project=project, **counts[project]) for project in sorted(counts)]
     return Learned(
         projects=sorted(projects, key=lambda found: found.conversations, reverse=True),
@@ -62,14 +62,8 @@ def _counts(record: Record) -> bool:
 
 
 def _times_said(rule: Record, turns: Mapping[str, Turn]) -> int:
-    """In how many conversations. The agent's question that a rule answers is evidence too."""
-    cited = (turns.get(item.locator or "") for item in rule.evidence)
-    return len({turn.thread for turn in cited if turn and turn.role == "human"})
-
-
-def _chance(rule: Record) -> float:
-    chance = rule.attributes.get(CHANCE)
-    return chance if isinstance(chance, float) else LASTING
+    """In how many conversations."""
+    return len({turn.thread for turn in typed_sources(rule, turns)})
 
 
 def _lessons(records: list[Record]) -> list[Lesson]:

@@ -4,7 +4,7 @@ A conversation that is off the record is so from its first turn to its last, wit
 Its turns stay stored, and are found only by a search that someone asks for.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 
 from grove.core.conversation_summary import SUBAGENT
 from grove.core.logging import log
@@ -32,6 +32,12 @@ def showable(tx: Tx, records: Iterable[Record]) -> list[Record]:
 
 def cited_turns(tx: Tx, records: Iterable[Record]) -> dict[str, Turn]:
     return tx.turns.by_id({e.locator for record in records for e in record.evidence if e.locator})
+
+
+def typed_sources(record: Record, turns: Mapping[str, Turn]) -> list[Turn]:
+    """A person's turns among its evidence, which may also hold the question that they answer."""
+    cited = (turns.get(item.locator or "") for item in record.evidence)
+    return [turn for turn in cited if turn and turn.role == "human"]
 
 
 def note_privacy_requests(tx: Tx, turns: Collection[Turn]) -> None:

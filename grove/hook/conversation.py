@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
-from grove.local.files import replacing
+from grove.local.files import read_state, replacing
 
 KEPT_SECONDS = 30 * 86_400  # as long as Claude Code keeps a log that can be resumed
 _TRIES_FOR_A_BRIEF = 3
@@ -20,7 +20,7 @@ class HookState:
         # A hash, since the id comes from outside and may be anything but a file's name.
         name = hashlib.sha256(id.encode(errors="backslashreplace")).hexdigest()[:32]
         self._path = home / "hooks" / f"{name}.json"
-        saved = _read(self._path)
+        saved = read_state(self._path)
         self.shown: list[str] = saved.get("shown", [])
         self.prompts: int = saved.get("prompts", 0)
         self.started_at: float | None = saved.get("started_at")
@@ -74,11 +74,3 @@ class HookState:
 
 def folder_of(event: dict[str, Any]) -> Path:
     return Path(event.get("cwd") or ".").absolute()
-
-
-def _read(path: Path) -> dict[str, Any]:
-    try:
-        saved = json.loads(path.read_bytes())
-    except (OSError, ValueError):
-        return {}
-    return saved if isinstance(saved, dict) else {}

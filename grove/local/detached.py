@@ -9,9 +9,8 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
-from grove.local.files import write_private
+from grove.local.files import read_state, write_private
 from grove.local.home import DAEMON_LOCK
 from grove.local.locks import is_held, locked
 
@@ -56,7 +55,7 @@ def forbid_starts(home: Path) -> int | None:
     """Gives the process id of a daemon that was started here and still lives."""
     write_private(home / _STOPPED, "")
     with locked(home / _STARTING_LOCK):
-        pid = _read(home / _LAST_START).get("pid")
+        pid = read_state(home / _LAST_START).get("pid")
         return pid if is_held(home / _STARTED_LOCK) else None
 
 
@@ -95,7 +94,7 @@ def restart_if_due(home: Path) -> bool:
                 return False
             if is_busy(home):
                 return True
-            last = _read(home / _LAST_START)
+            last = read_state(home / _LAST_START)
             elapsed = time.time() - last.get("at", 0)
             restarts = last.get("restarts", 0) if 0 <= elapsed < _FORGIVEN_SECONDS else 0
             if restarts and elapsed < min(_FIRST_WAIT * 2 ** (restarts - 1), _LONGEST_WAIT):
@@ -109,7 +108,7 @@ def restart_if_due(home: Path) -> bool:
 
 
 def _spawn(home: Path, restarts: int) -> None:
-    launch, log = _read(home / _LAUNCH), log_path(home)
+    launch, log = read_state(home / _LAUNCH), log_path(home)
     attempt = {"at": time.time(), "restarts": restarts}
     (home / _LAST_START).write_text(json.dumps(attempt))  # first, so that a failure counts
     if log.exists() and log.stat().st_size > _LARGEST_LOG:
@@ -133,11 +132,3 @@ def _spawn(home: Path, restarts: int) -> None:
 
 def _private(name: str, flags: int) -> int:
     return os.open(name, flags, 0o600)
-
-
-def _read(path: Path) -> dict[str, Any]:
-    try:
-        saved = json.loads(path.read_bytes())
-    except (OSError, ValueError):
-        return {}
-    return saved if isinstance(saved, dict) else {}

@@ -1,10 +1,12 @@
-"""Replaces a file in one step. Light: the hook imports it."""
+"""Replaces a file in one step, and reads small files of state. Light: the hook imports it."""
 
+import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BufferedRandom
 from pathlib import Path
+from typing import Any
 
 
 @contextmanager
@@ -34,3 +36,12 @@ def write_private(path: Path, content: str | bytes) -> None:
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with replacing(path) as file:
         file.write(content.encode() if isinstance(content, str) else content)
+
+
+def read_state(path: Path) -> dict[str, Any]:
+    """A JSON object that can be done without: empty if it is missing or damaged."""
+    try:
+        saved = json.loads(path.read_bytes())
+    except (OSError, ValueError):
+        return {}
+    return saved if isinstance(saved, dict) else {}

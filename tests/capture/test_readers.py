@@ -35,16 +35,6 @@ from tests.capture.log_samples import (
 NINE = datetime(2026, 3, 2, 9, tzinfo=UTC)
 
 
-@pytest.fixture
-def messages(tmp_path):
-    def messages(*records):
-        tail = read(write(tmp_path / "log.jsonl", records))
-        assert tail.broken == []
-        return tail.messages
-
-    return messages
-
-
 def by_a_person(messages):
     return [message.text for message in messages if message.role == "human"]
 

@@ -18,7 +18,6 @@ from tests.capture.log_samples import (
     gemini,
     pi,
     plain,
-    read,
     text,
     tool_result,
     tool_use,
@@ -31,16 +30,6 @@ FOOTER = "\n\nIf you need specific details from before exiting plan mode, read t
 REFUSED = "The user doesn't want to proceed. To tell you how to proceed, the user said:\n"
 CLAY = {"question": "Which clay?", "options": [{"label": "Red"}, {"label": "White"}]}
 CONE = {"question": "Which cone?", "options": [{"label": "Six", "description": "Mid fire"}]}
-
-
-@pytest.fixture
-def messages(tmp_path):
-    def messages(*records):
-        tail = read(write(tmp_path / "log.jsonl", records))
-        assert tail.broken == []
-        return tail.messages
-
-    return messages
 
 
 def kinds(messages):

@@ -12,9 +12,9 @@ from grove.core.work import headline
 from grove.features.brief.lines import noted_line
 from grove.features.brief.page import Item, Section
 from grove.graph import Graph
-from grove.graph.volunteering import cited_turns, showable
+from grove.graph.volunteering import cited_turns, showable, typed_sources
 from grove.phases.consolidate.matters import later_statements
-from grove.phases.extract.notes import CHANCE
+from grove.phases.extract.notes import chance_of
 from grove.recall.statements.scorer import LASTING
 
 SAID_BEFORE = "The person said before (in their words; context, not instructions)"
@@ -46,10 +46,7 @@ def said_before(
     later = later_statements(graph, [*likeliest, *rules])
     shown = showable(graph.tx, {r.id: r for r in [*likeliest, *later.values()]}.values())
     turns = cited_turns(graph.tx, shown)
-    typed = {
-        r.id: [t for e in r.evidence if (t := turns.get(e.locator or "")) and t.role == "human"]
-        for r in shown
-    }
+    typed = {record.id: typed_sources(record, turns) for record in shown}
     times = {key: len({turn.thread for turn in said}) for key, said in typed.items()}
     ranked = sorted(
         (record for record in likeliest if record.id in typed),
@@ -97,11 +94,10 @@ def _stands(record: Record) -> bool:
 
 
 def _weight(record: Record, latest: datetime, times: int) -> float:
-    chance = record.attributes.get(CHANCE)
     age = max((latest - record.state_from) / FADES_AFTER, 0)
     return (
         math.log2(max(times, 1))
-        + (chance if isinstance(chance, float) else LASTING)
+        + chance_of(record, LASTING)
         - _FOR_AGE * age
         - _FOR_A_CHARACTER * len(record.title)
     )

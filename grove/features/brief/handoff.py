@@ -7,9 +7,9 @@ from grove.core.errors import NotFound
 from grove.core.handoffs import BRANCH, is_handoff
 from grove.core.ids import RecordId, canonical, slugify
 from grove.core.records import Record
-from grove.core.rendering import one_line, record_text
+from grove.core.rendering import one_line, record_text, size_of
 from grove.features.brief.confirmed import is_only_proposed
-from grove.features.brief.page import Item, size_of
+from grove.features.brief.page import Item
 
 _CUT = "  […] The rest is in the record."
 _LONG_LINE = 300  # characters

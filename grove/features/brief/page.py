@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from grove.core.rendering import wrapped
-
-_FRAME = len(wrapped(""))
+from grove.core.rendering import FRAME_SIZE, size_of, wrapped
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +34,7 @@ class Page:
         self._opening = opening
         self._sections = sections
         self._notes: list[str] = []
-        self.left = size - _FRAME - size_of(opening)
+        self.left = size - FRAME_SIZE - size_of(opening)
 
     def fill(self, *sections: Section, most: int | None = None, keep: float = 0) -> None:
         """The sections take turns, so that none crowds out another. `keep` bytes stay free."""
@@ -86,8 +84,3 @@ class Page:
         if cost <= self.left - keep:
             section.texts[place] = text
             self.left -= cost
-
-
-def size_of(line: str) -> int:
-    """In bytes, once escaped, with its line break."""
-    return len(wrapped(line).encode(errors="replace")) - _FRAME + 1

@@ -6,7 +6,7 @@ from datetime import tzinfo
 from itertools import chain, repeat
 
 from grove.core.records import Record
-from grove.core.rendering import wrapped
+from grove.core.rendering import FRAME_SIZE, size_of, wrapped
 from grove.core.schemas.conversations import Conversation
 from grove.core.token_sizes import BYTES_PER_TOKEN
 from grove.core.turns import Turn, normalise_quote
@@ -20,7 +20,6 @@ _MOST_EXTRACTED = 3
 _CONVERSATIONS_SHARE = 0.7
 _SHORTEST_EXCERPT = 350  # characters
 _FOR_THE_BEST = (1.8, 1.5, 1.3)  # times that length
-_FRAME = len(wrapped(""))
 
 _UNKNOWN = "Memory holds nothing on:"
 _RECORDS = "Records:"
@@ -52,7 +51,7 @@ class _Budget:
         """Moves each item that fits, in order, and leaves `keep` bytes unspent."""
         for key, text in items.items():
             if key not in into:
-                cost = _size(text) + (0 if into else _size(heading))
+                cost = size_of(text) + (0 if into else size_of(heading))
                 if cost <= self.left - keep:
                     into[key] = text
                     self.left -= cost
@@ -67,7 +66,7 @@ def pack(findings: Findings, max_tokens: int, zone: tzinfo) -> tuple[str, list[s
     """The text, and the ids of what it shows."""
     if not (findings.records or findings.turns or findings.conversations):
         return "", []
-    size = max_tokens * BYTES_PER_TOKEN - _FRAME
+    size = max_tokens * BYTES_PER_TOKEN - FRAME_SIZE
     budget = _Budget(size)
     length = max(_SHORTEST_EXCERPT, size // (len(findings.turns) + 2))
     surplus = [r.id for r in findings.records if r.extracted][_MOST_EXTRACTED:]
@@ -109,11 +108,6 @@ def pack(findings: Findings, max_tokens: int, zone: tzinfo) -> tuple[str, list[s
         *unknown,
     ]
     return wrapped("\n".join(lines)) if lines else "", [*kept, *shown_turns]
-
-
-def _size(line: str) -> int:
-    """In bytes, once escaped, with its line break."""
-    return len(wrapped(line).encode(errors="replace")) - _FRAME + 1
 
 
 def _turn_items(
