@@ -1,6 +1,7 @@
-"""Writes the fixtures of the present formats: python -m tests.features.backup.make_fixtures
+"""Writes the missing fixtures of the present formats: python -m tests.features.backup.make_fixtures
 
-Run it when a format gets a new number. The fixtures of released formats are never written again.
+Run it when a format gets a new number. A fixture that exists may be a release's, so it is left.
+To write an unreleased one again, delete it first.
 """
 
 import tempfile
@@ -14,15 +15,19 @@ from tests.support import isolation
 from tests.support.grove import Clock, Grove
 
 
-def main():
-    isolation.install()
+def write_missing(folder):
+    """Returns the names of those that it wrote."""
     with tempfile.TemporaryDirectory() as home:
         with Grove(Clock(), home=home, timezone="UTC", capture={"host": "example"}) as grove:
             tell(grove)
-            (FIXTURES / f"export-{VERSION}.jsonl").write_bytes(exported(grove))
-        text = sqlite_dump(Path(home) / "grove.db")
-        (FIXTURES / f"sqlite-{len(MIGRATIONS)}.sql").write_text(text, "utf-8", newline="\n")
+            fixtures = {f"export-{VERSION}.jsonl": exported(grove)}
+        fixtures[f"sqlite-{len(MIGRATIONS)}.sql"] = sqlite_dump(Path(home) / "grove.db").encode()
+    missing = [name for name in fixtures if not (folder / name).exists()]
+    for name in missing:
+        (folder / name).write_bytes(fixtures[name])
+    return missing
 
 
 if __name__ == "__main__":
-    main()
+    isolation.install()
+    print("Wrote", ", ".join(write_missing(FIXTURES)) or "nothing: they all exist")
