@@ -6,12 +6,14 @@ from datetime import datetime
 from grove.core.ids import RecordId, is_link
 from grove.core.records import Record
 from grove.core.revisions import Revision
+from grove.core.terms import index_terms
 from grove.core.turns import Role, Turn
 from grove.graph.turns import sees_turn
 from grove.graph.view import Graph
 from grove.store.projections import Name
 
 _HITS_A_RECORD = 10
+_TERMS_IN_A_PHRASE = 24
 
 
 def named(graph: Graph, names: Collection[str]) -> list[Name]:
@@ -48,6 +50,13 @@ def turns_with(
     """The turns with any of the terms, or with `every` one, best first."""
     hits = graph.tx.search.turns(terms, graph.caller, limit, every=every, role=role)
     return list(turns_by_seq(graph, [seq for seq, _ in hits]).values())
+
+
+def first_turns_saying(graph: Graph, text: str, limit: int, role: Role | None = None) -> list[Turn]:
+    """The earliest turns that hold the opening words of the text, in its order."""
+    terms = index_terms(text).split()[:_TERMS_IN_A_PHRASE]
+    seqs = graph.tx.turns.first_with_phrase(graph.caller, terms, limit, role) if terms else []
+    return list(turns_by_seq(graph, seqs).values())
 
 
 def turns_by_seq(graph: Graph, seqs: Collection[int]) -> dict[int, Turn]:

@@ -73,6 +73,20 @@ class Turns:
             yield from page
             after = page[-1].seq
 
+    def first_with_phrase(
+        self, caller: Caller, terms: Sequence[str], limit: int, role: Role | None
+    ) -> list[int]:
+        """The seqs of the earliest turns that are indexed under these terms, in a row."""
+        rows = self._session.run(
+            "first_turns_with_phrase",
+            match=f'terms:"{" ".join(terms)}"',
+            projects=caller.project_list,
+            audiences=caller.audiences,
+            role=role,
+            limit=limit,
+        )
+        return [row["seq"] for row in rows]
+
     def after(self, thread: str, seq: int, limit: int) -> list[Turn]:
         return self._load("thread_turns_after", thread=thread, seq=seq, limit=limit)
 

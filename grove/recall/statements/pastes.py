@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from grove.core.terms import query_terms
 from grove.core.turns import Turn, normalise_quote
 from grove.graph import Graph
-from grove.graph.lookups import turns_with
+from grove.graph.lookups import first_turns_saying
 from grove.recall.text.sentences import Sentence, statements_in
 
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?:])\s+|\n+")
 _FEWEST_TERMS = 4  # anybody may type a shorter sentence by chance
-_TERMS_SEARCHED = 12
 _SOURCES_READ = 8
+_PROMPTS_READ = 50
 _SHORTEST_TEMPLATE = 160  # characters
 
 
@@ -31,10 +31,8 @@ def is_canned(graph: Graph, turn: Turn) -> bool:
         return False
     said = normalise_quote(turn.text)
     return any(
-        other.role == "human"
-        and other.thread != turn.thread
-        and normalise_quote(other.text) == said
-        for other in _holding(graph, turn.text)
+        other.thread != turn.thread and normalise_quote(other.text) == said
+        for other in first_turns_saying(graph, turn.text, _PROMPTS_READ, "human")
     )
 
 
@@ -49,8 +47,7 @@ def without_tool_output(graph: Graph, reply: str) -> str:
 def _tool_behind(graph: Graph, sentence: str) -> Turn | None:
     if len(query_terms(sentence)) < _FEWEST_TERMS:
         return None
-    sources = [turn for turn in _holding(graph, sentence) if turn.holds(sentence)]
-    first = min(sources, key=lambda source: (source.at, source.seq), default=None)
+    first = _first_source(graph, sentence)
     # An agent's own command, such as a commit, holds words that its reply then repeats.
     is_output = first and first.role == "tool" and sentence not in first.detail.command
     return first if is_output else None
@@ -59,22 +56,19 @@ def _tool_behind(graph: Graph, sentence: str) -> Turn | None:
 def _was_copied(graph: Graph, turn: Turn, sentence: str) -> bool:
     if len(query_terms(sentence)) < _FEWEST_TERMS:
         return False
-    sources = [
-        other
-        for other in _holding(graph, sentence)
-        if (other.at, other.seq) < (turn.at, turn.seq) and other.holds(sentence)
-    ]
     # If a person said it first, then the file or the agent copied it from them.
-    first = min(sources, key=lambda source: (source.at, source.seq), default=turn)
+    first = _first_source(graph, sentence)
+    if first is None or (first.at, first.seq) >= (turn.at, turn.seq):
+        return False
     if first.role == "agent":  # to repeat a short suggestion is to adopt it
         return len(query_terms(sentence)) >= 2 * _FEWEST_TERMS
-    return first.role == "tool" or not (first is turn or _typed(first, sentence))
+    return first.role == "tool" or not _typed(first, sentence)
+
+
+def _first_source(graph: Graph, sentence: str) -> Turn | None:
+    found = first_turns_saying(graph, sentence, _SOURCES_READ)
+    return next((turn for turn in found if turn.holds(sentence)), None)
 
 
 def _typed(turn: Turn, sentence: str) -> bool:
     return any(sentence in each.text for each in statements_in(turn))
-
-
-def _holding(graph: Graph, text: str) -> list[Turn]:
-    terms = sorted(query_terms(text), key=len, reverse=True)[:_TERMS_SEARCHED]
-    return turns_with(graph, terms, _SOURCES_READ, every=True)

@@ -46,6 +46,13 @@ RETURN t.seq AS seq, t.id AS id, t.project AS project, t.conversation AS convers
     t.at AS at, t.recorded_at AS recorded_at, t.path AS path, t.line AS line, t.locator AS locator,
     t.detail AS detail;
 
+// name: first_turns_with_phrase
+CALL db.index.fulltext.queryNodes('grove_turn_terms', $match) YIELD node AS t
+WHERE ($projects IS NULL OR t.project IN $projects)
+    AND ($audiences IS NULL OR t.audience IN $audiences)
+    AND ($role IS NULL OR t.role = $role)
+RETURN t.seq AS seq ORDER BY t.at, t.seq LIMIT $limit;
+
 // name: thread_turns_after
 MATCH (t:GroveTurn {thread: $thread}) USING INDEX t:GroveTurn(thread, seq) WHERE t.seq > $seq
 WITH t ORDER BY t.seq LIMIT $limit

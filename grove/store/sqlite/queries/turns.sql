@@ -39,6 +39,15 @@ WHERE seq > :after
     AND (:role IS NULL OR role = :role)
 ORDER BY seq LIMIT :limit;
 
+-- name: first_turns_with_phrase
+-- Unranked: a score would read the whole list of each term.
+SELECT seq FROM turn_terms CROSS JOIN turns ON seq = turn_terms.rowid
+WHERE turn_terms MATCH :match
+    AND (:projects IS NULL OR project IN (SELECT value FROM json_each(:projects)))
+    AND (:audiences IS NULL OR audience IN (SELECT value FROM json_each(:audiences)))
+    AND (:role IS NULL OR role = :role)
+ORDER BY at, seq LIMIT :limit;
+
 -- name: thread_turns_after
 SELECT * FROM turns WHERE thread = :thread AND seq > :seq ORDER BY seq LIMIT :limit;
 
