@@ -3,7 +3,9 @@
 import os
 import posixpath
 import re
+from contextlib import suppress
 from functools import lru_cache
+from pathlib import Path
 
 from grove.capture.readers.tools import Call, command_of
 from grove.capture.readers.values import as_object, as_text
@@ -72,20 +74,32 @@ def within_repository(path: str, first_folder: str, folder: str) -> str | None:
 
 def _worktree_of(path: str, root: str, folder: str) -> str | None:
     """The root of the other checkout of this repository that holds `path`."""
+    on_disk = _checkout_of(posixpath.dirname(path))
+    if on_disk and on_disk != root and _shared_git(on_disk) == _shared_git(root):
+        return on_disk
     own = _WORKTREE.match(root)
     main = re.sub(r"(?:/\.claude/|/\.|[._-]+)worktrees/.*", "", own[0]) if own else root
     if not path.startswith((f"{main}/", f"{main}.", f"{main}-", f"{main}_")):
         return None
-    if on_disk := _checkout_of(posixpath.dirname(path)):
-        is_linked = os.path.isfile(f"{on_disk}/.git")  # noqa: PTH113
-        if is_linked:
-            return on_disk
+    if on_disk and os.path.isfile(f"{on_disk}/.git"):  # noqa: PTH113
+        return on_disk
     if worktree := _WORKTREE.match(path):
         return worktree[0]
     if path.startswith(f"{main}/"):
         return main
     sibling = main + path[len(main) :].partition("/")[0]
     return sibling if f"{folder}/".startswith(f"{sibling}/") else None
+
+
+def _shared_git(checkout: str) -> str:
+    """The folder that a repository's worktrees have in common, wherever they are."""
+    git = f"{checkout}/.git"
+    with suppress(OSError, ValueError):
+        if Path(git).is_file():
+            pointer = Path(git).read_text(encoding="utf-8").removeprefix("gitdir:").strip()
+            git = posixpath.join(checkout, pointer).rpartition("/worktrees/")[0] or git
+        return os.path.realpath(git)
+    return git
 
 
 def _below(root: str, path: str) -> str | None:

@@ -6,13 +6,14 @@ from functools import cached_property
 
 from grove.capture.readers import claude_text
 from grove.capture.readers.base import Reader, identifier, part_id
+from grove.capture.readers.claude_progress import echoed_line, has_its_own_log, leaves_a_mark
 from grove.capture.readers.claude_queue import Delivery, MessageQueue
 from grove.capture.readers.claude_tasks import TaskList
 from grove.capture.readers.identity import digest
 from grove.capture.readers.prompts import is_canned, split_prompt
 from grove.capture.readers.questions import answers_to, asks_a_person, questions_in
 from grove.capture.readers.shell import pull_request_urls
-from grove.capture.readers.tools import UNKNOWN_CALL, Call, Result, calls_grove
+from grove.capture.readers.tools import UNKNOWN_CALL, Call, Result, call_key, calls_grove
 from grove.capture.readers.values import (
     Json,
     as_list,
@@ -77,8 +78,12 @@ class ClaudeCodeReader(Reader):
             self.report_title(record.get("summary"))
         elif kind in _NOTES:
             self._read_note(record, kind)
+        elif kind == "progress" and (line := echoed_line(record)):
+            self._read_echo(line)
 
     def calls_in(self, record: Json) -> Iterable[Call]:
+        if record.get("type") == "progress":
+            record = echoed_line(record)
         content = _content(record)
         if record.get("type") == "user":
             return [Call(_SHELL_ESCAPE, "shell", inside(text_of(content), "bash-input"))]
@@ -128,6 +133,23 @@ class ClaudeCodeReader(Reader):
             self._read_pull_request(as_text(record.get("prUrl")))
         else:
             self.report_title(record.get(_TITLE_FIELDS[kind]))
+
+    def _read_echo(self, line: Json) -> None:
+        if line.get("type") == "assistant":
+            calls = list(filter(leaves_a_mark, self.calls_in(line)))
+            if calls and not has_its_own_log(line, self.path):
+                self.await_results(calls)
+            return
+        for block in as_objects(_content(line)):
+            if call_key(as_name(block.get("tool_use_id"))) in self._places:
+                self._read_echoed_result(line, block)
+
+    def _read_echoed_result(self, line: Json, block: Json) -> None:
+        """It is a turn of the subagent's conversation, and the next lines are the parent's."""
+        parent = self.state.get("conversation")
+        self._locate(line)
+        self._read_result(line, block)
+        self.state["conversation"] = parent
 
     def _read_early_notes(self) -> None:
         current = self._record

@@ -12,6 +12,7 @@ from grove.core.turn_details import NO_DETAIL
 from grove.core.work_keys import file_key
 from grove.server.mcp import arguments
 from grove.server.mcp.toolbox import Toolbox
+from tests.capture.log_samples import claude, write
 from tests.features.backup.story import exported, restore
 from tests.features.blame.workshop import RETRY, Workshop, call, edits, refused, runs, writes
 from tests.support.grove import link, put
@@ -163,6 +164,54 @@ def test_a_subagents_edit_leads_to_the_request_in_its_parent(shop):
     [origin] = shop.blame("src/retry.py", 3)["origins"]
 
     assert (origin["conversation"], origin["request"]) == ("first", ASKED)
+
+
+def echoed(step):
+    """A subagent's call, as the `progress` lines of its parent's log."""
+    lines = []
+    for number, (kind, content) in enumerate(step):
+        data = {"type": "agent_progress", "agentId": "a1"}
+        data["message"] = {"type": kind, "uuid": f"e{number}", "message": {"content": content}}
+        lines.append(claude(f"p{number}", "progress", None, data=data))
+    return lines
+
+
+@pytest.mark.parametrize("in_two_readings", [False, True])
+def test_a_subagents_edit_is_known_from_its_parents_log_alone(shop, in_two_readings):
+    shop.save("src/retry.py", RETRY)
+    title = {"type": "ai-title", "aiTitle": "Retries"}
+    steps = [*echoed(call("Read", file_path="a.py")), *echoed(writes("src/retry.py", RETRY))]
+    lines = [claude("u", "user", ASKED), *steps, title]
+    for end in (-2, None) if in_two_readings else (None,):
+        log = write(shop.logs / "s1.jsonl", lines[:end])
+        shop.grove.call("POST", "/v1/ingest", path=str(log))
+
+    [origin] = shop.blame("src/retry.py", 3)["origins"]
+
+    assert (origin["conversation"], origin["request"], origin["match"]) == ("s1", ASKED, "text")
+    turns = shop.grove.call("GET", "/v1/turns")["turns"]
+    assert [turn["conversation"] for turn in turns] == ["s1", "s1:agent-a1", "s1"]
+
+
+def test_a_subagent_that_has_a_log_is_read_from_that_alone(shop):
+    write(shop.logs / "s1/subagents/agent-a1.jsonl", [])
+    lines = [claude("u", "user", ASKED), *echoed(writes("src/retry.py", RETRY))]
+
+    step = shop.grove.call("POST", "/v1/ingest", path=str(write(shop.logs / "s1.jsonl", lines)))
+
+    assert step["turns"] == 1
+
+
+@pytest.mark.parametrize(("command", "writers"), [("worktree add", ["first"]), ("init", [])])
+def test_an_edit_counts_in_a_worktree_of_any_name_and_in_no_other_repository(
+    shop, command, writers
+):
+    shop.save("src/retry.py", RETRY)
+    shop.commit("Retry")
+    shop.git(*command.split(), "../hotfix")
+    shop.converse("first", ASKED, writes(str(shop.root.parent / "hotfix/src/retry.py"), RETRY))
+
+    assert shop.writers("src/retry.py", 3) == writers
 
 
 def test_a_file_has_its_history_newest_first_and_its_rules(written):
