@@ -1,10 +1,11 @@
 """The hook's way to the daemon. It never opens the store, which would take too long."""
 
-import http.client
 import json
+import re
+import socket
 from contextlib import closing
 from typing import Any
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import SplitResult, urlencode, urlsplit
 
 from grove.hook.config import Config
 from grove.hook.trouble import DaemonDown, HookError, clear_trouble
@@ -13,6 +14,8 @@ from grove.local.home import running_daemon, saved_token
 OPEN, CLOSE = "<grove-memory>\n", "\n</grove-memory>"
 _MOST_CHARACTERS = 10_000
 _MOST_BYTES = 20_000_000
+_LONGEST_HEADER = 65_536
+_STATUS_LINE = re.compile(rb"HTTP/1\.\d (\d{3})")
 
 
 class Daemon:
@@ -41,22 +44,54 @@ class Daemon:
 
     def _request(self, method: str, path: str, data: dict[str, Any]) -> tuple[int, bytes]:
         parts = urlsplit(self._url.rstrip("/"))
-        secure = parts.scheme == "https"
-        kind = http.client.HTTPSConnection if secure else http.client.HTTPConnection
         query = "?" + urlencode(data, errors="replace") if method == "GET" else ""
-        body = None if query else json.dumps(data).encode()
+        body = b"" if query else json.dumps(data).encode()
+        is_near = parts.scheme == "http" and parts.hostname in ("127.0.0.1", "::1", "localhost")
+        exchange = _plain_exchange if is_near else _full_exchange
         try:
-            with closing(kind(parts.hostname or "", parts.port)) as connection:
-                headers = {"Authorization": f"Bearer {self._token or ''}"}
-                connection.request(method, parts.path + path + query, body, headers)
-                response = connection.getresponse()
-                return response.status, response.read(_MOST_BYTES)
-        except (OSError, http.client.HTTPException) as error:
+            return exchange(parts, method, parts.path + path + query, self._token or "", body)
+        except OSError as error:
             cause = type(error).__name__
             is_down = self._is_local and isinstance(error, ConnectionRefusedError)
             raise (DaemonDown if is_down else HookError)(
                 f"the daemon was out of reach ({cause}). Check `grove status`."
             ) from None
+
+
+def _plain_exchange(
+    daemon: SplitResult, method: str, target: str, token: str, body: bytes
+) -> tuple[int, bytes]:
+    """With a daemon on this machine. Importing `http.client` is a fifth of a hook's cost."""
+    head = (
+        f"{method} {target} HTTP/1.0\r\nHost: {daemon.netloc}\r\n"
+        f"Authorization: Bearer {token}\r\nContent-Length: {len(body)}\r\n\r\n"
+    )
+    with socket.create_connection((daemon.hostname, daemon.port or 80)) as connection:
+        connection.sendall(head.encode() + body)
+        with connection.makefile("rb") as stream:
+            if not (status := _STATUS_LINE.match(stream.readline(_LONGEST_HEADER))):
+                raise ConnectionError("the answer is not HTTP")
+            length = _MOST_BYTES
+            while header := stream.readline(_LONGEST_HEADER).strip():
+                if header.lower().startswith(b"content-length:"):
+                    length = min(int(header.partition(b":")[2]), _MOST_BYTES)
+            return int(status[1]), stream.read(length)
+
+
+def _full_exchange(
+    daemon: SplitResult, method: str, target: str, token: str, body: bytes
+) -> tuple[int, bytes]:
+    """With a daemon elsewhere, which may be behind TLS or a proxy."""
+    import http.client
+
+    kind = http.client.HTTPSConnection if daemon.scheme == "https" else http.client.HTTPConnection
+    try:
+        with closing(kind(daemon.hostname or "", daemon.port)) as connection:
+            connection.request(method, target, body or None, {"Authorization": f"Bearer {token}"})
+            response = connection.getresponse()
+            return response.status, response.read(_MOST_BYTES)
+    except http.client.HTTPException as error:
+        raise ConnectionError("the answer is not HTTP") from error
 
 
 def _code_of(problem: bytes) -> object:

@@ -285,6 +285,28 @@ def test_an_input_that_never_ends_does_not_hold_the_hook(processes):
         assert hook.wait(timeout=30) == 0
 
 
+def test_the_hook_asks_its_own_daemon_without_loading_the_http_library(served, atlas):
+    served.direct(put("task:refunds", title="Refunds"))
+    given = json.dumps(event("SessionStart"))
+    command = [sys.executable, "-X", "importtime", "-m", "grove", "hook"]
+
+    def briefed():
+        done = subprocess.run(command, input=given, capture_output=True, text=True, check=True)
+        assert "http.client" not in done.stderr
+        return "grove-memory" in done.stdout
+
+    until(briefed)
+
+
+def test_a_daemon_under_another_address_is_asked_too(served, atlas, monkeypatch):
+    served.direct(put("task:refunds", title="Refunds"))
+    monkeypatch.setenv(
+        "GROVE_URL", os.environ["GROVE_URL"].replace("127.0.0.1", "[::ffff:127.0.0.1]")
+    )
+
+    assert "Refunds" in context("SessionStart")
+
+
 def test_the_hook_loads_only_the_standard_library():
     script = (
         "import sys; before = set(sys.modules)\n"
