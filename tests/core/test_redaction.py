@@ -83,6 +83,9 @@ IN_COMMANDS = [
     "sshpass -p {} ssh -p 2222 ann@db",
     "docker login -u ann -p {} registry.example",
     "az login --service-principal -u app -p {} --tenant t",
+    "vault login {}",
+    "vault login -no-print -address=https://vault:8200 {}",
+    "vault login token={}",
     "mongosh -u ann -p {}",
     "cypher-shell -u neo4j -p '{}'",
     'sqlcmd -S db -U sa -P "{}"',
@@ -158,6 +161,8 @@ LABELLED += [
     ("mysql -uroot -p{}", "swordfish"),
 ]
 ORDINARY = [
+    "the vault login fails after an hour",
+    "vault login -method=userpass username=ann2",
     "mysql -u root -p shop && mkdir -p out && docker run -p 8080:80 -P web",
     "mysql -h db -P3306 -p$DB_PASSWORD; ssh -p 22 db; docker run --name mongo -p 27017:27017 mongo",
     "- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef:\n      key: password",

@@ -28,6 +28,8 @@ POSITIONS = {
     "7z": [_flag(r"7z[ar]? [axet]", "-p")],
     "sshpass": [rf"sshpass -p ?{_VALUE}"],
     " login ": [_flag(rf" login(?:{_AFTER_A_CLIENT})", "-p ")],
+    # In prose, "the vault login fails" has a plain word there.
+    "vault login ": [rf"vault login (?:-\S{{1,200}} ){{0,4}}(?=[^\s=]*\d)(?![\w-]+=){_VALUE}"],
     "mongo": [_flag(r"mongo(?:sh|dump|restore|export|import)?(?= +-| +\S+://)", r"-p (?!\d+:)")],
     "cypher-shell": [_flag("cypher-shell", "-p ")],
     "sqlcmd": [_flag("sqlcmd", "-P ?")],
