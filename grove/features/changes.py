@@ -10,6 +10,7 @@ from grove.core.values import Outcome
 from grove.graph import Graph
 from grove.graph.history import visible_revisions
 from grove.graph.lookups import revisions_since
+from grove.graph.volunteering import without_taken_back
 
 
 def changes(graph: Graph, request: ChangesRequest, zone: tzinfo) -> Changes:
@@ -24,6 +25,7 @@ def changes(graph: Graph, request: ChangesRequest, zone: tzinfo) -> Changes:
         ]
 
     records = graph.records(subject for subject in subjects if not is_link(subject))
+    records = without_taken_back(graph.tx, records)
     added = [key for key, record in records.items() if record.created_at >= since]
     revised = [
         Revised(id=key, title=record.title, revisions=later)

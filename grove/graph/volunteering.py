@@ -11,6 +11,7 @@ from grove.core.logging import log
 from grove.core.off_the_record import asks_for_privacy
 from grove.core.records import Record
 from grove.core.turns import UNTRIED, ConversationState, Turn, thread_key
+from grove.core.values import Standing
 from grove.store import Tx
 from grove.store.failures import close_failure
 
@@ -28,6 +29,13 @@ def showable(tx: Tx, records: Iterable[Record]) -> list[Record]:
     turns = cited_turns(tx, given)
     private = turns.keys() - {turn.id for turn in on_the_record(tx, turns.values())}
     return [r for r in given if not any(item.locator in private for item in r.evidence)]
+
+
+def without_taken_back(tx: Tx, records: Mapping[str, Record]) -> dict[str, Record]:
+    """Leaves out what was extracted from a conversation before it went off the record."""
+    withdrawn = [r for r in records.values() if r.extracted and r.standing is Standing.RETRACTED]
+    hidden = {r.id for r in withdrawn} - {r.id for r in showable(tx, withdrawn)}
+    return {id: record for id, record in records.items() if id not in hidden}
 
 
 def cited_turns(tx: Tx, records: Iterable[Record]) -> dict[str, Turn]:

@@ -14,6 +14,7 @@ from grove.core.values import Standing
 from grove.features.notes.file_names import note_name, note_path
 from grove.features.notes.note import RESERVED, STAMP, as_word, parse, stamp_for
 from grove.graph import Graph
+from grove.graph.volunteering import without_taken_back
 
 
 class _Dumper(yaml.SafeDumper):
@@ -30,7 +31,7 @@ _Dumper.add_representer(str, _Dumper.text)
 
 def note_page(graph: Graph, after: str, limit: int) -> NotePage:
     ids = graph.ids(after=after, limit=limit)
-    records = graph.records(ids)
+    records = without_taken_back(graph.tx, graph.records(ids))
     links = graph.links(records)
     notes = [
         NoteFile(record=id, path=note_path(id), text=render(record, links[id], graph.ontology))

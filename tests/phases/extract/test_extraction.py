@@ -119,6 +119,18 @@ def test_nothing_off_the_record_is_extracted_even_if_that_is_said_later(grove):
     assert extracted(grove) == []
 
 
+@pytest.mark.parametrize("route", ["/v1/changes", "/v1/notes"])
+def test_what_was_withdrawn_as_off_the_record_is_not_listed(grove, route):
+    grove.say(RULE, conversation="late")
+    grove.run("update")
+    assert RULE in str(grove.call("GET", route))
+
+    grove.say("Don't save this.", conversation="late")
+    grove.run("update")
+
+    assert RULE not in str(grove.call("GET", route))
+
+
 def test_forgetting_a_turn_takes_its_record_even_after_it_was_kept(grove):
     [turn] = grove.say(RULE)
     [record] = extracted(grove)
