@@ -6,7 +6,7 @@ journal entries, a few systems draw most of the links, and old tasks and blocker
 
 import random
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime, timedelta
 from itertools import product
 from typing import Any, NamedTuple
@@ -82,7 +82,18 @@ def directives(scale: int = 1, seed: int = 7) -> list[dict[str, Any]]:
 
 
 def history(scale: int = 1, seed: int = 7) -> Iterator[Dated]:
-    return _Generator(scale, seed).history()
+    names = PROJECTS.split()
+    projects = [
+        names[n % len(names)] + (f"-{n // len(names) + 1}" if n >= len(names) else "")
+        for n in range(8 + 4 * scale)
+    ]
+    shares = {project: 1 / (rank + 3) for rank, project in enumerate(projects)}
+    return history_of(RECORDS * scale, shares, seed)
+
+
+def history_of(records: int, shares: Mapping[str, float], seed: int = 7) -> Iterator[Dated]:
+    """`shares` names the projects, each with its weight."""
+    return _Generator(records, shares, seed).history()
 
 
 def fill(settings: Settings, scale: int = 1, seed: int = 7) -> None:
@@ -95,14 +106,11 @@ def fill(settings: Settings, scale: int = 1, seed: int = 7) -> None:
 
 
 class _Generator:
-    def __init__(self, scale: int, seed: int) -> None:
+    def __init__(self, records: int, shares: Mapping[str, float], seed: int) -> None:
         self._random = random.Random(seed)
-        self._records, self._links = RECORDS * scale, LINKS * scale
-        names = PROJECTS.split()
-        self._projects = [
-            names[n % len(names)] + (f"-{n // len(names) + 1}" if n >= len(names) else "")
-            for n in range(8 + 4 * scale)
-        ]
+        self._records, self._links = records, LINKS * records // RECORDS
+        self._projects, self._weights = list(shares), list(shares.values())
+        scale = max(records // RECORDS, len(shares) // 20)
         self._firms = self._names(FIRMS, TRADES, 3 + scale)
         self._people = self._names(GIVEN, FAMILY, 20 + 20 * scale)
         self._made: dict[tuple[str, str], list[str]] = defaultdict(list)
@@ -112,9 +120,8 @@ class _Generator:
 
     def history(self) -> Iterator[Dated]:
         yield Dated(timedelta(days=DAYS), {"changes": list(self._cast())})
-        weights = [1 / (rank + 3) for rank in range(len(self._projects))]
         while self._count < self._records:
-            [project] = self._random.choices(self._projects, weights)
+            [project] = self._random.choices(self._projects, self._weights)
             changes = list(self._sitting(project))
             age = timedelta(days=DAYS) * (1 - self._count / self._records)
             yield Dated(age, {"project": project, "author": "generator", "changes": changes})
