@@ -14,7 +14,14 @@ from grove.core.projects import slug_for
 from grove.core.settings import CaptureSettings
 from grove.core.values import digest
 from grove.local.files import write_private
-from grove.local.places import FOLDER_SCHEME, Place, local_folder, place_named, place_of
+from grove.local.places import (
+    FOLDER_SCHEME,
+    Place,
+    is_repository,
+    local_folder,
+    place_named,
+    place_of,
+)
 
 _WILDCARD = re.compile(r"[*?\[]")
 _PATHS_IGNORE_CASE = sys.platform in ("darwin", "win32")
@@ -68,7 +75,11 @@ class IgnoreRules:
             rule = self._rule_for_place(place if checkout else place._replace(name=""))
         if rule is None:
             return self._recalls(path)
-        self._remember(checkout or path, rule)
+        # What lies below a plain folder, such as a home, is other projects.
+        if checkout and is_repository(path):
+            self._remember(checkout, rule)
+        else:
+            self._remember(path, rule, alone=True)
         return True
 
     def _rule_for_path(self, path: str) -> str | None:
@@ -86,10 +97,10 @@ class IgnoreRules:
         folder = place.folder and local_folder(place.folder, self._host)
         return self._rule_for_path(str(folder)) if folder else None
 
-    def _remember(self, folder: Path, rule: str) -> None:
+    def _remember(self, folder: Path, rule: str, *, alone: bool = False) -> None:
         if not os.path.isdir(folder):  # noqa: PTH112  (Path.is_dir raises without permission)
             return
-        for spelt in _spellings(str(folder)):
+        for spelt in _keys(folder, alone=alone):
             if self._answer_for(spelt) != digest(rule):
                 write_private(self._answers / digest(spelt), digest(rule))
 
@@ -100,7 +111,10 @@ class IgnoreRules:
         for above in (folder, *folder.parents):
             if os.path.exists(above / ".git"):  # noqa: PTH110
                 return False
-            if any(self._answer_for(spelt) in self._hashes for spelt in _spellings(str(above))):
+            keys = _keys(above, alone=False)
+            if above == folder:
+                keys |= _keys(folder, alone=True)
+            if any(self._answer_for(key) in self._hashes for key in keys):
                 return True
         return False
 
@@ -120,6 +134,11 @@ def ignored_notice(slug: str) -> str:
 def _checkout_of(folder: Path) -> Path | None:
     above = (folder, *folder.parents) if folder.is_absolute() else ()
     return next((root for root in above if os.path.exists(root / ".git")), None)  # noqa: PTH110
+
+
+def _keys(folder: Path, *, alone: bool) -> set[str]:
+    """Under which an answer is kept: for the folder alone, or for all below it too."""
+    return {f"{spelt}/." if alone else spelt for spelt in _spellings(str(folder))}
 
 
 def _patterns(rule: str) -> set[str]:

@@ -121,3 +121,18 @@ def test_an_ignored_projects_write_is_not_spooled(monkeypatch, tmp_path):
             {"project": REMOTE, "changes": [put("task:a", title="Salaries")]}
         )
     assert not (tmp_path / "home" / "spool").exists()
+
+
+def test_ignoring_the_project_of_a_plain_folder_leaves_the_projects_below_it(
+    open_sqlite, tmp_path, logs
+):
+    above = tmp_path / "src"
+    (above / "notes").mkdir(parents=True)
+    settings = {"watch": [logs], "capture": {"ignore_projects": [str(above)]}}
+    (logs / "a.jsonl").write_text(session(above, "left out"))
+    assert captured(open_sqlite(**settings)) == []
+
+    for name in ("notes", "gone"):
+        (logs / f"{name}.jsonl").write_text(session(above / name, name, name))
+    (logs / "b.jsonl").write_text(session(above, "left out too", "s2"))
+    assert sorted(captured(open_sqlite(**settings))) == ["gone", "notes"]
