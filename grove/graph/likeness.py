@@ -54,11 +54,12 @@ class Group:
 
     @property
     def head(self) -> Candidate:
-        """The one that is named after the repository, else that with the shortest name."""
+        """The one that is named after the repository, else that with the best name."""
         names = {repository_name(remote) for each in self.candidates for remote in each.remotes}
 
-        def rank(each: Candidate) -> tuple[bool, bool, int, str]:
-            return each.slug not in names, not each.remotes, len(each.slug), each.slug
+        def rank(each: Candidate) -> tuple[object, ...]:
+            own = name_rank(each.slug, each.folders)
+            return each.slug not in names, not each.remotes, own, each.slug
 
         first_name = min(self.candidates, key=rank)
         # `shop-2` is what `shop` came to be called by mistake.
@@ -72,6 +73,13 @@ class Group:
     @property
     def has_a_remote(self) -> bool:
         return any(each.remotes for each in self.candidates)
+
+
+def name_rank(slug: str, folders: Sequence[str]) -> tuple[bool, bool, int]:
+    """Lower is better for a repository: no bare number, no worktree's name, and short."""
+    is_a_number = not any(map(str.isalpha, slug))
+    is_a_worktree = bool(folders) and all(map(_holder, folders))
+    return is_a_number, is_a_worktree, len(slug)
 
 
 def likely_groups(

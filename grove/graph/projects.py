@@ -12,8 +12,10 @@ from grove.core.settings import CaptureSettings
 from grove.core.values import Value, digest
 from grove.graph import merging
 from grove.graph.ignoring import IgnoreRules
+from grove.graph.likeness import name_rank
 from grove.local.places import (
     Place,
+    comparable_path,
     folder_key,
     is_remote,
     local_folder,
@@ -208,7 +210,10 @@ class Projects:
         sides = [self.whole(tx, into), self.whole(tx, slug)]
         remotes = [locator for side in sides for locator in side.locators if is_remote(locator)]
         names = set(map(repository_name, remotes))
-        sides.sort(key=lambda side: (side.slug not in names, not side.has_a_remote))
+        if remotes:
+            sides.sort(key=lambda side: (side.slug not in names, not side.has_a_remote))
+        else:
+            sides.sort(key=_rank_by_folders)
         merging.merge(tx, sides[1].slug, sides[0].slug)
         return True
 
@@ -227,6 +232,12 @@ class Projects:
         base = slug_for(place.name)
         candidates = (base if number == 1 else f"{base}-{number}" for number in count(1))
         return Project(slug=next(slug for slug in candidates if tx.projects.get(slug) is None))
+
+
+def _rank_by_folders(project: Project) -> tuple[object, ...]:
+    folders = [comparable_path(locator).casefold() for locator in project.locators]
+    own = [folder for folder in folders if slug_for(repository_name(folder)) == project.slug]
+    return name_rank(project.slug, own or folders)
 
 
 def _joined(head: str, members: list[Project]) -> Project:

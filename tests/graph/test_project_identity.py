@@ -317,3 +317,16 @@ def test_adding_the_new_remote_by_hand_strands_no_turn(local, tmp_path):
     local.call("POST", "/v1/projects/{id}", "shop", locator=RENAMED)
     assert slugs(local) == ["shop"]
     assert remembers(local, "shop")
+
+
+WORKTREES = ["/Users/a/code/shop.worktrees/2", "/Users/a/code/shop.worktrees/ui"]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("proof", [[COMMIT], []], ids=["joined", "proposed"])
+def test_a_merged_project_does_not_take_a_worktrees_name(local, order, proof):
+    for folder in [*WORKTREES, "/Users/a/code/shop"][::order]:
+        work(local, folder, *proof)
+    for item in local.inbox():
+        local.review(item, "accept")
+    assert slugs(local) == ["shop"]
