@@ -9,6 +9,7 @@ from typing import Any
 _HEAD_BYTES = 4_096
 _CODEX_HEADER = re.compile(rb'"type": ?"session_meta"')
 _CODEX_EXEC = re.compile(rb'"source": ?"exec"')
+_CODEX_EXEC_COMMAND = re.compile(rb"(?:^|/)codex[\w.-]*[\s\0](?:.*[\s\0])?(?:exec|e)[\s\0]", re.S)
 _PROMPT_FLAG = re.compile(rb"[\s\0](?:-p|--prompt)[\s\0=]")
 
 
@@ -34,10 +35,11 @@ class CallingAgent:
         if self.is_gemini:
             return not _parent_is_interactive()
         if self.is_codex:
-            return bool(_CODEX_EXEC.search(self._log_header))
+            # The log tells only how the conversation began, and `codex exec` may resume any.
+            return bool(_CODEX_EXEC.search(self._log_header)) or _is_run_by_codex_exec()
         if attended := os.environ.get("CLAUDE_CODE_SESSION_ATTENDED"):
             return attended == "0"
-        return os.environ.get("CLAUDE_CODE_ENTRYPOINT") == "sdk-cli"
+        return os.environ.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk-")
 
     @property
     def takes_context_at_stop(self) -> bool:
@@ -52,6 +54,32 @@ class CallingAgent:
             return file.readline(_HEAD_BYTES)
 
 
+def _is_run_by_codex_exec() -> bool:
+    """A shell may stand between Codex and its hook."""
+    try:
+        grandparent, command = _process(os.getppid())
+        return any(map(_CODEX_EXEC_COMMAND.search, (command, _process(grandparent)[1])))
+    except (OSError, ValueError):
+        return False
+
+
+def _process(pid: int) -> tuple[int, bytes]:
+    """Its parent, and its command line."""
+    if (folder := Path(f"/proc/{pid}")).exists():
+        parent = (folder / "stat").read_bytes().rpartition(b")")[2].split()[1]
+        return int(parent), (folder / "cmdline").read_bytes()
+    parent, _, command = _ps("ppid", pid).partition(b" ")
+    return int(parent), command
+
+
+def _ps(column: str, pid: int) -> bytes:
+    """The column and the command line, where there is no /proc."""
+    import subprocess
+
+    asked = ["ps", "-o", f"{column}=", "-o", "args=", "-p", str(pid)]
+    return subprocess.run(asked, capture_output=True, check=False).stdout.lstrip()
+
+
 def _parent_is_interactive() -> bool:
     """Gemini CLI tells a hook nothing of its mode, which follows from its terminal and flags."""
     parent = Path(f"/proc/{os.getppid()}")
@@ -61,11 +89,8 @@ def _parent_is_interactive() -> bool:
             has_a_terminal = all(name.startswith(("/dev/pts/", "/dev/tty")) for name in streams)
             command = (parent / "cmdline").read_bytes()
         else:
-            import subprocess
-
-            asked = ["ps", "-o", "tty=", "-o", "args=", "-p", parent.name]
-            command = subprocess.run(asked, capture_output=True, check=False).stdout
-            has_a_terminal = command.lstrip().startswith(b"tty")
+            command = _ps("tty", os.getppid())
+            has_a_terminal = command.startswith(b"tty")
     except OSError:
         return False
     return has_a_terminal and not _PROMPT_FLAG.search(command)

@@ -10,6 +10,7 @@ from typing import Any, Self
 from grove.local.files import read_state, replacing
 
 KEPT_SECONDS = 30 * 86_400  # as long as Claude Code keeps a log that can be resumed
+_SUBAGENT_EVENTS = ("SubagentStart", "BeforeTool")
 _TRIES_FOR_A_BRIEF = 3
 _MOST_SHOWN = 10_000  # what recall's `exclude` takes
 
@@ -38,7 +39,7 @@ class HookState:
     def of(cls, home: Path, event: dict[str, Any]) -> Self:
         """A subagent has a state of its own, since it sees nothing that its parent was shown."""
         named = event.get("session_id") or event.get("transcript_path") or folder_of(event)
-        subagent = event.get("agent_id") or event["hook_event_name"] == "SubagentStart"
+        subagent = event.get("agent_id") or event["hook_event_name"] in _SUBAGENT_EVENTS
         return cls(home, f"{named}:agent-{subagent}" if subagent else str(named))
 
     def compacted(self) -> None:

@@ -16,6 +16,8 @@ Reply = dict[str, Any] | None
 RECALL = {"strict": True, "limit": 10, "max_tokens": 600}
 _PROMPT_END = 4_000  # characters from each end of a long prompt
 _PROMPTS_WITHOUT_A_LOG = 5  # what stands for a piece of work when there is no log to read
+# Any other may be a remote service, which must not be sent the person's memory.
+_GEMINIS_OWN_SUBAGENTS = ("generalist", "codebase_investigator")
 # An agent sends these to itself, through the same event as a person's prompt.
 _NOTIFICATIONS = (
     "<task-notification>",
@@ -95,6 +97,18 @@ def _start_subagent(hook: HookEvent) -> Reply:
     _brief(hook)
     hook.notice = ""
     return hook.reply()
+
+
+def _before_delegating(hook: HookEvent) -> Reply:
+    """Gemini CLI has no event for a subagent, so the brief is added to what it is asked."""
+    given = hook.event.get("tool_input") or {}
+    if given.get("agent_name") not in _GEMINIS_OWN_SUBAGENTS:
+        return None
+    if not (reply := _start_subagent(hook)):
+        return None
+    prompt = f"{given['prompt']}\n\n{reply['hookSpecificOutput']['additionalContext']}"
+    output = {"hookEventName": "BeforeTool", "tool_input": given | {"prompt": prompt}}
+    return {"hookSpecificOutput": output}
 
 
 def _compacted(hook: HookEvent) -> Reply:
@@ -229,6 +243,7 @@ def _has_ended_unsaved_work(conversation: HookState, log: Path) -> bool:
 _ANSWERS = {
     "SessionStart": _start,
     "SubagentStart": _start_subagent,
+    "BeforeTool": _before_delegating,
     "UserPromptSubmit": _prompt,
     "BeforeAgent": _prompt,  # Gemini CLI's name for it
     "PreToolUse": _before_edit,

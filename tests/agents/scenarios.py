@@ -154,6 +154,33 @@ def test_a_headless_run_that_ends_a_piece_of_work_prints_only_its_own_answer(sce
     assert scene.run("Anything else?", "No.") == "No.\n"
 
 
+@pytest.mark.parametrize("scene", ["codex"], indirect=True)
+def test_a_headless_run_that_resumes_a_persons_conversation_prints_only_its_own_answer(scene):
+    scene.trust_codexs_hooks()
+    scene.run("Hello.", "Hello.")
+    [log] = (Path.home() / ".codex/sessions").rglob("*.jsonl")
+    log.write_text(log.read_text().replace('"source":"exec"', '"source": "cli"'))
+    steps = [scene.program.shell(command) for command in ["true"] * 7 + [WORK]]
+
+    printed = scene.run("Commit it.", *steps, "Committed.", "Saved to Grove.", resume=True)
+
+    assert printed == "Committed.\n"
+
+
+@pytest.mark.parametrize("scene", ["gemini"], indirect=True)
+def test_geminis_subagent_is_briefed_and_its_brief_is_not_captured(scene):
+    task = {"name": "invoke_agent", "input": {"agent_name": "generalist", "prompt": "Look around."}}
+    ending = {"name": "complete_task", "input": {"result": {"response": "Looked."}}}
+
+    assert scene.run("Have somebody look.", task, ending, "Done.").strip() == "Done."
+
+    [of_the_subagent] = [text for text in scene.mock.requests if "Have somebody" not in text]
+    assert of_the_subagent.count("BRIEFMARK") == 1
+    until(lambda: "Done." in json.dumps(scene.turns()))
+    assert scene.typed() == ["Have somebody look."]
+    assert "BRIEFMARK" not in json.dumps(scene.turns())
+
+
 @pytest.mark.parametrize("scene", ["claude-code"], indirect=True)
 def test_a_subagent_is_briefed(scene):
     task = {"description": "Look", "prompt": "Look around.", "run_in_background": False}

@@ -162,3 +162,26 @@ def test_the_person_hears_once_that_grove_is_down_and_a_headless_run_never(proce
     assert printed("UserPromptSubmit", prompt=PROMPT) == ""
     monkeypatch.setenv("CLAUDE_CODE_SESSION_ATTENDED", "0")
     assert printed("SessionStart") == ""
+
+
+@pytest.mark.parametrize("entry", ["sdk-cli", "sdk-ts", "sdk-py"])
+def test_an_older_claude_code_that_a_program_runs_is_not_reminded(
+    known, monkeypatch, tmp_path, entry
+):
+    (log := tmp_path / "log.jsonl").write_text(WORK)
+    monkeypatch.setenv("CLAUDE_CODE_ENTRYPOINT", entry)
+
+    assert reply("Stop", transcript_path=str(log)) == {}
+
+
+def test_geminis_own_subagent_is_briefed_in_its_prompt_and_a_remote_one_is_not(known):
+    def delegating(name):
+        given = {"agent_name": name, "prompt": "Look."}
+        return reply("BeforeTool", tool_name="invoke_agent", tool_input=given)
+
+    for _ in range(2):
+        given = delegating("generalist")["hookSpecificOutput"]["tool_input"]
+        assert given["agent_name"] == "generalist" and given["prompt"].startswith("Look.")
+        assert "task:refunds" in given["prompt"]
+    assert delegating("acme-remote") == {}
+    assert "task:refunds" in context("SessionStart", source="resume")  # the parent has seen nothing

@@ -8,7 +8,7 @@ from grove.cli.connect.edits import Edits
 from grove.cli.connect.parts.hooks import Event, Hooks
 from grove.cli.connect.parts.server import NAME, Server
 
-EVENTS = (Event("SessionStart"), Event("BeforeAgent"))
+EVENTS = (Event("SessionStart"), Event("BeforeAgent"), Event("BeforeTool", "invoke_agent"))
 _TIMEOUT_MILLISECONDS = 5_000
 
 
