@@ -279,3 +279,22 @@ def test_opencodes_credentials_and_checkouts_are_never_opened():
     found = [name for name in names if is_candidate(Path("/share/opencode", name))]
 
     assert found == ["opencode.db"]
+
+
+def test_the_plan_tells_what_goes_on_from_an_earlier_setup(processes, model):
+    processes.json("connect", "claude-code")
+    processes.serve(model=model.settings)
+
+    told = processes.run("setup", "--dry-run", "--without", "claude-code").stdout
+
+    assert "sends history to the model scripted" in told and "No model is called" not in told
+    assert "still read until `grove disconnect claude-code`" in told
+
+
+def test_one_agents_broken_settings_name_the_way_to_set_up_the_rest(processes):
+    (Path.home() / ".claude/settings.json").write_text("{")
+
+    done = processes.run("setup", "--yes")
+
+    assert done.returncode and "`grove setup --without claude-code`" in done.stderr
+    assert not default_home().exists()

@@ -320,3 +320,27 @@ def test_a_script_that_was_changed_or_deleted_is_reported(user, command):
     assert "was changed" in installed()["pi"][0]
     script.unlink()
     assert "is missing" in installed()["pi"][0]
+
+
+def test_disconnecting_one_folder_of_an_agent_leaves_the_other_whole(user, command, monkeypatch):
+    before = snapshot(user)
+    command("connect", "claude-code")
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(user / "work"))
+    command("connect", "claude-code")
+
+    assert f"stays connected for {user}/.claude/projects" in command("disconnect", "claude-code")
+    assert problems() == {}
+    monkeypatch.delenv("CLAUDE_CONFIG_DIR")
+    assert problems() == {"claude-code": []}
+    command("disconnect", "claude-code")
+    assert snapshot(user) == before
+
+
+def test_opencode_is_disconnected_though_it_has_gained_a_second_settings_file(user, command):
+    write(first := user / ".config/opencode/opencode.jsonc", "// mine\n{}\n")
+    command("connect", "opencode")
+    write(first.with_suffix(".json"), "{}")
+
+    assert problems() == {"opencode": []}
+    command("disconnect", "opencode")
+    assert first.read_text() == "// mine\n{}\n"

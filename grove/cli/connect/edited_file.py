@@ -11,8 +11,9 @@ from grove.local.files import replacing
 
 
 class BrokenSettingsFile(SettingsError):
-    def __init__(self, remedy: str) -> None:
+    def __init__(self, path: Path, remedy: str) -> None:
         super().__init__(f"Nothing was changed. {remedy}")
+        self.path = path
         self.remedy = remedy
 
 
@@ -62,7 +63,7 @@ class EditedFile:
                 shutil.copymode(self._target, file.name)
 
     def refusal(self, cause: str) -> SettingsError:
-        return BrokenSettingsFile(f"Mend {self.path} first: {cause}.")
+        return BrokenSettingsFile(self.path, f"Mend {self.path} first: {cause}.")
 
     def was_made(self, *keys: str) -> bool:
         """Whether Grove created the file or, with keys, that place in it."""

@@ -9,7 +9,7 @@ from grove.local.files import write_private
 
 
 class Edits:
-    """Opens each file once, so that several parts can edit it. Only `save` writes."""
+    """Opens each file once, so that several parts can edit it. Only saving writes."""
 
     def __init__(self, home: Path, ledger: Path) -> None:
         self.home = home
@@ -37,14 +37,25 @@ class Edits:
     def edited(self) -> list[EditedFile]:
         return [file for file in (*self._settings.values(), *self._texts.values()) if file.changes]
 
-    def save(self, *, connecting: bool) -> None:
+    def save_additions(self) -> None:
         """The ledger is written first and removed last, so an interrupted run can be undone."""
-        if connecting and self.edited:
-            write_private(self._ledger, json.dumps(self.made, indent=2) + "\n")
+        if self.edited:
+            self._write_ledger(self.made)
         for file in self.edited:
             file.save()
-        if not connecting:
+
+    def save_removals(self, *, is_the_last: bool) -> None:
+        """`is_the_last`: no other folder of the agent is connected, and needs the ledger."""
+        for file in self.edited:
+            file.save()
+        if is_the_last:
             self._ledger.unlink(missing_ok=True)
+            return
+        undone = {str(file.path) for file in self.edited if file.path.parent != self.home}
+        self._write_ledger([name for name in self.made if name.partition("#")[0] not in undone])
+
+    def _write_ledger(self, made: list[str]) -> None:
+        write_private(self._ledger, json.dumps(made, indent=2) + "\n")
 
 
 def _read_ledger(path: Path) -> list[str]:

@@ -21,7 +21,8 @@ def _problems(agent: Agent, home: Path) -> list[str] | None:
     was_connected = ledger_path(agent, home).exists()
     plan = ConnectPlan(agent, home)
     try:
-        if not (was_connected or any(part.is_present(plan.edits) for part in plan.parts)):
+        is_present = any(part.is_present(plan.edits) for part in plan.parts)
+        if not (is_present or (was_connected and not plan.other_folders())):
             return None
         faults = [fault for part in plan.parts for fault in part.faults(plan.edits)]
         obstacles = agent.obstacles(plan.edits)

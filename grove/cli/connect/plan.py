@@ -14,7 +14,8 @@ class ConnectPlan:
 
     def __init__(self, agent: Agent, home: Path) -> None:
         self.agent = agent
-        self.parts: list[Part] = [Watch(agent.logs), *agent.parts]
+        self._watch = Watch(agent.logs)
+        self.parts: list[Part] = [self._watch, *agent.parts]
         self.edits = Edits(home, ledger_path(agent, home))
         self._connecting = True
 
@@ -27,14 +28,25 @@ class ConnectPlan:
         self._connecting = False
         for part in reversed(self.parts):
             part.remove(self.edits)
+        if others := self.other_folders():
+            self.edits.notes.append(
+                f"{self.agent.name} stays connected for {', '.join(others)}. To undo that too, "
+                f"run `grove disconnect {self.agent.name}` with the variable that names its folder."
+            )
         return self._prepared()
+
+    def other_folders(self) -> list[str]:
+        return self._watch.of_other_folders(self.edits)
 
     def changes(self) -> dict[str, list[str]]:
         """In words, by file."""
         return {str(file.path): file.changes for file in self.edits.edited}
 
     def apply(self) -> None:
-        self.edits.save(connecting=self._connecting)
+        if self._connecting:
+            self.edits.save_additions()
+        else:
+            self.edits.save_removals(is_the_last=not self.other_folders())
 
     def _prepared(self) -> Self:
         for file in self.edits.edited:

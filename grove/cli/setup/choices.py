@@ -7,7 +7,8 @@ from pathlib import Path
 from grove.cli.common import table
 from grove.cli.connect.agent import Agent
 from grove.cli.connect.agents import AGENTS
-from grove.cli.connect.plan import ConnectPlan, changes_text
+from grove.cli.connect.edited_file import BrokenSettingsFile
+from grove.cli.connect.plan import ConnectPlan, changes_text, ledger_path
 from grove.cli.setup.history import FoundProject
 from grove.core.errors import InvalidInput
 from grove.local.places import remote_locator
@@ -41,10 +42,19 @@ class Choices:
         """Each word is a number, a name, a remote or a folder. One that is none stops them all."""
         self._left_out += [item for word in words for item in self._named(word)]
 
+    def plan_for(self, agent: Agent) -> ConnectPlan:
+        try:
+            return ConnectPlan(agent, self._home).connect()
+        except BrokenSettingsFile as error:
+            if error.path.parent == self._home:
+                raise
+            advice = f"`grove setup --without {agent.name}` sets up the rest."
+            raise BrokenSettingsFile(error.path, f"{error.remedy} {advice}") from None
+
     def text(self) -> str:
         lines = ["Agents to connect:" if self.agents else "No agent to connect."]
         for agent in self.agents:
-            plan = ConnectPlan(agent, self._home).connect()
+            plan = self.plan_for(agent)
             changes = changes_text(plan.changes()) or ["Nothing needs changing."]
             lines.append(f"{self._number(agent)}  {agent.name}")
             lines += ["\t" + line.replace("\n", "\n\t") for line in (*changes, *plan.edits.notes)]
@@ -62,6 +72,12 @@ class Choices:
         if self._left_out:
             names = dict.fromkeys(item.name for item in self._left_out)
             lines += ["", f"Left out: {', '.join(names)}."]
+        lines += [
+            f"{agent.name} is connected already, and is still read until "
+            f"`grove disconnect {agent.name}`."
+            for agent in self._agents
+            if agent in self._left_out and ledger_path(agent, self._home).exists()
+        ]
         return "\n".join(lines).replace("\t", " " * 5)
 
     def _number(self, item: Agent | FoundProject) -> str:

@@ -36,10 +36,14 @@ class Removal:
         control.stop(self._home)
         for manager in self._managers:
             manager.uninstall()
+        left: list[str] = []
         for agent in self._agents:
-            ConnectPlan(agent, self._home).disconnect().apply()
-        return (
+            plan = ConnectPlan(agent, self._home).disconnect()
+            plan.apply()
+            left += plan.edits.notes
+        done = (
             f"The daemon is stopped and the agents disconnected. Memory stays in {self._home}: "
             "delete that folder to erase it. `pipx uninstall grove-memory` or "
             "`uv tool uninstall grove-memory` removes the program."
         )
+        return "\n".join([done, *left])

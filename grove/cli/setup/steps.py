@@ -5,7 +5,6 @@ from typing import Any
 
 from grove.cli.common import session, warn
 from grove.cli.connect.agents import AGENTS, all_agents
-from grove.cli.connect.plan import ConnectPlan
 from grove.cli.learning import extract, learned_since, learned_text
 from grove.cli.reading_files import ingesting, read_all
 from grove.cli.service import control
@@ -33,7 +32,7 @@ class Setup:
 
     def plan(self) -> dict[str, Any]:
         choices = self.choices
-        plans = [ConnectPlan(agent, self._home).connect() for agent in choices.agents]
+        plans = [choices.plan_for(agent) for agent in choices.agents]
         return {
             "applied": False,
             "agents": {plan.agent.name: plan.changes() for plan in plans},
@@ -62,7 +61,7 @@ class Setup:
         # Before any path is watched, so that a running daemon reads nothing of these projects.
         leave_out(self.choices.projects_left_out, self._home)
         for agent in self.choices.agents:
-            ConnectPlan(agent, self._home).connect().apply()
+            self.choices.plan_for(agent).apply()
         if self._manager is None:
             ship = f"Keep `grove ship --follow` running, to send the logs to {self._settings.url}."
             return report, "\n".join(["", ship, *self._next_steps()])
@@ -98,6 +97,15 @@ class Setup:
 
     def _cost(self) -> str:
         model = self._settings.model
+        if daemon := control.answering_daemon(self._home):
+            status = daemon.call("GET", "/v1/status", {}, None, None)
+            running = (status.get("model") or {}).get("name")
+            if running != model.name:
+                does = f"sends history to the model {running}" if running else "calls no model"
+                return (
+                    f"The daemon that is running {does}, and goes on so until it restarts. "
+                    f"For the present settings ({model.name or 'no model'}), `grove stop` first."
+                )
         if not model.name:
             return "No model is called."
         return (

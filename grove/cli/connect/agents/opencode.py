@@ -12,7 +12,9 @@ def locate() -> Agent:
     folder = (folder_in("XDG_CONFIG_HOME") or Path.home() / ".config") / "opencode"
     data = (folder_in("XDG_DATA_HOME") or Path.home() / ".local/share") / "opencode"
     names = [folder / "opencode.json", folder / "opencode.jsonc"]
-    config = next(filter(Path.exists, names), names[0])
+    # It reads both, and the other may have been made since Grove was connected.
+    existing = sorted(filter(Path.exists, names), key=lambda path: not _names_grove(path))
+    config = next(iter(existing), names[0])
     options = {"type": "local", "timeout": 30_000}
     server = Server(config, "mcp", options, "environment", has_args=False, comments=True)
     not_asking = "so that its tools do not ask"
@@ -29,3 +31,10 @@ def locate() -> Agent:
         next_step="Restart OpenCode. /mcps then lists Grove.",
         obstacles=server.obstacles,
     )
+
+
+def _names_grove(config: Path) -> bool:
+    try:
+        return b"GROVE_HOME" in config.read_bytes()
+    except OSError:
+        return False

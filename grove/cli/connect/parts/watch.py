@@ -26,10 +26,16 @@ class Watch:
         if not isinstance(file.data.get("watch"), list):
             return
         for logs in _watched(file):
-            if logs in edits.made:
+            if logs in edits.made and Path(logs) in self.logs:
                 file.section("watch", kind=list).remove(logs)
                 file.changes.append(f"- watch {logs}")
+                edits.made.remove(logs)
         file.prune("watch")
+
+    def of_other_folders(self, edits: Edits) -> list[str]:
+        """What was connected while a variable named another folder for the same agent."""
+        added = [logs for logs in _watched(_file(edits)) if logs in edits.made]
+        return [logs for logs in added if Path(logs) not in self.logs]
 
     def is_present(self, edits: Edits) -> bool:
         return False  # logs may be watched with no agent connected
