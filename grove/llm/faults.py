@@ -20,6 +20,11 @@ _NO_CREDIT = re.compile(
     re.IGNORECASE,
 )
 _BAD_KEY = re.compile(r"api[ _-]?key", re.IGNORECASE)
+_NO_MODEL = re.compile(
+    r"no models? (?:is |are )?loaded|failed to load model|model (?:is )?unloaded|model_not_found"
+    r"|invalid model|not a valid model",
+    re.IGNORECASE,
+)
 _REFUSALS = (400, 422)
 _UNCLEAR = (403, 408, 500, 502, 504)  # a firewall answers 403 to text that it dislikes
 _WAIT = "Grove tries again by itself; nothing is lost."
@@ -72,6 +77,8 @@ class Faults:
             return ModelOutage(answered, _CHECK_CREDIT, _retry_after(headers))
         if refused and _BAD_KEY.search(whole):
             return ModelOutage(answered, _CHECK_KEY)
+        if refused and _NO_MODEL.search(whole):
+            return ModelOutage(answered, "Check GROVE_MODEL__NAME, and that the server has it.")
         if refused:
             return RequestRefused(
                 f"{answered} If every request fails so, check the GROVE_MODEL__ settings."

@@ -1,6 +1,7 @@
 """Asks the model for a reply of a given shape, within the budget."""
 
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, cached_property
@@ -23,9 +24,14 @@ Shape = TypeVar("Shape", bound=BaseModel)
 _BAD_ENDINGS = {
     Ending.CUT_OFF: "The model's reply was cut off ({}).",
     Ending.CONTEXT_FULL: "The model's reply was cut off: its context is full.",
+    Ending.PROMPT_CUT: "The server read only a part of the prompt. Give it a longer context, "
+    "or set GROVE_MODEL__PROMPT=short.",
     Ending.REFUSED: "The model refused ({}).",
     Ending.UNKNOWN: "The model's reply ended with {!r}.",
 }
+# A server that enforces no schema passes on a model's thinking, and its Markdown.
+_THINKING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
+_FENCED = re.compile(r"```(?:json)?(.*)```", re.DOTALL)
 
 
 @cache
@@ -39,6 +45,7 @@ class Model:
 
     def __init__(self, settings: ModelSettings, budget: Budget) -> None:
         self.name = settings.name
+        self.is_small = settings.is_small
         self.budget = budget
         self._settings = settings
 
@@ -65,7 +72,7 @@ class Model:
             request = replace(request, schema=schema)
         reply = self._send(request, usage)
         try:
-            given = reply.tool_calls[0].arguments if reply.tool_calls else json.loads(reply.text)
+            given = reply.tool_calls[0].arguments if reply.tool_calls else _json_in(reply.text)
             return shape.model_validate(storable(given))
         except ValidationError as error:
             raise BadReply(
@@ -119,3 +126,9 @@ class Model:
         from grove.llm.anthropic_client import AnthropicClient
 
         return AnthropicClient(self._settings)
+
+
+def _json_in(text: str) -> object:
+    text = _THINKING.sub("", text).strip()
+    fenced = _FENCED.fullmatch(text)
+    return json.loads(fenced[1] if fenced else text)

@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+from dataclasses import replace
 from urllib.parse import urlsplit
 
 import openai
@@ -15,6 +17,13 @@ _OPENAI = "https://api.openai.com/v1"
 # These refuse `max_tokens` for their newer models, and other servers know nothing else.
 _OPENAIS_HOSTS = (".openai.com", ".azure.com")
 _FROM_THE_ENVIRONMENT = ("OPENAI_CUSTOM_HEADERS", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID")
+# vLLM refuses a request whose limit on the reply does not fit what is left of the context.
+_LIMIT_DOES_NOT_FIT = re.compile(
+    r"max_tokens.{0,60}(?:too large|cannot be greater)|\d+ in the completion|\d+ output tokens"
+)
+# Ollama drops the start of a prompt that is too long, and only its count of tokens shows it.
+_SMALLEST_CONTEXT = 2_000  # tokens
+_MOST_CHARACTERS_A_TOKEN = 7  # prose takes about four
 _ENDINGS = {
     "stop": Ending.FINISHED,
     "eos": Ending.FINISHED,
@@ -111,15 +120,36 @@ class OpenAIClient:
         except openai.APIConnectionError as error:
             raise self._faults.unreachable(error) from None
         except openai.APIStatusError as error:
+            if self._is_over_the_context(error, body):
+                # The context then bounds the reply, and more tightly than the limit did.
+                return self.send({key: body[key] for key in body if key != "max_tokens"})
             headers = error.response.headers
             raise self._faults.of_status(error.status_code, error.body, headers) from None
         # Not parsed by pydantic, which refuses the lone surrogate of a cut-off emoji.
         given = _parsed(content)
         try:
-            return _decoded(_Completion.model_validate(given))
+            completion = _Completion.model_validate(given)
         except ValidationError:
             is_error = isinstance(given, dict) and "error" in given
             raise self._faults.no_reply(error_message(given) if is_error else "") from None
+        reply = _decoded(completion)
+        return replace(reply, ending=Ending.PROMPT_CUT) if _was_cut(body, completion) else reply
+
+    @staticmethod
+    def _is_over_the_context(error: openai.APIStatusError, body: Json) -> bool:
+        said = error_message(error.body)
+        names_the_context = "context length" in said or "max_model_len" in said
+        is_about_the_limit = names_the_context and bool(_LIMIT_DOES_NOT_FIT.search(said))
+        return error.status_code == 400 and "max_tokens" in body and is_about_the_limit
+
+
+def _was_cut(body: Json, completion: _Completion) -> bool:
+    counted = (completion.usage or _Usage()).prompt_tokens or 0
+    # A run of spaces or dashes is one token, however long.
+    texts = (re.sub(r"(\W)\1+", r"\1", said.get("content") or "") for said in body["messages"])
+    return (
+        counted >= _SMALLEST_CONTEXT and sum(map(len, texts)) > counted * _MOST_CHARACTERS_A_TOKEN
+    )
 
 
 def _function(tool: Tool) -> Json:

@@ -41,6 +41,7 @@ class Ending(Enum):
     FINISHED = auto()
     CUT_OFF = auto()
     CONTEXT_FULL = auto()
+    PROMPT_CUT = auto()
     REFUSED = auto()
     UNKNOWN = auto()
 
@@ -73,7 +74,7 @@ class Request:
 
 
 class Provider(Protocol):
-    """One API. It never retries, and knows nothing of the budget."""
+    """One API. It never repeats a request, and knows nothing of the budget."""
 
     def encode(self, request: Request) -> Json:
         """The body that would be sent, so that it can be charged for first."""

@@ -86,6 +86,8 @@ FAULTS = {
     "too long": (refusal(400, code="context_length_exceeded"), "failed", "too long"),
     "too long, locally": (refusal(400, type="exceed_context_size_error"), "failed", "too long"),
     "permanent": (error(400, "Invalid schema"), "failed", "Invalid schema"),
+    "no model loaded": ((400, {"error": "No models loaded."}, {}), "paused", "GROVE_MODEL__NAME"),
+    "still loading": (refusal(503, message="Loading model"), "paused", "Loading model"),
     "spent credit": (refusal(429, code="insufficient_quota"), "paused", "credit"),
     "rate limit": (error(429), "paused", "rate limit"),
     "wrong key": (error(401, "scripted-key is wrong"), "paused", "[key] is wrong"),
@@ -181,3 +183,47 @@ def test_claude_gets_a_schema_with_every_field_required_and_no_bounds(open_sqlit
     schema = model.requests[0]["output_config"]["format"]["schema"]
     assert schema["$defs"]["ShortClaim"]["required"] == list(SHORT)
     assert not any(word in json.dumps(schema) for word in ('"maxItems"', '"maxLength"'))
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "This model's maximum context length is 4096 tokens. However, you requested 8500 tokens "
+        "(500 in the messages, 8000 in the completion).",
+        "'max_tokens' or 'max_completion_tokens' is too large: 8000. This model's maximum context "
+        "length is 4096 tokens and your request has 500 input tokens (8000 > 4096 - 500).",
+        "max_tokens=8000 cannot be greater than max_model_len=max_total_tokens=4096.",
+    ],
+)
+def test_a_context_that_is_smaller_than_the_limit_on_a_reply_is_no_fault(open_chat, model, said):
+    grove, answer = open_chat(), completion({"claims": [SHORT]})
+    model.always = lambda request: refusal(400, message=said) if "max_tokens" in request else answer
+
+    assert (grove.run("update")["tokens"], grove.failures()) == (100, [])
+    assert grove.get("decision:db").title == "Postgres"
+
+
+def test_turns_that_a_server_cut_off_in_silence_are_not_counted_as_read(open_chat, model):
+    grove, seen = open_chat(prompt="full"), []
+    for number in range(12):
+        grove.say(f"Point {number}. " + "The ledger has many rows. " * 120)
+
+    def with_a_small_context(request):
+        whole = sum(len(said["content"]) for said in request["messages"]) // 4
+        seen.append(whole)
+        return completion(NOTHING, tokens=min(whole, 4_096))
+
+    model.always = with_a_small_context
+    grove.run("update")
+
+    assert seen[0] > 8_192 and grove.status().backlog.interpret == 13
+    assert "only a part of the prompt" in grove.failures()[0]["error"]
+
+
+@pytest.mark.parametrize("around", ["<think>{{hm}}</think>\n{}", "```json\n{}\n```\n"])
+def test_thinking_or_a_fence_around_the_reply_is_passed_over(open_chat, model, around):
+    grove = open_chat()
+    model.always = completion(around.format(json.dumps({"claims": [SHORT]})))
+    grove.run("update")
+
+    assert grove.get("decision:db").title == "Postgres"
