@@ -148,3 +148,21 @@ def test_a_reply_that_oversteps_changes_nothing(open_sqlite, model, bad):
     assert grove.run("cleanup")["outcome"] == "failed"
 
     assert (ledger(grove), links_of(grove, "decision:night")) == (written, set())
+
+
+def test_a_small_model_is_asked_one_short_question_at_a_time(open_grove, model):
+    grove = open_grove(model=model.settings | {"prompt": "short"})
+    grove.direct(
+        *(put(f"event:e{n}", title=f"Export {n} failed", body="Why. " * 400) for n in "ab")
+    )
+    turn = idle_task(grove, f"{NEWS}. " + "And more. " * 900, shared=True)
+
+    def answer(request):
+        [case] = asked(request)["cases"]
+        return ruling("finished", turn) if case["question"] == "stale" else claims()
+
+    model.always = answer
+    grove.run("cleanup")
+
+    assert {"status": "done"} in [item["fields"] for item in grove.inbox()]
+    assert len(model.requests) > 1 and max(len(str(each)) for each in model.requests) < 5_000

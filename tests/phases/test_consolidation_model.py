@@ -165,3 +165,15 @@ def test_each_active_project_gets_one_summary_when_its_week_is_over(grove, model
     assert {link.to for link in summary.links} == {*sources[:2], "project:atlas"}
     clock.advance(days=7)
     assert grove.run("consolidate")["calls"] == 0
+
+
+def test_a_small_models_prompts_fit_a_small_context(open_grove, model):
+    grove = open_grove(model=model.settings | {"prompt": "short"})
+    body = "The export timed out. " * 100
+    grove.direct(*(put(f"event:e{n}", title=f"Export {n} timed out", body=body) for n in range(40)))
+    grove.run("consolidate")
+    grove.clock.advance(days=8)
+    grove.run("consolidate")
+
+    assert {"changed", "week"} <= {name for each in model.requests for name in asked(each)}
+    assert max(len(str(each)) for each in model.requests) < 10_000

@@ -12,13 +12,13 @@ from grove.phases.cleanup.rulings import weigh
 from grove.phases.cleanup.survey import Survey
 from grove.phases.phase import Context, PhaseRun
 from grove.phases.shared.consulting import ModelAnswer, consult
+from grove.phases.shared.for_prompt import sizes_for
 from grove.phases.shared.plan_writer import PlanWriter
 from grove.phases.shared.records import by_project
 from grove.store import Tx
 
 _REGIONS_ON_REQUEST = 5
 _RECORDS_A_STEP = 100
-_CASES_A_CALL = 12
 
 
 class Cleanup:
@@ -63,7 +63,7 @@ class Cleanup:
                 return weigh(graph, rulings, survey.proposals)
 
         try:
-            consult(writer, project, survey.cases, _CASES_A_CALL, ask)
+            consult(writer, project, survey.cases, sizes_for(self._context.model).cases, ask)
         except ModelOutage as outage:
             return outage
         return None

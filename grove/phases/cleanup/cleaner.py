@@ -12,7 +12,13 @@ from grove.core.records import Record
 from grove.core.turns import Turn
 from grove.llm.budget import TokenUsage
 from grove.llm.model import Model, prompt
-from grove.phases.shared.for_prompt import as_prompt, record_for_prompt, turn_for_prompt
+from grove.phases.shared.for_prompt import (
+    Sizes,
+    as_prompt,
+    record_for_prompt,
+    sizes_for,
+    turn_for_prompt,
+)
 
 Question = Literal["stale", "due", "duplicate", "isolated"]
 _ANSWERS: dict[Question, tuple[str, ...]] = {
@@ -51,10 +57,13 @@ def judge(
     model: Model, cases: Sequence[Case], verbs: Mapping[str, str], zone: tzinfo, usage: TokenUsage
 ) -> list[tuple[Case, Ruling]]:
     numbered = dict(enumerate(cases, start=1))
-    shown = [_case_for_prompt(number, case, zone) for number, case in numbered.items()]
-    reply = model.structured(
-        prompt(__package__, "cleanup"), as_prompt(verbs=verbs, cases=shown), Rulings, usage
-    )
+    shown = [_case_for_prompt(n, case, zone, sizes_for(model)) for n, case in numbered.items()]
+    system, user = prompt(__package__, "cleanup"), as_prompt(verbs=verbs, cases=shown)
+    if model.is_small:  # it has one case, and is told of that question alone
+        question = cases[0].question
+        system = prompt(__package__, f"short_{question}")
+        user = user if question == "isolated" else as_prompt(cases=shown)
+    reply = model.structured(system, user, Rulings, usage)
     for ruling in reply.claims:
         case = numbered.get(ruling.case)
         if case is None or ruling.verdict not in _ANSWERS[case.question]:
@@ -62,11 +71,11 @@ def judge(
     return [(numbered[ruling.case], ruling) for ruling in reply.claims]
 
 
-def _case_for_prompt(number: int, case: Case, zone: tzinfo) -> dict[str, Any]:
+def _case_for_prompt(number: int, case: Case, zone: tzinfo, sizes: Sizes) -> dict[str, Any]:
     return {
         "case": number,
         "question": case.question,
-        "record": record_for_prompt(case.record, zone),
-        "others": [record_for_prompt(record, zone) for record in case.others],
-        "later_turns": [turn_for_prompt(turn, zone) for turn in case.turns],
+        "record": record_for_prompt(case.record, zone, sizes),
+        "others": [record_for_prompt(record, zone, sizes) for record in case.others],
+        "later_turns": [turn_for_prompt(turn, zone, sizes) for turn in case.turns],
     }

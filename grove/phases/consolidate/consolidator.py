@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from grove.core.records import Link, Record
 from grove.llm.budget import TokenUsage
 from grove.llm.model import Model, prompt
-from grove.phases.shared.for_prompt import as_prompt, record_for_prompt
+from grove.phases.shared.for_prompt import as_prompt, record_for_prompt, sizes_for
 
 Shape = TypeVar("Shape", bound=BaseModel)
 MOST_CLAIMS = 60
@@ -53,6 +53,7 @@ class Consolidator:
         self._model = model
         self._zone = zone
         self._usage = usage
+        self._sizes = sizes_for(model)
 
     def conclude(
         self,
@@ -62,7 +63,7 @@ class Consolidator:
         verbs: Mapping[str, str],
     ) -> list[Conclusion]:
         return self._ask(
-            "consolidate",
+            "short" if self._model.is_small else "consolidate",
             Conclusions,
             verbs=verbs,
             changed=self._shown(changed),
@@ -74,12 +75,12 @@ class Consolidator:
         return self._ask("summary", Points, week=str(monday), records=self._shown(records)).claims
 
     def rederive(self, record: Record, sources: Sequence[Record]) -> Rederived | None:
-        conclusion = record_for_prompt(record, self._zone) | {"body": record.body[:_BODY]}
+        conclusion = self._shown([record])[0] | {"body": record.body[:_BODY]}
         reply = self._ask("rederive", Rederivation, record=conclusion, sources=self._shown(sources))
         return next(iter(reply.claims), None)
 
     def _shown(self, records: Sequence[Record]) -> list[dict[str, Any]]:
-        return [record_for_prompt(record, self._zone) for record in records]
+        return [record_for_prompt(record, self._zone, self._sizes) for record in records]
 
     def _ask(self, task: str, shape: type[Shape], **sections: Any) -> Shape:
         user = as_prompt(**sections)

@@ -13,14 +13,12 @@ from grove.graph.volunteering import showable
 from grove.phases.consolidate.consolidator import Conclusion
 from grove.phases.consolidate.contradictions import dispute, is_asserted
 from grove.phases.consolidate.support import first_hand
-from grove.phases.shared.for_prompt import cited
+from grove.phases.shared.for_prompt import Sizes, cited
 from grove.phases.shared.plans import Plan, connect, guessed_link, pair_key
 from grove.phases.shared.provenance import has_two_independent
 from grove.phases.shared.records import is_established, pointing_to, similar, stands
 
 _NEARBY_EACH = 4
-_NEARBY = 30
-_PATTERNS = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,17 +32,18 @@ class Group:
         return [*self.changed, *self.nearby]
 
 
-def gather(graph: Graph, changed: Sequence[Record]) -> Group:
+def gather(graph: Graph, changed: Sequence[Record], sizes: Sizes) -> Group:
     ids = {record.id for record in changed}
     links = graph.links(ids)
     nearby: dict[str, Record] = {}
     for record in changed:
-        joined = graph.records([link.other(record.id) for link in links[record.id]][:_NEARBY])
+        joined = graph.records([link.other(record.id) for link in links[record.id][: sizes.nearby]])
         for found in (similar(graph, f"{record.title} {record.body}"), joined.values()):
             others = [r for r in found if r.id not in ids and is_established(r)]
             nearby |= {other.id: other for other in others[:_NEARBY_EACH]}
-    around = list(nearby.values())[:_NEARBY]
-    around = showable(graph.tx, [*around, *_patterns_on(graph, [*changed, *around])])
+    around = list(nearby.values())[: sizes.nearby]
+    patterns = _patterns_on(graph, [*changed, *around])[: sizes.patterns]
+    around = showable(graph.tx, [*around, *patterns])
     shown = ids | {record.id for record in around}
     between = {
         link.id: link
@@ -79,7 +78,7 @@ def _patterns_on(graph: Graph, records: Sequence[Record]) -> list[Record]:
     resting = {k.from_ for key in links for k in links[key] if k.verb == "derived_from"}
     found = graph.records(sorted(resting)).values()
     derived = [r for r in found if r.type == "pattern" and r.basis is Basis.DERIVED]
-    return list(filter(stands, derived))[:_PATTERNS]
+    return list(filter(stands, derived))
 
 
 def _pattern(graph: Graph, conclusion: Conclusion, sources: Sequence[Record]) -> Plan | None:

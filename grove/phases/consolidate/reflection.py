@@ -21,19 +21,19 @@ from grove.phases.consolidate.support import (
     sources_of,
 )
 from grove.phases.shared.consulting import ModelAnswer, consult
+from grove.phases.shared.for_prompt import sizes_for
 from grove.phases.shared.plan_writer import PlanWriter
 from grove.phases.shared.plans import guessable_verbs
 from grove.phases.shared.records import by_project, fingerprint, is_established, stands
 
-_CHANGED_A_CALL = 16
-_CHANGED_A_STEP = 10 * _CHANGED_A_CALL
-_SOURCES_SHOWN = 60
+_CHANGED_A_STEP = 160
 
 
 class Reflection:
     def __init__(self, writer: PlanWriter) -> None:
         self._writer = writer
         self._zone = writer.context.settings.zone
+        self._sizes = sizes_for(writer.context.model)
         self._model = Consolidator(writer.context.model, self._zone, writer.phase_run.usage)
 
     def on_changes(self, window: Window) -> None:
@@ -42,21 +42,22 @@ class Reflection:
             with self._writer.graph(project) as graph:
                 records = showable(graph.tx, filter(is_established, graph.records(ids).values()))
             cases = {digest("group", fingerprint(record)): record for record in records}
-            consult(self._writer, project, cases, _CHANGED_A_CALL, partial(self._conclude, project))
+            ask = partial(self._conclude, project)
+            consult(self._writer, project, cases, self._sizes.changed, ask)
 
     def on_week(self, monday: date) -> None:
         with self._writer.context.store.read() as tx:
             projects = activity(tx, monday, self._zone)
         for project, ids in sorted(projects.items()):
             with self._writer.graph(project) as graph:
-                records = material(graph, project, monday, ids)
+                records = material(graph, project, monday, ids)[: self._sizes.sources]
             if records:
                 cases = {digest("week", summary_id(project, monday)): records}
                 consult(self._writer, project, cases, 1, partial(self._summarize, project, monday))
 
     def _conclude(self, project: str, changed: list[Record]) -> ModelAnswer:
         with self._writer.graph(project) as graph:
-            group, verbs = gather(graph, changed), guessable_verbs(graph)
+            group, verbs = gather(graph, changed, self._sizes), guessable_verbs(graph)
         if len(group.shown) < 2:
             return ModelAnswer([])
         conclusions = self._model.conclude(group.changed, group.nearby, group.links, verbs)
@@ -88,7 +89,7 @@ class Reflection:
 
     def _rederive(self, sources: Sources) -> None:
         record, project = sources.record, sources.record.project or SHARED
-        if not (stands(record) and sources.is_flagged) or len(sources.sound) > _SOURCES_SHOWN:
+        if not (stands(record) and sources.is_flagged) or len(sources.sound) > self._sizes.sources:
             return
         with self._writer.graph(project) as graph:
             shown = [record, *sources.sound]

@@ -3,16 +3,35 @@
 import json
 from collections.abc import Iterable
 from datetime import tzinfo
-from typing import Any
+from typing import Any, NamedTuple
 
 from grove.core.errors import BadReply
 from grove.core.records import Record
 from grove.core.rendering import clipped, day
 from grove.core.turns import Turn, prompt_limit
+from grove.llm.model import Model
 
-_BODY_CHARACTERS = 900
-_TITLE_CHARACTERS = 300
-_TURN_CHARACTERS = 1_500
+
+class Sizes(NamedTuple):
+    """How much one prompt shows: characters of each text, and numbers of things."""
+
+    title: int
+    body: int
+    turn: int
+    cases: int  # of cleanup
+    changed: int
+    nearby: int
+    patterns: int
+    sources: int  # of a summary, or of a conclusion that is derived again
+
+
+_FULL = Sizes(300, 900, 1_500, cases=12, changed=16, nearby=30, patterns=10, sources=60)
+# These fit a context of 4,096 tokens, with the reply.
+_SMALL = Sizes(120, 200, 1_000, cases=1, changed=4, nearby=6, patterns=2, sources=12)
+
+
+def sizes_for(model: Model) -> Sizes:
+    return _SMALL if model.is_small else _FULL
 
 
 def as_prompt(**sections: Any) -> str:
@@ -20,12 +39,12 @@ def as_prompt(**sections: Any) -> str:
     return json.dumps(sections, ensure_ascii=False, indent=1)
 
 
-def record_for_prompt(record: Record, zone: tzinfo) -> dict[str, Any]:
+def record_for_prompt(record: Record, zone: tzinfo, sizes: Sizes) -> dict[str, Any]:
     """Without its quotes, which the model could otherwise copy into a new record."""
     shown = {
         "id": record.id,
-        "title": clipped(record.title, _TITLE_CHARACTERS),
-        "body": clipped(record.body, _BODY_CHARACTERS),
+        "title": clipped(record.title, sizes.title),
+        "body": clipped(record.body, sizes.body),
         "status": record.status,
         "basis": record.basis,
         "since": day(record.state_from, zone),
@@ -33,8 +52,8 @@ def record_for_prompt(record: Record, zone: tzinfo) -> dict[str, Any]:
     return {name: value for name, value in shown.items() if value}
 
 
-def turn_for_prompt(turn: Turn, zone: tzinfo) -> dict[str, Any]:
-    limit = prompt_limit(turn.role, turn.source.locator) or _TURN_CHARACTERS
+def turn_for_prompt(turn: Turn, zone: tzinfo, sizes: Sizes) -> dict[str, Any]:
+    limit = prompt_limit(turn.role, turn.source.locator) or sizes.turn
     text = clipped(turn.text, limit)
     return {"turn": turn.id, "role": turn.role, "on": day(turn.at, zone), "text": text}
 
