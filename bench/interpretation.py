@@ -26,7 +26,7 @@ from tests.support.model import ScriptedModel, claims
 
 _HEADER = (
     *("History", "Human turns", "Calls", "Input tokens", "For 100 human turns"),
-    *("Estimate of ingest", "Estimate of reinterpret"),
+    *("Estimate of ingest", "Second reading", "Estimate of reinterpret"),
 )
 _HUMAN_TURN = re.compile(r'<turn label="(t\d+)" role="human"[^>]*>\n(?:\(on: .*\n)?(.{20,400})')
 
@@ -49,10 +49,16 @@ def measure(logs: Path) -> tuple[object, ...]:
                 humans = sum(1 for _ in tx.turns.scan(role="human"))
                 if run.error or tx.threads.total_pending():
                     raise SystemExit(f"{logs.name} was not read to its end: {run.error}")
-            again = reinterpret(memory.context, OWNER, ReinterpretRequest()).tokens
-    sent = estimated_tokens(sum(len(json.dumps(r, ensure_ascii=False)) for r in model.requests))
-    figures = (humans, len(model.requests), sent, round(100 * sent / humans), foreseen, again)
+            calls = len(model.requests)
+            estimate = reinterpret(memory.context, OWNER, ReinterpretRequest(confirm=True)).tokens
+            memory.runner.run_now("update")
+    sent, again = _tokens(model.requests[:calls]), _tokens(model.requests[calls:])
+    figures = (humans, calls, sent, round(100 * sent / humans), foreseen, again, estimate)
     return logs.name, *(f"{figure:,}" for figure in figures)
+
+
+def _tokens(requests: list[Any]) -> int:
+    return estimated_tokens(sum(len(json.dumps(each, ensure_ascii=False)) for each in requests))
 
 
 def _keep_some(request: dict[str, Any]) -> Any:

@@ -5,16 +5,17 @@ from typing import NamedTuple
 
 from grove.core.callers import Caller
 from grove.core.errors import InvalidInput, NoModel
+from grove.core.records import Record
 from grove.core.schemas.reinterpreting import Reinterpretation, ReinterpretRequest
 from grove.core.times import end_of, start_of
 from grove.core.turns import ConversationState, Turn
+from grove.graph.lookups import records_citing
 from grove.phases.phase import Context
 from grove.phases.shared.records import steps
+from grove.phases.update.batches import Batches
 from grove.phases.update.cursor import rewind
-from grove.phases.update.digest import news_of
-from grove.phases.update.estimate import input_tokens
+from grove.phases.update.estimate import Sitting, sittings_of, tokens_to_read_again
 from grove.phases.update.interpreter import model_limits
-from grove.phases.update.packing import size
 from grove.store import Tx
 from grove.store.kinds import ALL
 
@@ -28,8 +29,8 @@ class _Stretch(NamedTuple):
     first: int  # seq
     last: int
     turns: int
-    digest_turns: int
-    digest_characters: int
+    sittings: list[Sitting]
+    records: list[Record]  # that cite it
 
 
 def reinterpret(context: Context, caller: Caller, request: ReinterpretRequest) -> Reinterpretation:
@@ -42,18 +43,18 @@ def reinterpret(context: Context, caller: Caller, request: ReinterpretRequest) -
         raise InvalidInput("`until` is before `since`. Swap them.")
     with context.store.read() as tx:
         threads = _conversations(context, tx, caller, request.project, since)
-        found = (_stretch(context, _read_between(tx, thread, since, until)) for thread in threads)
+        found = (_stretch(context, tx, t, _read_between(tx, t, since, until)) for t in threads)
         stretches = [stretch for stretch in found if stretch]
         spent = model.budget.today(tx).tokens
     if request.confirm:
         _queue(context, stretches)
-    characters = sum(stretch.digest_characters for stretch in stretches)
-    shown = sum(stretch.digest_turns for stretch in stretches)
+    sittings = [sitting for stretch in stretches for sitting in stretch.sittings]
+    records = [record for stretch in stretches for record in stretch.records]
     return Reinterpretation(
         model=model.name,
         conversations=len(stretches),
         turns=sum(stretch.turns for stretch in stretches),
-        tokens=input_tokens(context, characters, shown, len(stretches), whole_calls=True),
+        tokens=tokens_to_read_again(context, sittings, records),
         tokens_left_today=max(model.budget.daily_tokens - spent, 0),
         queued=request.confirm,
     )
@@ -86,12 +87,15 @@ def _read_between(
     return turns
 
 
-def _stretch(context: Context, turns: list[Turn]) -> _Stretch | None:
-    digest = news_of(turns, with_work=model_limits(context.settings).with_work)
-    if not digest:
+def _stretch(
+    context: Context, tx: Tx, thread: ConversationState, turns: list[Turn]
+) -> _Stretch | None:
+    project, readers = tx.merges.head(thread.project), (thread.project, thread.audience)
+    sittings = list(sittings_of(turns, project, readers, model_limits(context.settings)))
+    if not sittings:
         return None
-    first, last = turns[0], turns[-1]
-    return _Stretch(first.thread, first.seq, last.seq, len(turns), len(digest), size(digest))
+    records = records_citing(Batches(context).graph_of(tx, thread), [turn.id for turn in turns])
+    return _Stretch(thread.key, turns[0].seq, turns[-1].seq, len(turns), sittings, records)
 
 
 def _queue(context: Context, stretches: list[_Stretch]) -> None:

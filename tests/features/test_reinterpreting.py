@@ -1,10 +1,12 @@
 """Reading turns again with a better model."""
 
+import json
 from datetime import timedelta
 
 import pytest
 
 from grove.core.errors import InvalidInput, NoModel
+from grove.core.token_sizes import estimated_tokens
 from tests.support.grove import FRIDAY, MONDAY, put
 from tests.support.model import claims
 
@@ -147,3 +149,24 @@ def test_it_needs_a_model_and_a_range_that_runs_forward(grove, open_grove):
         grove.call("POST", "/v1/reinterpret", since="2026-05-02", until="2026-05-01")
     with pytest.raises(NoModel):
         open_grove().call("POST", "/v1/reinterpret")
+
+
+@pytest.mark.parametrize("prompt", ["full", "short"])
+def test_the_estimate_is_not_low_for_many_projects_and_resumed_conversations(
+    open_grove, model, clock, prompt
+):
+    clock.now = FRIDAY
+    grove = open_grove(model=model.settings | {"prompt": prompt})
+    for day in range(3):
+        for number in range(6):
+            where = {"project": f"p{number // 2}", "conversation": f"c{number}"}
+            at = MONDAY + day * DAY + timedelta(minutes=number)
+            grove.say(f"Step {day}. " + WORDS * 20, at=at, **where)
+    grove.run("update")
+    model.requests.clear()
+
+    estimate = grove.call("POST", "/v1/reinterpret", confirm=True)["tokens"]
+    grove.run("update")
+
+    sent = estimated_tokens(sum(len(json.dumps(request)) for request in model.requests))
+    assert sent <= estimate

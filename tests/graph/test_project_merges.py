@@ -206,3 +206,18 @@ def test_the_command_merges_and_unmerges(open_sqlite, capsys):
     assert slugs(grove) == ["new"]
     command(capsys, "projects", "unmerge", "old")
     assert slugs(grove) == ["new", "old"]
+
+
+def test_a_pending_batch_goes_by_the_merged_name_and_can_be_answered_under_it(grove):
+    [turn] = grove.say("the kiln cracked", project="old")
+    grove.state(put("system:kiln", title="Kiln"), project="new")
+    merge(grove, "old", "new")
+
+    pending = grove.call("GET", "/v1/pending", project="new")
+    assert pending["project"] == "new"
+    crack = put(
+        "event:crack", title="Cracked", evidence=[{"locator": turn, "quote": "kiln cracked"}]
+    )
+    grove.direct(crack, project="new", batch=pending["batch"])
+    assert grove.get("event:crack", "new").evidence[0].checked
+    assert grove.status().backlog.interpret == 0

@@ -49,7 +49,8 @@ def reinterpret(
 def _estimate_text(estimate: Reinterpretation) -> str:
     text = (
         f"{estimate.model} would read {estimate.turns:,} turn(s) of "
-        f"{estimate.conversations:,} conversation(s) again: about {estimate.tokens:,} input tokens."
+        f"{estimate.conversations:,} conversation(s) again: "
+        f"up to about {estimate.tokens:,} input tokens, besides its replies."
     )
     if estimate.tokens > estimate.tokens_left_today:
         text += f" Today's budget has {estimate.tokens_left_today:,} left, so the rest would wait."

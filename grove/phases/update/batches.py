@@ -32,6 +32,7 @@ PHASE = "update"
 _RELATED = 25
 _DIRECTED = 15
 _BLOCKERS = 5
+MOST_RELATED = _RELATED + _DIRECTED + _BLOCKERS
 _RECENT_RECEIPTS = 50
 _DIGEST_CONVERSATIONS = 10  # so that the batch's name stays within its limit
 _DIGEST_RELATED = 15
@@ -160,7 +161,7 @@ class Batches:
         related = {r.id: r for r in (*extracted, *self._related(graph, thread.project, turns))}
         return PendingBatch(
             batch=batch_name(parts),
-            project=thread.project,
+            project=tx.merges.head(thread.project, graph.caller),
             turns=turns,
             context=[turn for part in parts for turn in part.context],
             related=[record for record in related.values() if record.id not in noted],

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from datetime import datetime
+from datetime import datetime, tzinfo
 from itertools import groupby
 from typing import Any
 
@@ -49,6 +49,14 @@ def model_limits(settings: Settings) -> Limits:
     if settings.model.is_small:
         return Limits(characters, _SHORT_CONVERSATIONS, turns)
     return Limits(characters, _CONVERSATIONS, turns, earlier_turns=4, with_work=True)
+
+
+def record_as_shown(record: Record, zone: tzinfo) -> str:
+    """What structure proves is only named, so that it is not made again."""
+    if record.extracted and not awaits_judgement(record):
+        return f"[{record.id}] {one_line(record.title)[:_SHORT_TITLE]}"
+    text = clipped(record_text(record, zone, quotes=0), _RECORD_CHARACTERS)
+    return f"{text}\n  set by revisions: {record.set_by}" if record.revision > 1 else text
 
 
 class Interpreter:
@@ -134,14 +142,7 @@ class Interpreter:
                 f"{r.id.rpartition('/')[2]} [{r.status or ''}] {one_line(r.title)[:_SHORT_TITLE]}"
                 for r in judged
             ]
-        return [self._record(record) for record in related]
-
-    def _record(self, record: Record) -> str:
-        """What structure proves is only named, so that it is not made again."""
-        if record.extracted and not awaits_judgement(record):
-            return f"[{record.id}] {one_line(record.title)[:_SHORT_TITLE]}"
-        text = clipped(record_text(record, self._zone, quotes=0), _RECORD_CHARACTERS)
-        return f"{text}\n  set by revisions: {record.set_by}" if record.revision > 1 else text
+        return [record_as_shown(record, self._zone) for record in related]
 
     def _setting(self, project: str | None, related: Sequence[Record]) -> str:
         records = self._records(related)

@@ -74,10 +74,13 @@ def pack(tx: Tx, threads: Iterable[ConversationState], limits: Limits) -> list[P
 def _until_resumed(turns: list[Turn], following: ConversationState | None) -> list[Turn]:
     """What was said in another conversation, while this one lay idle, is read in between."""
     for count, (before, turn) in enumerate(pairwise(turns), start=1):
-        is_resumed = turn.role == "human" and turn.at - before.at > _RESUMED_AFTER
-        if is_resumed and following and following.oldest_waiting < turn.at:
+        if resumes(turn, before) and following and following.oldest_waiting < turn.at:
             return turns[:count]
     return turns
+
+
+def resumes(turn: Turn, before: Turn) -> bool:
+    return turn.role == "human" and turn.at - before.at > _RESUMED_AFTER
 
 
 def size(turns: Sequence[Turn]) -> int:
