@@ -40,6 +40,7 @@ class Driver:
     def embed(self) -> None:
         """Gives everything a vector, unless embeddings are off."""
         self.memory.recaller.embed_pending()
+        self.memory.recaller.index_pending()
         _, problem = self.memory.recaller.search_mode()
         if problem and self.memory.settings.embedding.model != "none":
             raise Unmeasurable(f"Search would be by words alone: {problem.detail}.")

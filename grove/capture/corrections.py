@@ -36,7 +36,7 @@ def with_role_corrected(turn: Turn, message: Message) -> Turn:
 def replace_turns(tx: Tx, turns: Sequence[Turn]) -> None:
     """Each keeps its place and its vector."""
     tx.turns.replace(turns)
-    tx.search.index_turns(turns)
+    tx.search.index_turns_again(turns)
 
 
 def insert_turns(

@@ -121,6 +121,7 @@ def _unsettled_since(tx: Tx) -> datetime | None:
 def rebuild(tx: Tx, ontology: Ontology) -> None:
     """Makes every projection and index afresh from the turns and revisions."""
     tx.search.drop_records(tx.projections.record_ids(None))
+    tx.search.segments.drop_all("turn")
     tx.projections.clear()
     subjects = sorted({revision.subject for revision in tx.revisions.scan()})
     for wanted, write in ((False, _project_records), (True, _project_slots)):

@@ -13,9 +13,10 @@ from grove.core.settings import Settings
 from grove.graph import Graph
 from grove.graph.ground import moved_ground, moves_text
 from grove.graph.volunteering import showable
-from grove.recall.embedding.backfill import backfill
+from grove.recall.embedding.backfill import backfill, backlog
 from grove.recall.embedding.embedder import Vectors
 from grove.recall.embedding.loading import ModelLoader
+from grove.recall.index.building import SegmentBuilder
 from grove.recall.index.indexes import EmbeddedQuery, Indexes
 from grove.recall.index.records import RecordIndex
 from grove.recall.index.turns import TurnIndex
@@ -39,8 +40,9 @@ class Recaller:
         self._curated = settings.review == "curated"
         self._quiet_too_long = timedelta(days=settings.cleanup.stale_task_days)
         self._model = ModelLoader(settings.embedding, throttle.stopping)
-        self._turns = Indexes(TurnIndex)
-        self._records = Indexes(RecordIndex)
+        self._builder = SegmentBuilder(store, self._model.name, throttle)
+        self._turns = Indexes(TurnIndex, self._builder.damaged)
+        self._records = Indexes(RecordIndex, self._builder.damaged)
 
     def recall(self, graph: Graph, request: RecallRequest) -> Recollection:
         embedded = self._embedded_query(graph, request.query)
@@ -111,19 +113,26 @@ class Recaller:
         return scorer.lasting_chances(sentences, vectors)
 
     def embed_pending(self, until: Callable[[], bool] = lambda: False) -> int:
-        """Embeds all that has no vector. The daemon calls it often, from one thread."""
+        """Embeds all that is due a vector. The daemon calls it often, from one thread."""
         embedder = self._model.obtain()
         if embedder is None:
             return 0
         return backfill(self._store, self._model.name, embedder, self._throttle, until)
+
+    def index_pending(self, until: Callable[[], bool] = lambda: False) -> int:
+        """Makes the segments from which an index opens quickly. Call it from one thread."""
+        return self._builder.build_missing(until)
+
+    def load_model(self) -> None:
+        """So that the first question need not. It downloads nothing."""
+        self._model.at_hand()
 
     def backlog(self, tx: Tx) -> int:
         """How many items wait for a usable vector. None do if no model is coming."""
         model = self._model
         if model.is_off or model.failure:
             return 0
-        embedded = {} if model.is_downloading else tx.search.position(model.name).embedded
-        return tx.search.count_entries(after=embedded)
+        return backlog(tx, model.name, is_usable=not model.is_downloading)
 
     def search_mode(self) -> tuple[str, SearchLimit | None]:
         """`hybrid` or `lexical`, and why not hybrid."""
@@ -133,7 +142,7 @@ class Recaller:
     def _embedded_query(self, graph: Graph, text: str) -> EmbeddedQuery:
         now = self._store.clock() if graph.is_present else graph.valid_at
         position = graph.tx.search.position(self._model.name)
-        embedder = self._model.at_hand() if any(position.embedded.values()) else None
+        embedder = self._model.at_hand() if any(position.embedded.done.values()) else None
         return EmbeddedQuery.make(
             Query.parse(text, now.astimezone(self._zone).date()), position, embedder
         )

@@ -48,6 +48,7 @@ def serve(settings: Settings, on_ready: Callable[[str], None]) -> None:
 
 def _run(memory: Memory, listener: socket.socket, on_ready: Callable[[str], None]) -> "_Server":
     load_catalog()  # it stops every thread while it loads, so do it before serving
+    memory.recaller.load_model()  # which takes longer than a hook will wait
     server = _Server(memory, _address(listener), on_ready)
     # uvicorn raises the signal again once it has stopped, and that must not end the process.
     for number in (signal.SIGINT, signal.SIGTERM):

@@ -19,13 +19,14 @@ from grove.features.memory import Memory
 from grove.graph.projection import refresh_due
 
 _EMBED_SECONDS = 2
+_INDEX_SECONDS = 5
 _SETTINGS_SECONDS = 1
 _IMPORT_POLL_SECONDS = 0.25
 _REFRESH_SECONDS = 60
 _LONGEST_TICK = 30  # a phase judges for itself whether it is due, so it can be asked often
 _RETRY_SCAN_SECONDS = 2
 # They would slow an import down, and what they made of half a history would be done again.
-_WAIT_FOR_IMPORTS = ("extract", "update", "cleanup", "consolidate", "embed")
+_WAIT_FOR_IMPORTS = ("extract", "update", "cleanup", "consolidate", "embed", "index")
 
 
 class _Every(IntervalTrigger):  # type: ignore[misc]
@@ -119,6 +120,10 @@ class Background:
             "embed": (
                 _EMBED_SECONDS,
                 partial(memory.recaller.embed_pending, until=memory.throttle.is_importing),
+            ),
+            "index": (
+                _INDEX_SECONDS,
+                partial(memory.recaller.index_pending, until=memory.throttle.is_importing),
             ),
             "refresh": (_REFRESH_SECONDS, partial(refresh_due, memory.store, memory.ontology)),
         }

@@ -1,24 +1,27 @@
 """The full-text indexes of turns and records, and the cache of their vectors.
 
 Each turn or record has an entry under a rising key: a turn's seq, or a number that a record gets
-anew whenever it is indexed. Vectors are added in key order, so one mark tells which are missing.
+anew whenever it is indexed.
 """
 
 import json
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from grove.core.callers import Caller
 from grove.core.ids import SHARED, RecordId
+from grove.core.ranges import Range
 from grove.core.records import Record
 from grove.core.terms import index_terms
 from grove.core.turns import Role, Turn
 from grove.core.values import digest
+from grove.store.embedding import NO_PROGRESS, PROGRESS, STAGES, Progress, Stage
 from grove.store.protocol import Row, Session
+from grove.store.segments import Kind, Segments
 
-Kind = Literal["turn", "record"]
 Columns = Mapping[str, list[Any]]
 Members = tuple[str, ...] | None  # of one merged project; None for all projects
+LONGEST_NARRATION = 300  # characters
 _TERMS_AT_ONCE = 500
 
 
@@ -32,18 +35,24 @@ class IndexPosition(NamedTuple):
     model: str
     epoch: int
     last: Mapping[Kind, int]  # the highest key given out
-    embedded: Mapping[Kind, int]  # the entries up to this key have a vector of the model
+    embedded: Progress
 
 
 class Unembedded(NamedTuple):
     key: int
     text: str
-    role: Role | None  # None for a record, or for a passage of a document
+
+
+class StoredVectors(NamedTuple):
+    key: int
+    project: str
+    data: bytes
 
 
 class Search:
     def __init__(self, session: Session) -> None:
         self._session = session
+        self.segments = Segments(session)
 
     def index_turns(self, turns: Sequence[Turn]) -> None:
         scopes = {project: _scope(project) for project in {turn.project for turn in turns}}
@@ -57,17 +66,29 @@ class Search:
         ]
         self._session.run_each("index_turn", rows)
 
+    def index_turns_again(self, turns: Sequence[Turn]) -> None:
+        """For turns that have changed. Each keeps its vector, and may now be due for one."""
+        self.index_turns(turns)
+        if seqs := [turn.seq for turn in turns]:
+            self.segments.drop("turn", seqs)
+            for model, progress in PROGRESS.on(self._session).items().items():
+                self.set_progress(model, progress.reopened("turn", seqs))
+
     def index_records(self, records: Sequence[Searchable]) -> None:
-        self.drop_records([item.id for item in records])
+        """A segment may keep a record's earlier entry, which the new one then outranks."""
+        self._session.run_each("drop_record_index", [{"id": item.id} for item in records])
         self._session.run_each("index_record", [_record_row(item) for item in records])
 
     def drop_turns(self, seqs: Collection[int]) -> None:
         """Removes their index entries and vectors. Call it before the turns are deleted."""
         self._session.run_each("drop_turn_index", [{"seq": seq} for seq in seqs])
+        self.segments.drop("turn", seqs)
 
     def drop_records(self, ids: Collection[str]) -> None:
         """Removes their index entries and vectors. Call it before the records are deleted."""
         self._session.run_each("drop_record_index", [{"id": record} for record in ids])
+        if ids:  # any segment may hold an earlier entry of theirs
+            self.segments.drop_all("record")
 
     def turns(
         self,
@@ -101,18 +122,31 @@ class Search:
 
     def position(self, model: str) -> IndexPosition:
         [row] = self._session.run("search_marks", model=model)
+        stored = row["progress"]
         return IndexPosition(
             model,
             row["epoch"],
             last={"turn": row["last_turn"], "record": row["last_record"] or 0},
-            embedded={"turn": row["embedded_turn"] or 0, "record": row["embedded_record"] or 0},
+            embedded=Progress.model_validate_json(stored) if stored else self._as_released(model),
         )
+
+    def _as_released(self, model: str) -> Progress:
+        """An earlier release embedded everything in key order, and kept no note of it."""
+        progress = NO_PROGRESS
+        for kind, stages in STAGES.items():
+            [row] = self._session.run("last_vector", model=model, kind=kind)
+            for stage in stages:
+                progress = progress.through(stage, Range(0, row["key"] or 0))
+        return progress
+
+    def set_progress(self, model: str, progress: Progress) -> None:
+        PROGRESS.on(self._session).put(model, progress)
 
     def entries(self, kind: Kind, projects: Members, after: int, last: int, limit: int) -> Columns:
         """What ranking needs to know of each, in key order. Records include the shared ones."""
         span = {"after": after, "last": last, "limit": limit}
         if kind == "record":
-            return self._columns("record_entries", projects=_listed(projects, kind), **span)
+            return self._columns("record_entries", projects=with_shared(projects, kind), **span)
         # One query a project, so that each reads its index in order and stops at the limit.
         pages = [self._columns("turn_entries", project=each, **span) for each in projects or [None]]
         if len(pages) == 1:
@@ -129,7 +163,7 @@ class Search:
         self, kind: Kind, projects: Members, terms: Sequence[str], after: int, last: int
     ) -> Iterator[tuple[str, list[int]]]:
         """Each term, with the keys of all those entries that hold it, in any order."""
-        listed = _listed(projects, kind)
+        listed = with_shared(projects, kind)
         within = _within(listed) if terms else ""
         for start in range(0, len(terms), _TERMS_AT_ONCE):
             lookups = [
@@ -141,15 +175,27 @@ class Search:
             ):
                 yield row["term"], _as_list(row["keys"])
 
-    def unembedded(self, kind: Kind, after: int, limit: int) -> list[Unembedded]:
-        rows = self._session.run(f"unembedded_{kind}s", after=after, limit=limit)
-        return [Unembedded(row["key"], row["text"], row["role"]) for row in rows]
+    def terms(self, kind: Kind, keys: Range) -> dict[int, str]:
+        """Those of each entry, as they were indexed."""
+        rows = self._session.run(f"{kind}_terms", **keys._asdict())
+        return {row["key"]: row["terms"] for row in rows}
 
-    def count_entries(self, after: Mapping[Kind, int]) -> int:
-        [row] = self._session.run(
-            "count_search_entries", turn=after.get("turn", 0), record=after.get("record", 0)
+    def unembedded(
+        self, kind: Kind, stage: Stage, model: str, keys: Range, limit: int
+    ) -> list[Unembedded]:
+        """The stage's entries that lack a vector, newest first."""
+        rows = self._session.run(
+            f"unembedded_{kind}s",
+            stage=stage,
+            model=model,
+            narration=LONGEST_NARRATION,
+            limit=limit,
+            **keys._asdict(),
         )
-        return int(row["count"])
+        return [Unembedded(row["key"], row["text"]) for row in rows]
+
+    def count_records(self, keys: Range) -> int:
+        return int(self._session.run("count_record_entries", **keys._asdict())[0]["count"])
 
     def add_vectors(self, kind: Kind, model: str, vectors: Mapping[int, bytes]) -> None:
         rows = [{"model": model, "key": key, "data": data} for key, data in vectors.items()]
@@ -159,8 +205,16 @@ class Search:
         rows = self._session.run("vectors", kind=kind, model=model, keys=keys) if keys else []
         return {row["key"]: row["data"] for row in rows}
 
+    def vectors_in(
+        self, kind: Kind, model: str, projects: Members, keys: Range
+    ) -> list[StoredVectors]:
+        rows = self._session.run(
+            f"{kind}_vectors", model=model, projects=with_shared(projects, kind), **keys._asdict()
+        )
+        return [StoredVectors(row["key"], row["project"], row["data"]) for row in rows]
 
-def _listed(projects: Members, kind: Kind) -> list[str] | None:
+
+def with_shared(projects: Members, kind: Kind) -> list[str] | None:
     if projects is None:
         return None
     return [SHARED, *projects] if kind == "record" else list(projects)

@@ -1,16 +1,16 @@
 """The cache of vectors, with stand-in models; then the real model, which is downloaded once."""
 
 import threading
-import zlib
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import product
 
-import numpy as np
 import pytest
 
+from grove.capture.corrections import replace_turns
 from grove.core.settings import EmbeddingSettings
-from grove.recall.embedding import loading
+from grove.recall.embedding import backfill
 from grove.recall.embedding.embedder import fetch_model
+from grove.store.embedding import PROGRESS
 from tests.recall.asking import strictly
 from tests.recall.noise import GIBBERISH, OFF_TOPIC
 from tests.support.grove import put
@@ -19,32 +19,6 @@ from tests.support.waiting import until
 
 DEFAULT = EmbeddingSettings().model
 SAID = ["red apples", "green apples and pears", "blue cars", "apples, cars and boats"]
-
-
-class WordHashes:
-    """Named `SEED-WIDTH`. Two of them agree on nothing."""
-
-    unrelated = 0.0
-
-    def __init__(self, name):
-        self._name = name
-        self._width = int(name.partition("-")[2])
-
-    def embed(self, texts):
-        return np.array([sum(map(self._word, text.split())) for text in texts], dtype=np.int8)
-
-    def understands(self, text):
-        return True
-
-    def _word(self, word):
-        seed = zlib.crc32(f"{self._name}{word.replace('automobiles', 'cars')}".encode())
-        return np.random.default_rng(seed).integers(-9, 10, self._width)
-
-
-@pytest.fixture
-def stand_ins(monkeypatch):
-    monkeypatch.setattr(loading, "fetch_model", lambda name, cache, download: name)
-    monkeypatch.setattr(loading, "LocalEmbedder", WordHashes)
 
 
 def texts(found):
@@ -106,6 +80,80 @@ def test_dropping_an_entry_drops_its_vector_even_one_that_was_being_made(stand_i
 
     assert grove.recall("automobiles").shown == []
     assert grove.status().backlog.embed == 0
+
+
+def test_what_matters_is_embedded_first_and_work_in_between_never(stand_ins, open_grove):
+    grove = open_grove(embedding={"model": "a-256"})
+    account = "A long account of what was found. " * 10
+    for number in "12":
+        for role, text in (
+            ("human", f"request {number}"),
+            ("agent", "Let me look"),
+            ("tool", "ls"),
+            ("agent", account + number),
+            ("tool", "cat"),
+            ("agent", f"aside {number}"),
+            ("agent", f"outcome {number}"),
+            ("tool", "exit"),
+        ):
+            grove.say(text, role=role)
+    grove.direct(put("system:fleet", title="fleet"))
+
+    grove.memory.recaller.embed_pending()
+
+    assert [text.strip() for text in stand_ins] == [
+        *("fleet", "request 2", "request 1", "outcome 2", "outcome 1"),
+        *("aside 2", account + "2", "aside 1", account + "1"),
+    ]
+    assert grove.status().backlog.embed == 0
+    assert texts(grove.recall("ls")) == ["ls", "ls"]
+
+
+def test_recent_work_goes_first_and_a_backlog_is_taken_up_where_it_stopped(
+    stand_ins, open_grove, monkeypatch
+):
+    monkeypatch.setattr(backfill, "_RECENT", 2)
+    monkeypatch.setattr(backfill, "_BATCH", 1)
+    grove = open_grove(embedding={"model": "a-256"})
+    for number, text in enumerate(["old cars", "old reply", "new request", "new reply"]):
+        grove.say(text, role="agent" if number % 2 else "human")
+
+    assert grove.memory.recaller.embed_pending(until=lambda: len(stand_ins) == 2) == 2
+    assert stand_ins == ["new request", "new reply"]
+    assert grove.status().backlog.embed > 0
+    assert grove.recall("automobiles").turns == []
+
+    grove.say("latest")
+    stand_ins.clear()
+    open_grove(embedding={"model": "a-256"}).memory.recaller.embed_pending()
+    assert stand_ins == ["latest", "old cars", "old reply"]
+    assert texts(grove.recall("automobiles")) == ["old cars"]
+
+
+def test_a_turn_that_proves_to_be_speech_gets_a_vector(stand_ins, open_grove):
+    grove = open_grove(embedding={"model": "a-256"})
+    [said] = grove.say("blue cars", role="tool")
+    assert grove.memory.recaller.embed_pending() == 0
+
+    with grove.memory.store.write() as tx:
+        replace_turns(tx, [tx.turns.by_id([said])[said].model_copy(update={"role": "human"})])
+        tx.rewrote_history()
+
+    assert grove.memory.recaller.embed_pending() == 1
+    assert grove.recall("automobiles").shown == [said]
+
+
+def test_the_vectors_of_an_earlier_release_serve_and_are_not_made_again(stand_ins, open_grove):
+    grove = open_grove(embedding={"model": "a-256"})
+    fill(grove)
+    grove.memory.recaller.embed_pending()
+    with grove.memory.store.write() as tx:
+        PROGRESS.on(tx.session).delete("a-256")
+    grove.say("later")
+
+    assert grove.status().backlog.embed == 1
+    assert texts(grove.recall("automobiles"))[0] == "blue cars"
+    assert grove.memory.recaller.embed_pending() == 1
 
 
 @pytest.fixture

@@ -7,8 +7,9 @@ import simsimd
 from numpy.typing import NDArray
 
 from grove.recall.embedding.embedder import Vectors
+from grove.store.search import StoredVectors
 
-_BLOCK = 8_192  # vectors; adding one copies a block at most
+_BLOCK = 1_024  # vectors; smaller blocks are joined
 _HEADER = 2  # bytes, which give the number of dimensions
 
 
@@ -22,22 +23,29 @@ def unpacked(stored: bytes) -> Vectors:
     return np.frombuffer(stored[_HEADER:], np.int8).reshape(-1, width)
 
 
+def stacked(stored: Sequence[StoredVectors]) -> tuple[NDArray[np.int64], Vectors]:
+    """The vectors of some entries, each with its entry's key."""
+    width = int.from_bytes(stored[0].data[:_HEADER], "little")
+    vectors = np.frombuffer(b"".join(each.data[_HEADER:] for each in stored), np.int8)
+    counts = [(len(each.data) - _HEADER) // width for each in stored]
+    return np.repeat([each.key for each in stored], counts), vectors.reshape(-1, width)
+
+
 class Matrix:
     def __init__(self) -> None:
+        self.size = 0  # in bytes
         self._blocks: list[tuple[NDArray[np.intp], Vectors]] = []
 
-    def add(self, rows: NDArray[np.intp], stored: Sequence[bytes]) -> None:
-        if not stored:
+    def add(self, rows: NDArray[np.intp], vectors: Vectors) -> None:
+        """`rows` holds the row of each vector."""
+        if not len(rows):
             return
-        width = int.from_bytes(stored[0][:_HEADER], "little")
-        data = b"".join(each[_HEADER:] for each in stored)
-        vectors = np.frombuffer(data, np.int8).reshape(-1, width)
-        owners = np.repeat(rows, [(len(each) - _HEADER) // width for each in stored])
-        if self._blocks and len(self._blocks[-1][0]) < _BLOCK:
-            last_owners, last_vectors = self._blocks.pop()
-            owners = np.concatenate([last_owners, owners])
+        self.size += rows.nbytes + vectors.nbytes
+        if self._blocks and len(self._blocks[-1][0]) + len(rows) <= _BLOCK:
+            last_rows, last_vectors = self._blocks.pop()
+            rows = np.concatenate([last_rows, rows])
             vectors = np.concatenate([last_vectors, vectors])
-        self._blocks.append((owners, vectors))
+        self._blocks.append((rows, vectors))
 
     def cosines(self, query: Vectors, count: int) -> NDArray[np.float32]:
         """For each of `count` rows, that of its nearest passage; 0 if it has no vector."""

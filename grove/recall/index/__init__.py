@@ -1,1 +1,1 @@
-"""What this process keeps in memory of the store's search tables."""
+"""The index that ranking reads: kept in the store as segments, and opened in this process."""

@@ -1,61 +1,50 @@
 """What this process remembers of the store's search tables, for one project or for all.
 
+It is opened from the store's segments, and reads entries one by one only where there is none.
 Entries are only ever added, under rising keys, so catching up costs as much as what is new. It
-holds no text. Forgetting changes the store's epoch, and the index is then made afresh.
+holds no text. Forgetting changes the store's epoch, and the index is then opened afresh.
 """
 
 import threading
 import time
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import Any, ClassVar, Generic, TypeVar
+from collections.abc import Sequence
+from typing import ClassVar
 
 import numpy as np
-from numpy.typing import NDArray
 
-from grove.recall.embedding.matrix import Matrix
-from grove.store.search import Columns, IndexPosition, Kind, Members, Search
+from grove.core.ranges import Range, without
+from grove.recall.embedding.embedder import Vectors
+from grove.recall.embedding.matrix import Matrix, stacked
+from grove.recall.index.columns import NO_ROWS, Entries, Mask, Rows, Scores, extended
+from grove.recall.index.segments import Keys, SegmentReader
+from grove.store.embedding import NO_PROGRESS
+from grove.store.search import IndexPosition, Members, Search
+from grove.store.segments import Kind, Segment
 
-Rows = NDArray[np.intp]
-Mask = NDArray[np.bool_]
-Scores = NDArray[np.float32]
-Label = TypeVar("Label", bound=Hashable)
-
-NO_ROWS: Rows = np.empty(0, np.intp)
-_PAGE = 5_000
+_VECTORS_A_READ = 8_192  # keys
+_TERMS_A_READ = 256
 _MOST_POSTINGS = 3_000_000
 _COST_OF_A_TERM = 50  # in postings
+_BYTES_A_POSTING = 8
+_BYTES_A_ROW = 80
 # Neo4j shows a commit's head a moment before its indexes, so recent keys are asked for again.
 _SETTLING_SECONDS = 2.0
-
-
-class Labels(Generic[Label]):
-    """A column with few distinct values."""
-
-    def __init__(self) -> None:
-        self.codes: dict[Label, int] = {}
-        self.column: Rows = NO_ROWS
-
-    def extend(self, labels: Iterable[Label]) -> None:
-        codes = self.codes
-        self.column = extended(self.column, [codes.setdefault(each, len(codes)) for each in labels])
-
-    def where(self, wanted: Callable[[Label], bool]) -> Mask:
-        table = np.array([wanted(label) for label in self.codes], dtype=np.bool_)
-        return np.ones(len(self.column), np.bool_) if table.all() else table[self.column]
 
 
 class Index:
     kind: ClassVar[Kind]
 
-    def __init__(self, projects: Members, epoch: int) -> None:
+    def __init__(self, projects: Members, epoch: int, damaged: set[Segment]) -> None:
         self.projects = projects
         self.epoch = epoch
         self.lock = threading.Lock()
         self.has_gaps = False  # it missed an entry, and must be made afresh
-        self.keys: NDArray[np.int64] = np.empty(0, np.int64)
+        self.keys: Keys = np.empty(0, np.int64)
         self.lengths: Scores = np.empty(0, np.float32)
         self.matrix = Matrix()
-        self._without_vector = NO_ROWS
+        self._segments = SegmentReader(self.kind, projects, damaged)
+        self._has_vector: Mask = np.empty(0, np.bool_)
+        self._embedded = NO_PROGRESS  # when vectors were last loaded
         self._postings: dict[str, tuple[int, Rows]] = {}  # each with the key it is complete to
         self._postings_size = 0
         self._settled = 0
@@ -64,37 +53,37 @@ class Index:
     def __len__(self) -> int:
         return len(self.keys)
 
+    @property
+    def size(self) -> int:
+        """About how many bytes it holds."""
+        return self.matrix.size + _BYTES_A_ROW * len(self) + _BYTES_A_POSTING * self._postings_size
+
     def catch_up(self, search: Search, position: IndexPosition) -> None:
         last = position.last[self.kind]
         key, since = self._settling
         has_settled = time.monotonic() - since > _SETTLING_SECONDS
-        while (after := max([self._settled, *self.keys[-1:].tolist()])) < last:
-            entries = search.entries(self.kind, self.projects, after, last, _PAGE)
-            self._append(entries)
-            if len(entries["key"]) < _PAGE:
-                break
+        if (after := max([self._settled, *self.keys[-1:].tolist()])) < last:
+            self._append(self._entries(search, Range(after, last)))
         if has_settled:
             self._settled = max(self._settled, min(key, last))
         if has_settled or key == self._settled:
             self._settling = (last, time.monotonic())
 
     def load_vectors(self, search: Search, position: IndexPosition) -> None:
-        waiting = self._without_vector
-        due = waiting[: np.searchsorted(waiting, self._rows_up_to(position.embedded[self.kind]))]
-        missed = []
-        for start in range(0, len(due), _PAGE):
-            rows = self._current(due[start : start + _PAGE])
-            found = search.vectors(self.kind, position.model, self.keys[rows].tolist())
-            loaded = np.searchsorted(self.keys, list(found))
-            self.matrix.add(loaded, list(found.values()))
-            missed.append(np.setdiff1d(rows, loaded))
-        if missed:
-            self._without_vector = np.concatenate([*missed, waiting[len(due) :]])
+        due = position.embedded.since(self._embedded, self.kind)
+        for covered, parts in self._segments.vectors(search, position.model, due):
+            due = without(due, [covered])
+            for keys, vectors in parts:
+                self._add_vectors(keys, vectors)
+        for page in (page for keys in due for page in keys.pieces(_VECTORS_A_READ)):
+            if stored := search.vectors_in(self.kind, position.model, self.projects, page):
+                self._add_vectors(*stacked(stored))
+        self._embedded = position.embedded
 
     def postings(
         self, search: Search, position: IndexPosition, terms: Sequence[str]
     ) -> dict[str, Rows]:
-        """The rows that hold each term, from the store's full-text index."""
+        """The rows that hold each term, in order."""
         if not len(self):
             return dict.fromkeys(terms, NO_ROWS)
         if self._postings_size > _MOST_POSTINGS:
@@ -103,41 +92,79 @@ class Index:
         known = self._postings
         cold = [term for term in terms if term not in known]
         behind = [term for term in terms if term in known and known[term][0] < last]
-        self._fetch_postings(search, cold, 0, last)
-        self._fetch_postings(search, behind, min((known[t][0] for t in behind), default=0), last)
+        for start in range(0, len(cold), _TERMS_A_READ):
+            self._fetch_postings(search, cold[start : start + _TERMS_A_READ], Range(0, last))
+        if behind:
+            self._fetch_postings(search, behind, Range(min(known[t][0] for t in behind), last))
         return {term: known[term][1] for term in terms}
 
-    def _fetch_postings(self, search: Search, terms: list[str], after: int, last: int) -> None:
-        kept = self._rows_up_to(after)
-        for term, found in search.postings(self.kind, self.projects, terms, after, last):
-            keys = np.sort(np.array(found, dtype=np.int64))
-            rows = np.searchsorted(self.keys, keys).clip(max=len(self) - 1)
-            present = self.keys[rows] == keys
-            self.has_gaps |= not present.all()
+    def _entries(self, search: Search, keys: Range) -> Entries:
+        parts = dict(self._segments.entries(search, keys))
+        for rest in without([keys], parts):
+            parts[rest] = Entries.read(search, self.kind, self.projects, rest)
+        return Entries.joined(self.kind, [parts[each] for each in sorted(parts)])
+
+    def _add_vectors(self, keys: Keys, vectors: Vectors) -> None:
+        if not len(self):
+            return
+        rows, present = self._rows_of(keys)
+        new = present & ~self._has_vector[rows]
+        if not new.all():
+            rows, vectors = rows[new], vectors[new]
+        self.matrix.add(rows, vectors)
+        self._has_vector[rows] = True
+
+    def _fetch_postings(self, search: Search, terms: list[str], keys: Range) -> None:
+        covered, in_segments = self._segments.postings(search, terms, keys)
+        found: dict[str, list[Rows]] = {term: [] for term in terms}
+        if in_segments:
+            row_by_key = self._row_by_key(keys)
+            for term, holders in in_segments.items():
+                rows = row_by_key.take(np.concatenate(holders), mode="clip")
+                found[term].append(rows.compress(rows >= 0))
+        holes = without([keys], covered)
+        for hole in holes:
+            for term, listed in search.postings(self.kind, self.projects, terms, *hole):
+                if listed:
+                    rows, present = self._rows_of(np.sort(np.array(listed, dtype=np.int64)))
+                    self.has_gaps |= not present.all()
+                    found[term].append(rows[present])
+
+        kept = self._rows_up_to(keys.after)
+        is_in_order = not covered or all(hole.after >= covered[-1].last for hole in holes)
+        for term, parts in found.items():
             _, before = self._postings.get(term, (0, NO_ROWS))
-            rows = np.concatenate([before[: np.searchsorted(before, kept)], rows[present]])
-            self._postings[term] = (min(self._settled, last), rows)
-            self._postings_size += len(rows) - len(before) + (0 if after else _COST_OF_A_TERM)
+            rows = before[: np.searchsorted(before, kept)]
+            rows = np.concatenate([rows, *parts]) if parts else rows
+            if not is_in_order:
+                rows.sort(kind="stable")
+            self._postings_size += len(rows) - len(before)
+            self._postings_size += _COST_OF_A_TERM * (term not in self._postings)
+            self._postings[term] = (min(self._settled, keys.last), rows)
+
+    def _row_by_key(self, keys: Range) -> np.ndarray:
+        """-1 for a key that is another project's, or is outside the range."""
+        start, end = map(self._rows_up_to, keys)
+        rows = np.full(keys.last + 2, -1, np.int32)
+        rows[self.keys[start:end]] = np.arange(start, end, dtype=np.int32)
+        return rows
+
+    def _rows_of(self, keys: Keys) -> tuple[Rows, Mask]:
+        """A row for each key, and whether it is truly that key's."""
+        rows = np.searchsorted(self.keys, keys).clip(max=len(self) - 1)
+        return rows, self.keys[rows] == keys
 
     def _rows_up_to(self, key: int) -> int:
         return int(np.searchsorted(self.keys, key, side="right"))
 
-    def _append(self, entries: Columns) -> None:
-        if entries["key"]:
+    def _append(self, entries: Entries) -> None:
+        if count := len(entries.numbers):
             first = len(self)
-            self.keys = extended(self.keys, entries["key"])
-            self.lengths = extended(self.lengths, entries["length"])
-            self._without_vector = extended(self._without_vector, range(first, len(self)))
+            self.keys = extended(self.keys, entries.numbers["key"])
+            self.lengths = extended(self.lengths, entries.numbers["length"])
+            self._has_vector = extended(self._has_vector, np.zeros(count, np.bool_))
             self._describe(entries, first)
 
-    def _describe(self, entries: Columns, first: int) -> None:
+    def _describe(self, entries: Entries, first: int) -> None:
         """Keeps the columns that are special to this kind of entry."""
         raise NotImplementedError
-
-    def _current(self, rows: Rows) -> Rows:
-        """Those that no later entry has replaced."""
-        return rows
-
-
-def extended(column: NDArray[Any], values: Sequence[object]) -> NDArray[Any]:
-    return np.concatenate([column, np.array(values, dtype=column.dtype)])

@@ -13,12 +13,15 @@ import numpy as np
 from grove.core.rendering import clipped
 from grove.graph import Graph
 from grove.recall.embedding.embedder import Embedder, Vectors
-from grove.recall.index.base import Index, Rows, Scores
+from grove.recall.index.base import Index
+from grove.recall.index.columns import Rows, Scores
 from grove.recall.text.query import Query
 from grove.store.search import IndexPosition, Members, Search
+from grove.store.segments import Segment
 
 T = TypeVar("T", bound=Index)
 _KEPT = 32
+_BYTES_KEPT = 160_000_000  # but the latest index stays, whatever its size
 _LONGEST_EMBEDDED = 900  # characters of a query
 
 
@@ -48,7 +51,8 @@ class EmbeddedQuery:
 
 
 class Indexes(Generic[T]):
-    def __init__(self, kind: type[T]) -> None:
+    def __init__(self, kind: type[T], damaged: set[Segment]) -> None:
+        self._damaged = damaged
         self._kind = kind
         self._kept: OrderedDict[Members, T] = OrderedDict()
         self._lock = threading.Lock()
@@ -73,6 +77,7 @@ class Indexes(Generic[T]):
                     similarity = (cosines - embedded.unrelated).clip(min=0) / (
                         1 - embedded.unrelated
                     )
+                self._make_room()
                 yield index, postings, similarity
                 return
 
@@ -82,11 +87,17 @@ class Indexes(Generic[T]):
                 self._kept.clear()
             index = self._kept.pop(projects, None)
             if index is None or index.has_gaps:
-                index = self._kind(projects, epoch)
+                index = self._kind(projects, epoch, self._damaged)
             self._kept[projects] = index
-            if len(self._kept) > _KEPT:
-                self._kept.popitem(last=False)
             return index
+
+    def _make_room(self) -> None:
+        with self._lock:
+            kept = self._kept
+            while len(kept) > 1 and (
+                len(kept) > _KEPT or sum(index.size for index in kept.values()) > _BYTES_KEPT
+            ):
+                kept.popitem(last=False)
 
 
 def _in_any_form(index: Index, search: Search, embedded: EmbeddedQuery) -> dict[str, Rows]:

@@ -5,15 +5,17 @@ import numpy as np
 from grove.core.callers import Caller
 from grove.core.extracted import private_mark
 from grove.core.ids import RecordId
-from grove.recall.index.base import Index, Labels, Mask, Rows, extended
-from grove.store.search import Columns, Members
+from grove.recall.index.base import Index
+from grove.recall.index.columns import Entries, Labels, Mask, extended
+from grove.store.search import Members
+from grove.store.segments import Segment
 
 
 class RecordIndex(Index):
     kind = "record"
 
-    def __init__(self, projects: Members, epoch: int) -> None:
-        super().__init__(projects, epoch)
+    def __init__(self, projects: Members, epoch: int, damaged: set[Segment]) -> None:
+        super().__init__(projects, epoch, damaged)
         self.ids: list[str] = []
         self.rows: dict[str, int] = {}  # each record's latest
         self._is_latest: Mask = np.empty(0, np.bool_)
@@ -26,18 +28,15 @@ class RecordIndex(Index):
             seen[[self.rows[record] for record in kept if record in self.rows]] = True
         return seen & self._is_latest
 
-    def _describe(self, entries: Columns, first: int) -> None:
-        ids = entries["id"]
+    def _describe(self, entries: Entries, first: int) -> None:
+        ids = [entries.labels[place][1] for place in entries.numbers["label"].tolist()]
         self.ids += ids
-        self._sights.extend(map(_seen_like, ids))
+        self._sights.extend(map(_seen_like, ids), np.arange(len(ids)))
         self._is_latest = extended(self._is_latest, [True] * len(ids))
         for row, record in enumerate(ids, start=first):
             if record in self.rows:
                 self._is_latest[self.rows[record]] = False
             self.rows[record] = row
-
-    def _current(self, rows: Rows) -> Rows:
-        return rows[self._is_latest[rows]]
 
 
 def _seen_like(record: str) -> str:

@@ -7,8 +7,10 @@ from numpy.typing import NDArray
 
 from grove.core.times import micros
 from grove.graph import Graph
-from grove.recall.index.base import NO_ROWS, Index, Labels, Mask, extended
-from grove.store.search import Columns, Members
+from grove.recall.index.base import Index
+from grove.recall.index.columns import NO_ROWS, Entries, Labels, Mask, Rows, extended
+from grove.store.search import Members
+from grove.store.segments import Segment
 
 NOBODY = -1  # in `before` and `after`
 
@@ -16,8 +18,8 @@ NOBODY = -1  # in `before` and `after`
 class TurnIndex(Index):
     kind = "turn"
 
-    def __init__(self, projects: Members, epoch: int) -> None:
-        super().__init__(projects, epoch)
+    def __init__(self, projects: Members, epoch: int, damaged: set[Segment]) -> None:
+        super().__init__(projects, epoch, damaged)
         self.threads = Labels[str]()
         self.conversations = Labels[str]()
         self.speakers = Labels[tuple[str, str]]()  # role and name
@@ -30,7 +32,7 @@ class TurnIndex(Index):
         self.after = NO_ROWS
         self._sights = Labels[tuple[str, str]]()  # project and audience
         self._recorded_at: NDArray[np.int64] = np.empty(0, np.int64)
-        self._last_speech: dict[str, int] = {}
+        self._last_speech = NO_ROWS  # by thread
 
     def visible(self, graph: Graph) -> Mask:
         visible = self._sights.where(lambda sight: graph.caller.sees_turn(*sight))
@@ -46,21 +48,33 @@ class TurnIndex(Index):
     def among(self, seqs: list[int]) -> Mask:
         return np.isin(self.keys, seqs)
 
-    def _describe(self, entries: Columns, first: int) -> None:
-        roles = entries["role"]
-        self.threads.extend(entries["thread"])
-        self.conversations.extend(entries["conversation"])
-        self.speakers.extend(zip(roles, entries["speaker"], strict=True))
-        self._sights.extend(zip(entries["project"], entries["audience"], strict=True))
-        self.at = extended(self.at, entries["at"])
-        self._recorded_at = extended(self._recorded_at, entries["recorded_at"])
-        self.asks = extended(self.asks, entries["asks"])
-        self.is_tool = extended(self.is_tool, [role == "tool" for role in roles])
-        self.is_human = extended(self.is_human, [role == "human" for role in roles])
-        self.before = extended(self.before, [NOBODY] * len(roles))
-        self.after = extended(self.after, [NOBODY] * len(roles))
-        for row, (role, thread) in enumerate(zip(roles, entries["thread"], strict=True), first):
-            if role != "tool":
-                if (previous := self._last_speech.get(thread)) is not None:
-                    self.before[row], self.after[previous] = previous, row
-                self._last_speech[thread] = row
+    def _describe(self, entries: Entries, first: int) -> None:
+        numbers = entries.numbers
+        places = numbers["label"].astype(np.intp)
+        projects, audiences, threads, conversations, roles, names = zip(
+            *entries.labels, strict=True
+        )
+        self.threads.extend(threads, places)
+        self.conversations.extend(conversations, places)
+        self.speakers.extend(zip(roles, names, strict=True), places)
+        self._sights.extend(zip(projects, audiences, strict=True), places)
+        self.at = extended(self.at, numbers["at"])
+        self._recorded_at = extended(self._recorded_at, numbers["recorded_at"])
+        self.asks = extended(self.asks, numbers["asks"])
+        self.is_tool = extended(self.is_tool, (np.array(roles) == "tool")[places])
+        self.is_human = extended(self.is_human, (np.array(roles) == "human")[places])
+        self.before = extended(self.before, np.full(len(places), NOBODY))
+        self.after = extended(self.after, np.full(len(places), NOBODY))
+        self._link(first + np.flatnonzero(~self.is_tool[first:]))
+
+    def _link(self, speech: Rows) -> None:
+        """Joins each of the new rows to the speech before it in its thread."""
+        new_threads = len(self.threads.codes) - len(self._last_speech)
+        self._last_speech = extended(self._last_speech, np.full(new_threads, NOBODY))
+        speech = speech[np.argsort(self.threads.column[speech], kind="stable")]
+        threads = self.threads.column[speech]
+        opens = np.diff(threads, prepend=-1) != 0
+        previous = np.where(opens, self._last_speech[threads], np.roll(speech, 1))
+        self.before[speech] = previous
+        self.after[previous[previous != NOBODY]] = speech[previous != NOBODY]
+        np.maximum.at(self._last_speech, threads, speech)

@@ -11,7 +11,7 @@ from grove.core.times import micros
 from grove.core.turns import Turn
 from grove.graph import Graph
 from grove.graph.lookups import turns_by_seq
-from grove.recall.index.base import NO_ROWS, Mask, Rows
+from grove.recall.index.columns import NO_ROWS, Mask, Rows
 from grove.recall.index.turns import NOBODY, TurnIndex
 from grove.recall.ranking.exchanges import next_request, row_of
 from grove.recall.statements.pastes import own_sentences

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from grove.recall.index.base import Mask, Rows
+from grove.recall.index.columns import Mask, Rows
 from grove.recall.index.turns import NOBODY, TurnIndex
+from grove.store.search import LONGEST_NARRATION
 
-_LONGEST_NARRATION = 300  # characters
 _MOST_STEPS = 400
 
 
@@ -18,7 +18,7 @@ def are_outcomes(index: TurnIndex, rows: Rows) -> Mask:
 def are_narration(index: TurnIndex, rows: Rows) -> Mask:
     """An agent's remark between two tool calls, such as "Let me look at the tests"."""
     by_an_agent = ~index.is_human[rows] & ~index.is_tool[rows]
-    is_short = index.lengths[rows] <= _LONGEST_NARRATION
+    is_short = index.lengths[rows] <= LONGEST_NARRATION
     return np.asarray(by_an_agent & is_short & ~are_outcomes(index, rows))
 
 

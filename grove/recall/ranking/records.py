@@ -10,7 +10,7 @@ from grove.core.schemas.recollection import at_its_revision
 from grove.core.terms import index_terms
 from grove.core.values import Flag, Standing
 from grove.graph import Graph
-from grove.recall.index.base import Mask, Scores
+from grove.recall.index.columns import Mask, Scores
 from grove.recall.index.records import RecordIndex
 from grove.recall.ranking.expansion import expand
 from grove.recall.ranking.signals import MEANING, WORDS, Signals, best_first

@@ -13,7 +13,7 @@ from grove.core.turns import Turn
 from grove.graph import Graph
 from grove.graph.lookups import turns_by_id, turns_by_seq
 from grove.graph.volunteering import on_the_record
-from grove.recall.index.base import Mask
+from grove.recall.index.columns import Mask
 from grove.recall.index.indexes import EmbeddedQuery, Indexes
 from grove.recall.index.records import RecordIndex
 from grove.recall.index.turns import TurnIndex
@@ -123,7 +123,7 @@ def _wanted(graph: Graph, index: TurnIndex, visible: Mask, request: RecallReques
     excluded = [turn.seq for turn in turns_by_id(graph, request.exclude).values()]
     wanted = visible & ~index.among(excluded) if excluded else visible
     if request.exclude_conversation is not None:
-        own = ~index.conversations.where(request.exclude_conversation.__ne__)
+        own = index.conversations.equal_to(request.exclude_conversation)
         wanted = wanted & ~(own & index.said_since(request.compacted_at))
     return wanted
 

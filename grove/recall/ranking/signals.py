@@ -7,7 +7,7 @@ from functools import reduce
 
 import numpy as np
 
-from grove.recall.index.base import Mask, Rows, Scores
+from grove.recall.index.columns import Mask, Rows, Scores
 
 # Scores are roughly log odds of relevance, so weights add.
 WORDS = 1.25

@@ -11,7 +11,7 @@ from grove.graph import Graph
 from grove.graph.lookups import turns_by_seq
 from grove.recall.embedding.backfill import for_sentences
 from grove.recall.embedding.matrix import unpacked
-from grove.recall.index.base import Mask
+from grove.recall.index.columns import Mask
 from grove.recall.index.indexes import EmbeddedQuery
 from grove.recall.index.turns import TurnIndex
 from grove.recall.ranking.signals import Signals, best_first

@@ -8,7 +8,7 @@ import numpy as np
 
 from grove.core.terms import query_terms
 from grove.core.times import micros, start_of
-from grove.recall.index.base import Mask, Rows, Scores
+from grove.recall.index.columns import Mask, Rows, Scores
 from grove.recall.index.turns import NOBODY, TurnIndex
 from grove.recall.ranking.exchanges import are_narration, are_outcomes, outcome_of
 from grove.recall.ranking.signals import MEANING, WORDS, Signals, best_first

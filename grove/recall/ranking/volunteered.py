@@ -15,7 +15,7 @@ from grove.core.turns import Turn
 from grove.graph import Graph
 from grove.graph.lookups import turns_by_seq
 from grove.graph.volunteering import on_the_record
-from grove.recall.index.base import Mask
+from grove.recall.index.columns import Mask
 from grove.recall.index.indexes import EmbeddedQuery
 from grove.recall.index.turns import TurnIndex
 from grove.recall.ranking.exchanges import are_narration, are_outcomes, outcome_of, reply_to, row_of

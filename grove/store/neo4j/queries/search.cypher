@@ -37,18 +37,17 @@ CALL db.index.fulltext.queryNodes('grove_record_terms', $match) YIELD node, scor
 RETURN node.id AS id, score LIMIT $limit;
 
 // name: search_marks
-// Ordering by the whole index lets it stop at the first row.
 MATCH (head:GroveHead {id: 1})
-WITH head, COLLECT {
-    UNWIND ['turn', 'record'] AS kind
-    RETURN COLLECT {
-        MATCH (v:GroveVector) USING INDEX v:GroveVector(model, kind, key)
-        WHERE v.model = $model AND v.kind = kind AND v.key > 0
-        RETURN v.key ORDER BY v.model DESC, v.kind DESC, v.key DESC LIMIT 1
-    }
-} AS embedded
-RETURN head.epoch AS epoch, head.seq AS last_turn, head.entries AS last_record,
-    embedded[0][0] AS embedded_turn, embedded[1][0] AS embedded_record;
+OPTIONAL MATCH (e:GroveEntry {kind: 'embedding', key: $model})
+RETURN head.epoch AS epoch, head.seq AS last_turn, head.entries AS last_record, e.doc AS progress;
+
+// name: last_vector
+// Ordering by the whole index lets it stop at the first row.
+RETURN COLLECT {
+    MATCH (v:GroveVector) USING INDEX v:GroveVector(model, kind, key)
+    WHERE v.model = $model AND v.kind = $kind AND v.key > 0
+    RETURN v.key ORDER BY v.model DESC, v.kind DESC, v.key DESC LIMIT 1
+}[0] AS key;
 
 // name: turn_entries
 // One row, of lists. A null project means all; each branch can use its index, which an OR would not.
@@ -72,9 +71,20 @@ RETURN collect(t.seq) AS key, collect(t.project) AS project, collect(t.audience)
 // name: record_entries
 MATCH (r:GroveRecord)
 WHERE $after < r.entry <= $last AND ($projects IS NULL OR r.project IN $projects)
-WITH r.entry AS key, r.id AS id, coalesce(r.length, 0) AS length ORDER BY r.entry LIMIT $limit
-WITH key, id, length WHERE key IS NOT NULL
-RETURN collect(key) AS key, collect(id) AS id, collect(length) AS length;
+WITH r.entry AS key, r.project AS project, r.id AS id, coalesce(r.length, 0) AS length
+ORDER BY r.entry LIMIT $limit
+WITH key, project, id, length WHERE key IS NOT NULL
+RETURN collect(key) AS key, collect(project) AS project, collect(id) AS id,
+    collect(length) AS length;
+
+// name: turn_terms
+MATCH (t:GroveTurn) WHERE $after < t.seq <= $last
+RETURN t.seq AS key, coalesce(t.terms, '') AS terms;
+
+// name: record_terms
+MATCH (r:GroveRecord) WHERE $after < r.entry <= $last
+WITH r.entry AS key, r.terms AS terms WHERE $after < key <= $last AND terms IS NOT NULL
+RETURN key, terms;
 
 // name: turn_postings
 // Lucene cannot skip to a seq, so a few new turns are read directly.
@@ -106,18 +116,36 @@ RETURN lookup.term AS term, COLLECT {
 } + [record IN recent WHERE record[1] CONTAINS ' ' + lookup.term + ' ' | record[0]] AS keys;
 
 // name: unembedded_turns
-MATCH (t:GroveTurn) WHERE t.seq > $after
-WITH t ORDER BY t.seq LIMIT $limit
-RETURN t.seq AS key, t.text AS text, CASE WHEN t.locator IS NULL THEN t.role END AS role;
+// Newest first. An outcome is an agent's last words before a person speaks. Narration is a short
+// remark before a tool call; like the call, it is in no stage.
+MATCH (t:GroveTurn) WHERE $after < t.seq <= $last
+WITH t ORDER BY t.seq DESC
+WITH t WHERE $stage = CASE
+    WHEN t.locator IS NOT NULL THEN 'rest'
+    WHEN t.role = 'human' THEN 'people'
+    WHEN t.role = 'tool' OR $stage = 'people' THEN null
+    WHEN ['agent'] <> COLLECT {
+        MATCH (n:GroveTurn) USING INDEX n:GroveTurn(thread, seq)
+        WHERE n.thread = t.thread AND n.seq > t.seq AND n.role <> 'tool'
+        RETURN n.role ORDER BY n.thread, n.seq LIMIT 1
+    } THEN 'outcomes'
+    WHEN size(t.text) > $narration OR ['tool'] <> COLLECT {
+        MATCH (n:GroveTurn) USING INDEX n:GroveTurn(thread, seq)
+        WHERE n.thread = t.thread AND n.seq > t.seq
+        RETURN n.role ORDER BY n.thread, n.seq LIMIT 1
+    } THEN 'rest'
+END
+WITH t WHERE NOT EXISTS { (:GroveVector {model: $model, kind: 'turn', key: t.seq}) }
+RETURN t.seq AS key, t.text AS text ORDER BY t.seq DESC LIMIT $limit;
 
 // name: unembedded_records
-MATCH (r:GroveRecord) WHERE r.entry > $after
-WITH r ORDER BY r.entry LIMIT $limit
-RETURN r.entry AS key, coalesce(r.title + '\n' + r.body, r.id) AS text, null AS role;
+MATCH (r:GroveRecord) WHERE $after < r.entry <= $last
+    AND NOT EXISTS { (:GroveVector {model: $model, kind: 'record', key: r.entry}) }
+WITH r.entry AS key, r ORDER BY r.entry DESC LIMIT $limit
+RETURN key, coalesce(r.title + '\n' + r.body, r.id) AS text;
 
-// name: count_search_entries
-RETURN COUNT { (t:GroveTurn) WHERE t.seq > $turn }
-    + COUNT { (r:GroveRecord) WHERE r.entry > $record } AS count;
+// name: count_record_entries
+RETURN COUNT { (r:GroveRecord) WHERE $after < r.entry <= $last } AS count;
 
 // name: add_turn_vector
 // Adds nothing if the turn was forgotten meanwhile.
@@ -133,3 +161,21 @@ MERGE (v:GroveVector {model: row.model, kind: 'record', key: row.key}) SET v.dat
 // name: vectors
 UNWIND $keys AS key
 MATCH (v:GroveVector {model: $model, kind: $kind, key: key}) RETURN key, v.data AS data;
+
+// name: turn_vectors
+// An earlier release embedded tool calls too. Those vectors are left unread.
+MATCH (v:GroveVector) USING INDEX v:GroveVector(model, kind, key)
+WHERE v.model = $model AND v.kind = 'turn' AND $after < v.key <= $last
+WITH v, v.key AS key
+MATCH (t:GroveTurn) USING INDEX t:GroveTurn(seq)
+WHERE t.seq = key AND ($projects IS NULL OR t.project IN $projects)
+    AND (t.role <> 'tool' OR t.locator IS NOT NULL)
+RETURN key, t.project AS project, v.data AS data;
+
+// name: record_vectors
+MATCH (v:GroveVector) USING INDEX v:GroveVector(model, kind, key)
+WHERE v.model = $model AND v.kind = 'record' AND $after < v.key <= $last
+WITH v, v.key AS key
+MATCH (r:GroveRecord) USING INDEX r:GroveRecord(entry)
+WHERE r.entry = key AND ($projects IS NULL OR r.project IN $projects)
+RETURN key, r.project AS project, v.data AS data;

@@ -33,9 +33,11 @@ ORDER BY score DESC, id LIMIT :limit;
 -- name: search_marks
 SELECT epoch, seq AS last_turn,
     (SELECT seq FROM sqlite_sequence WHERE name = 'record_entries') AS last_record,
-    (SELECT max(key) FROM vectors WHERE model = :model AND kind = 'turn') AS embedded_turn,
-    (SELECT max(key) FROM vectors WHERE model = :model AND kind = 'record') AS embedded_record
+    (SELECT doc FROM entries WHERE kind = 'embedding' AND key = :model) AS progress
 FROM head;
+
+-- name: last_vector
+SELECT max(key) AS key FROM vectors WHERE model = :model AND kind = :kind;
 
 -- name: turn_entries
 -- One row, of lists. A null project means all; each branch can use its index, which an OR would not.
@@ -55,13 +57,20 @@ FROM (
 );
 
 -- name: record_entries
-SELECT json_group_array(key) AS key, json_group_array(id) AS id, json_group_array(length) AS length
+SELECT json_group_array(key) AS key, json_group_array(project) AS project,
+    json_group_array(id) AS id, json_group_array(length) AS length
 FROM (
     SELECT * FROM record_entries
     WHERE key > :after AND key <= :last
         AND (:projects IS NULL OR project IN (SELECT value FROM json_each(:projects)))
     ORDER BY key LIMIT :limit
 );
+
+-- name: turn_terms
+SELECT rowid AS key, terms FROM turn_terms WHERE rowid > :after AND rowid <= :last;
+
+-- name: record_terms
+SELECT rowid AS key, terms FROM record_terms WHERE rowid > :after AND rowid <= :last;
 
 -- name: turn_postings
 SELECT json_extract(value, '$.term') AS term, (
@@ -76,16 +85,34 @@ SELECT json_extract(value, '$.term') AS term, (
 ) AS keys FROM json_each(:lookups);
 
 -- name: unembedded_turns
-SELECT seq AS key, text, iif(locator IS NULL, role, NULL) AS role
-FROM turns WHERE seq > :after ORDER BY seq LIMIT :limit;
+-- Newest first. An outcome is an agent's last words before a person speaks. Narration is a short
+-- remark before a tool call; like the call, it is in no stage.
+SELECT seq AS key, text FROM turns AS t
+WHERE seq > :after AND seq <= :last
+    AND :stage = CASE
+        WHEN locator IS NOT NULL THEN 'rest'
+        WHEN role = 'human' THEN 'people'
+        WHEN role = 'tool' OR :stage = 'people' THEN NULL
+        WHEN 'agent' IS NOT (
+            SELECT role FROM turns WHERE thread = t.thread AND seq > t.seq AND role != 'tool'
+            ORDER BY seq LIMIT 1
+        ) THEN 'outcomes'
+        WHEN length(text) > :narration OR 'tool' != (
+            SELECT role FROM turns WHERE thread = t.thread AND seq > t.seq ORDER BY seq LIMIT 1
+        ) THEN 'rest'
+    END
+    AND NOT EXISTS (SELECT 1 FROM vectors WHERE model = :model AND kind = 'turn' AND key = t.seq)
+ORDER BY seq DESC LIMIT :limit;
 
 -- name: unembedded_records
-SELECT key, coalesce(title || char(10) || body, id) AS text, NULL AS role
-FROM record_entries JOIN records USING (id) WHERE key > :after ORDER BY key LIMIT :limit;
+SELECT key, coalesce(title || char(10) || body, id) AS text
+FROM record_entries AS e JOIN records USING (id)
+WHERE key > :after AND key <= :last
+    AND NOT EXISTS (SELECT 1 FROM vectors WHERE model = :model AND kind = 'record' AND key = e.key)
+ORDER BY key DESC LIMIT :limit;
 
--- name: count_search_entries
-SELECT (SELECT count(*) FROM turns WHERE seq > :turn)
-    + (SELECT count(*) FROM record_entries WHERE key > :record) AS count;
+-- name: count_record_entries
+SELECT count(*) AS count FROM record_entries WHERE key > :after AND key <= :last;
 
 -- name: add_turn_vector
 -- Adds nothing if the turn was forgotten meanwhile.
@@ -98,6 +125,18 @@ SELECT :model, 'record', key, :data FROM record_entries WHERE key = :key;
 -- name: vectors
 SELECT key, data FROM vectors
 WHERE model = :model AND kind = :kind AND key IN (SELECT value FROM json_each(:keys));
+
+-- name: turn_vectors
+-- An earlier release embedded tool calls too. Those vectors are left unread.
+SELECT key, project, data FROM vectors CROSS JOIN turns ON seq = key
+WHERE model = :model AND kind = 'turn' AND key > :after AND key <= :last
+    AND (:projects IS NULL OR project IN (SELECT value FROM json_each(:projects)))
+    AND (role != 'tool' OR locator IS NOT NULL);
+
+-- name: record_vectors
+SELECT key, project, data FROM vectors CROSS JOIN record_entries USING (key)
+WHERE model = :model AND kind = 'record' AND key > :after AND key <= :last
+    AND (:projects IS NULL OR project IN (SELECT value FROM json_each(:projects)));
 
 -- name: purge_search_indexes
 -- FTS5 keeps a deleted term until its index is rebuilt. Only SQLite has this query.

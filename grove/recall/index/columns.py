@@ -1,0 +1,130 @@
+"""The columns of an index: a few numbers and a label for each entry."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import numpy as np
+import orjson
+from numpy.typing import ArrayLike, NDArray
+
+from grove.core.ranges import Range
+from grove.store.search import Columns, Members, Search
+from grove.store.segments import Kind
+
+Rows = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+Scores = NDArray[np.float32]
+Label = TypeVar("Label", bound=Hashable)
+
+NO_ROWS: Rows = np.empty(0, np.intp)
+_PAGE = 5_000
+_HEADER = 4  # bytes, which give the size of the labels
+_COMMON = [("key", "<i8"), ("label", "<i4"), ("length", "<f4")]
+_NUMBERS: dict[Kind, np.dtype[np.void]] = {
+    "record": np.dtype(_COMMON),
+    "turn": np.dtype([*_COMMON, ("at", "<i8"), ("recorded_at", "<i8"), ("asks", "?")]),
+}
+_LABELS: dict[Kind, tuple[str, ...]] = {
+    "record": ("project", "id"),
+    "turn": ("project", "audience", "thread", "conversation", "role", "speaker"),
+}
+
+
+class Entries(NamedTuple):
+    """Some entries in key order. Many share a label, so each has only the place of its own."""
+
+    numbers: NDArray[np.void]
+    labels: list[Sequence[str]]  # each begins with the project
+
+    @classmethod
+    def read(cls, search: Search, kind: Kind, projects: Members, keys: Range) -> "Entries":
+        """From the turns or records themselves, which is slow."""
+        pages, after = [], keys.after
+        while True:
+            columns = search.entries(kind, projects, after, keys.last, _PAGE)
+            pages.append(cls._from_columns(kind, columns))
+            if len(columns["key"]) < _PAGE:
+                return cls.joined(kind, pages)
+            after = columns["key"][-1]
+
+    @classmethod
+    def _from_columns(cls, kind: Kind, columns: Columns) -> "Entries":
+        places: dict[Sequence[str], int] = {}
+        labels = zip(*(columns[name] for name in _LABELS[kind]), strict=True)
+        numbers = np.empty(len(columns["key"]), _NUMBERS[kind])
+        numbers["label"] = [places.setdefault(label, len(places)) for label in labels]
+        for name in columns.keys() - _LABELS[kind]:
+            numbers[name] = columns[name]
+        return cls(numbers, list(places))
+
+    @classmethod
+    def joined(cls, kind: Kind, parts: Sequence["Entries"]) -> "Entries":
+        if len(parts) == 1:
+            return parts[0]
+        numbers = np.frombuffer(bytearray().join(p.numbers.data for p in parts), _NUMBERS[kind])
+        labels: list[Sequence[str]] = []
+        start = 0
+        for part in parts:
+            numbers["label"][start : start + len(part.numbers)] += len(labels)
+            start += len(part.numbers)
+            labels += part.labels
+        keys = numbers["key"]
+        if (keys[1:] < keys[:-1]).any():
+            numbers = numbers.take(np.argsort(keys, kind="stable"))
+        return cls(numbers, labels)
+
+    def within(self, keys: Range) -> "Entries":
+        start, end = np.searchsorted(self.numbers["key"], keys, side="right")
+        return Entries(self.numbers[start:end], self.labels)
+
+    def by_project(self) -> dict[str, "Entries"]:
+        projects = Labels[str]()
+        projects.extend((label[0] for label in self.labels), self.numbers["label"])
+        parts = {}
+        for project, code in projects.codes.items():
+            numbers = self.numbers[projects.column == code]
+            used, numbers["label"] = np.unique(numbers["label"], return_inverse=True)
+            parts[project] = Entries(numbers, [self.labels[place] for place in used])
+        return parts
+
+    def to_bytes(self) -> bytes:
+        labels = orjson.dumps(self.labels)
+        return len(labels).to_bytes(_HEADER, "little") + labels + self.numbers.tobytes()
+
+    @classmethod
+    def from_bytes(cls, kind: Kind, data: bytes) -> "Entries":
+        end = _HEADER + int.from_bytes(data[:_HEADER], "little")
+        return cls(np.frombuffer(data, _NUMBERS[kind], offset=end), orjson.loads(data[_HEADER:end]))
+
+
+class Labels(Generic[Label]):
+    """A column with few distinct values."""
+
+    def __init__(self) -> None:
+        self.codes: dict[Label, int] = {}
+        self.column: NDArray[np.int32] = np.empty(0, np.int32)
+
+    def extend(self, labels: Iterable[Label], places: NDArray[np.integer]) -> None:
+        """Adds a row for each of the places among the labels."""
+        codes = self.codes
+        table = np.array([codes.setdefault(each, len(codes)) for each in labels], np.int32)
+        self.column = extended(self.column, table.take(places))
+
+    def where(self, wanted: Callable[[Label], bool]) -> Mask:
+        table = np.array([wanted(label) for label in self.codes], dtype=np.bool_)
+        return np.ones(len(self.column), np.bool_) if table.all() else table.take(self.column)
+
+    def equal_to(self, label: Label) -> Mask:
+        return np.asarray(self.column == self.codes.get(label, -1))
+
+
+def extended(column: NDArray[Any], values: ArrayLike) -> NDArray[Any]:
+    """The column with more rows. It keeps room to spare, so that one more turn copies nothing."""
+    values = np.asarray(values)
+    size = len(column) + len(values)
+    room = column.base
+    if room is None or len(room) < size:
+        room = np.empty(size + size // 16 + 16, column.dtype)
+        room[: len(column)] = column
+    room[len(column) : size] = values
+    return room[:size]
