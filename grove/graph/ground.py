@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -118,7 +119,7 @@ def _renewed_at(record: Record) -> datetime | None:
 def _move(
     record: Record, path: str, since: datetime, edited_at: datetime | None, roots: Sequence[Path]
 ) -> Move | None:
-    places = {root: place for root in roots if (place := repository_path(root, path))}
+    places = {root: place for root in roots if (place := _place(root, path))}
     present = {root: place for root, place in places.items() if os.path.lexists(place)}
     check, renewed_at = record.verify, _renewed_at(record)
     hash = check.hash if check and check.locator == path else None
@@ -136,6 +137,23 @@ def _move(
     learned = renewed_at or record.created_at
     is_touched = present and all(_modified(each) > max(since, learned) for each in present.values())
     return "changed" if is_touched else None
+
+
+def _place(root: Path, path: str) -> Path | None:
+    """People write changelog.md for CHANGELOG.md, and mean the same file."""
+    place = repository_path(root, path)
+    return _in_any_case(place) if place else None
+
+
+def _in_any_case(path: Path) -> Path:
+    if os.path.lexists(path) or path == path.parent:
+        return path
+    folder, wanted = _in_any_case(path.parent), path.name.casefold()
+    with suppress(OSError, ValueError):
+        for entry in folder.iterdir():
+            if entry.name.casefold() == wanted:
+                return entry
+    return folder / path.name
 
 
 def _modified(path: Path) -> datetime:

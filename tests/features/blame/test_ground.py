@@ -36,6 +36,19 @@ def test_nothing_is_said_while_the_files_stand(decided):
     assert recall(decided)["to_verify"] == []
 
 
+@pytest.mark.parametrize("name", ["changelog.md", "Docs/Changelog.md"])
+def test_a_file_that_is_named_in_another_case_has_not_gone(shop, name):
+    for path in ("CHANGELOG.md", "docs/CHANGELOG.md"):
+        shop.save(path, "# Changes\n")
+        shop.converse("first", "Start a list of changes", writes(path, "# Changes\n"))
+    rule = put("convention:log", title=f"Update {name} with each commit", status="active")
+    shop.grove.state(rule, project="kiln")
+
+    shop.grove.run("cleanup")
+
+    assert "check_failed" not in shop.grove.get("convention:log", project="kiln").flags
+
+
 def test_a_later_edit_in_the_logs_is_a_change(decided):
     decided.converse("second", "Try four times instead", edits("src/retry.py", "=3", "=4"))
 
