@@ -10,13 +10,15 @@ from grove.local.file_hashes import checkout_root
 MOST_INSTRUCTIONS = 200_000  # characters
 _INSTRUCTION_FILES = ("AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md")
 _ON_A_BRANCH = "ref: refs/heads/"
-_LINE_NUMBER = re.compile(r"(?::|#L)(\d{1,9})(?:[-:,]L?\d{1,9})?:?$")
+_LINE_NUMBER = re.compile(
+    r"(?::|#L)(\d{1,9})(?:[-:,]L?\d{1,9})?:?$|(?<=\w)\((\d{1,9}),\d{1,9}\):?$"
+)
 
 
 def split_line_number(text: str) -> tuple[str, int | None]:
     """Of `app.py:12`, as editors, compilers and links write it. A range stands for its start."""
     number = _LINE_NUMBER.search(text)
-    return (text[: number.start()], int(number[1])) if number else (text, None)
+    return (text[: number.start()], int(number[1] or number[2])) if number else (text, None)
 
 
 def branch_of(folder: Path) -> str | None:

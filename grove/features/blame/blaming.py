@@ -33,6 +33,7 @@ def blame(context: Context, caller: Caller, request: BlameRequest) -> Blame:
         content = _content(target, request)
         number = target.line if request.line is None else request.line
         if number is None:
+            _refuse_a_mistyped_line(target)
             found = edits_of_file(graph, target, content or "")
             origins = _origins(graph, found, None, request.limit or _FOR_A_FILE)
         else:
@@ -40,7 +41,20 @@ def blame(context: Context, caller: Caller, request: BlameRequest) -> Blame:
         is_anothers = request.project and not target.project
         rules = [] if is_anothers else rules_about(graph, target.path)[:_MOST_RULES]
     answer = Blame(path=target.path, line=number, origins=origins, rules=rules)
-    return answer.model_copy(update={"text": blame_text(answer, context.settings.zone)})
+    text = blame_text(answer, context.settings.zone)
+    if content is None and _is_absent(target, target.path):
+        text += "\nThe checkout has no file of that name."
+    return answer.model_copy(update={"text": text})
+
+
+def _is_absent(target: Target, path: str) -> bool:
+    return target.root is not None and not os.path.lexists(target.root / path)
+
+
+def _refuse_a_mistyped_line(target: Target) -> None:
+    path, _, ending = target.path.partition(":")
+    if _is_absent(target, target.path) and not _is_absent(target, path):
+        raise InvalidInput(f"{ending[:200]!r} is no line number. Write it as {path[:200]}:12.")
 
 
 def _content(target: Target, request: BlameRequest) -> str | None:

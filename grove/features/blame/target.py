@@ -42,6 +42,8 @@ def find_target(
     named = Path(project) if project and project.startswith("/") else None
     if named and may_read and not _ABSOLUTE.match(path):
         path = _from_folder(named, path)
+    if may_read and path.startswith("/") and os.path.isdir(path):  # noqa: PTH112
+        raise InvalidInput(f"{path[:200]!r} is a folder. Name a file in it.")
     own_root = _checkout_holding(path) if may_read and path.startswith("/") else None
     if project is None and path.startswith("/"):
         project = str(own_root) if own_root else _known_folder(projects, tx, caller, path)

@@ -233,6 +233,7 @@ def test_every_natural_spelling_names_the_same_line(written):
         {"project": f"{root}/src", "path": "retry.py:3"},
         {"project": f"{root}/src", "path": "./src/retry.py:3:9"},
         {"project": str(root), "path": "src\\retry.py#L3"},
+        {"project": str(root), "path": "src/retry.py(3,9)"},
         {"path": f"{root}/src/retry.py", "line": 3},
     ]
 
@@ -318,6 +319,9 @@ def test_a_known_project_is_explained_by_its_own_logs_alone(shop):
         ("absent.py", 1, "no file"),
         ("a" * 300, 1, "no file"),
         ("src", None, "is a folder"),
+        (".", None, "is a folder"),
+        ("src/retry.py:abc", None, "'abc' is no line number"),
+        ("src/retry.py:-3", None, "'-3' is no line number"),
         ("../secret.txt", 1, "no folder of the project"),
     ],
 )
@@ -326,6 +330,15 @@ def test_a_mistake_is_named(written, path, line, cause):
 
     with pytest.raises(InvalidInput, match=cause):
         written.blame(path, line)
+
+
+def test_a_file_that_is_not_there_is_said_to_be_so_and_keeps_its_history(written):
+    assert written.blame("src/rerty.py")["text"].endswith("has no file of that name.")
+    assert "no file" not in written.blame("src/retry.py")["text"]
+
+    (written.root / "src/retry.py").unlink()
+
+    assert written.writers("src/retry.py") == ["first"]
 
 
 def test_a_wrong_slug_is_an_error(written):
