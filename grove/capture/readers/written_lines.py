@@ -1,10 +1,12 @@
 """The lines that a tool call wrote, hashed from the whole call before its text is clipped."""
 
+import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from grove.capture.readers.changed_files import patch_in, path_edited
+from grove.capture.readers.script_edits import Change, changes_by
 from grove.capture.readers.tools import Call, Result, command_of
 from grove.capture.readers.values import Json, as_object, as_objects, as_text
 from grove.core.line_hashes import bare_lines, hunk_of
@@ -25,6 +27,8 @@ _MOVE = re.compile(r"\*\*\* Move to: (.+)")
 _HUNK_START = re.compile(r"^@@.*", re.MULTILINE)
 _HERE_DOCUMENT = re.compile(r"""<<-? ?["']?(\w{1,40})["']?""")
 _COPIED_TO = re.compile(r"""\b(?:cat\b[^>|;&]{0,60}(>>?)|tee( -a)? ) ?["']?([^\s"'<>|;&$]+)""")
+# Only a whole path: a log may give the folder that a command began in, or the one it ended in.
+_ENTERED = re.compile(r"""(?:^|[;&(] ?)cd ["']?(~?/[^\s"';&|)$]*)""")
 _LONGEST_OPENING = 1_000  # of the line that opens a here-document
 _MOST_HUNKS = 200
 
@@ -115,11 +119,14 @@ def _patched(patch: str) -> Iterator[Edit]:
 
 
 def _here_documents(command: str) -> Iterator[Edit]:
-    """Such as `cat > app.py <<EOF`."""
-    lines = iter(command.split("\n"))
+    """Such as `cat > app.py <<EOF`, or a script given to Python so."""
+    lines, folder = iter(command.split("\n")), ""
     for line in lines:
         opening = line[:_LONGEST_OPENING]
-        if not (document := _HERE_DOCUMENT.search(opening)):
+        document = _HERE_DOCUMENT.search(opening)
+        for entered in _ENTERED.findall(opening[: document.start()] if document else opening):
+            folder = entered
+        if not document:
             continue
         body = []
         for inner in lines:
@@ -128,4 +135,8 @@ def _here_documents(command: str) -> Iterator[Edit]:
             body.append(inner)
         if target := _COPIED_TO.search(opening):
             appends = target[1] == ">>" or bool(target[2])
-            yield _edit(target[3], [_replaced("", "\n".join(body))], whole=not appends)
+            changes = [Change(target[3], "", "\n".join(body), whole=not appends)]
+        else:
+            changes = changes_by("\n".join(body)) if "python" in opening else []
+        for path, old, new, whole in changes[:_MOST_HUNKS]:
+            yield _edit(posixpath.join(folder, path), [_replaced(old, new)], whole=whole)

@@ -125,6 +125,49 @@ def test_an_edit_of_a_part_of_a_line_is_found(written):
     assert written.writers("src/retry.py", 3) == ["second"]
 
 
+OLD, NEW = "            return response\n", "            log_the_answer(response)\n"
+SCRIPTS = {
+    "path": f"""from pathlib import Path
+p = Path('src/retry.py')
+old = {OLD!r}
+p.write_text(p.read_text().replace(old, {NEW!r} + old, 1))""",
+    "open": f"""import re
+with open('src/retry.py') as f: s = f.read()
+assert re.search('\\d', s)
+s = s.replace({OLD!r}, {NEW + OLD!r})
+with open('src/retry.py', 'w') as f: f.write(s)""",
+    "helper": f"""def swap(name, a, b):
+    s = open(name).read()
+    open(name, 'w').write(s.replace(a, b))
+swap('src/retry.py', {OLD!r}, {NEW + OLD!r})""",
+}
+
+
+@pytest.mark.parametrize("form", SCRIPTS)
+def test_an_edit_by_a_python_script_answers_for_what_it_added(written, form):
+    written.save("src/retry.py", RETRY.replace(OLD, NEW + OLD))
+    written.converse("second", "Log each answer", runs(f"python3 - <<'PY'\n{SCRIPTS[form]}\nPY"))
+
+    assert [written.writers("src/retry.py", line) for line in (5, 6)] == [["second"], ["first"]]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        f"cd /tmp && cat > src/retry.py <<EOF\n{RETRY}EOF",
+        f"cd /tmp\npython3 <<PY\n{SCRIPTS['path']}\nPY",
+        f"python3 <<PY\n{SCRIPTS['open'].replace('f.write', 'sys.stdout.write')}\nPY",
+        f"python3 <<PY\n{SCRIPTS['open']}(\nPY",
+        f"python3 <<PY\nopen('src/retry.py', 'w').write({'1+' * 5_000}1)\nPY",
+    ],
+    ids=["copied elsewhere", "run elsewhere", "printed", "broken", "deep"],
+)
+def test_a_command_that_shows_no_edit_of_the_file_is_not_in_its_history(written, command):
+    written.converse("second", "Try it out on a copy", runs(command))
+
+    assert written.writers("src/retry.py") == ["first"]
+
+
 def test_a_file_is_followed_through_a_rename(written):
     (written.root / "src/retry.py").rename(written.root / "patience.py")
 
