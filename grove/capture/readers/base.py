@@ -28,7 +28,7 @@ from grove.capture.readers.tools import (
     tool_text,
 )
 from grove.capture.readers.values import Json, as_name, as_object, as_text, as_time
-from grove.capture.readers.written_lines import edits_made
+from grove.capture.readers.written_lines import edits_before_failing, edits_made
 from grove.capture.reading import BrokenLine, LogPlace, Message
 from grove.capture.records import LogRecord, LogSource
 from grove.core.redaction.text import redact, valid_unicode, without_echo
@@ -209,6 +209,8 @@ class Reader:
             shown["edits"] = self._in_repository(
                 work, shown.get("edits") or edits_made(work, result)
             )
+        elif runs_a_command(work) and not result.refused:
+            shown["edits"] = self._in_repository(work, edits_before_failing(work, result))
         if shown.get("prompts") and work.place:
             written = self.record_at(list(work.place)).get("timestamp")
             shown["started_at"] = as_time(written, self.zone)

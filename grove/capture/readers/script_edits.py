@@ -6,6 +6,7 @@ import warnings
 from typing import NamedTuple
 
 _LONGEST = 200_000  # characters
+_MOST_JOINED = 10 * _LONGEST  # since each `a = a + a` doubles a text
 _SOURCE = "<an agent's script>"
 _FILE_NAME = re.compile(r"[^\s*]{1,400}\.\w{1,12}")
 _NAMING_A_FILE = ("open", "Path")
@@ -41,6 +42,7 @@ class _Reading(ast.NodeVisitor):
         self._appending: set[str] = set()
         self._editors: set[str] = set()  # the script's own functions that write a file
         self._unwritten: list[tuple[str, str]] = []
+        self._joined = 0
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> None:
         calls = (each for each in ast.walk(node) if isinstance(each, ast.Call))
@@ -91,7 +93,8 @@ class _Reading(ast.NodeVisitor):
                 return self._texts.get(name, "")
             case ast.BinOp(left, ast.Add(), right):
                 parts = [self._text(left), self._text(right)]
-                return "".join(parts)[:_LONGEST] if all(parts) else ""
+                self._joined += sum(map(len, parts))
+                return "".join(parts) if all(parts) and self._joined <= _MOST_JOINED else ""
             case ast.Call(args=[path, *_]) if _name_of(node) in _NAMING_A_FILE:
                 return self._text(path)
         return ""

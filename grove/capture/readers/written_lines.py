@@ -29,6 +29,8 @@ _HERE_DOCUMENT = re.compile(r"""<<-? ?["']?(\w{1,40})["']?""")
 _COPIED_TO = re.compile(r"""\b(?:cat\b[^>|;&]{0,60}(>>?)|tee( -a)? ) ?["']?([^\s"'<>|;&$]+)""")
 # Only a whole path: a log may give the folder that a command began in, or the one it ended in.
 _ENTERED = re.compile(r"""(?:^|[;&(] ?)cd ["']?(~?/[^\s"';&|)$]*)""")
+_EXITED = re.compile(r"exit(?:ed with)? code", re.IGNORECASE)  # so it was run, and not forbidden
+_NOT_WRITTEN = re.compile(r'File "<stdin>"|Permission denied|Read-only file system')
 _LONGEST_OPENING = 1_000  # of the line that opens a here-document
 _MOST_HUNKS = 200
 
@@ -46,6 +48,15 @@ def edits_made(call: Call, result: Result) -> Iterator[Edit]:
     elif patch := patch_in(call):
         yield from _patched(patch)
     elif "<<" in (command := command_of(call.arguments)):
+        yield from _here_documents(command)
+
+
+def edits_before_failing(call: Call, result: Result) -> Iterator[Edit]:
+    """One command often writes a file and then runs the tests, and only those fail."""
+    command = command_of(call.arguments)
+    ends = [f"\n{name}" for name in _HERE_DOCUMENT.findall(command)]
+    goes_on = ends and not command.rstrip().endswith(ends[-1])
+    if goes_on and _EXITED.search(result.text[:300]) and not _NOT_WRITTEN.search(result.text):
         yield from _here_documents(command)
 
 

@@ -133,7 +133,7 @@ old = {OLD!r}
 p.write_text(p.read_text().replace(old, {NEW!r} + old, 1))""",
     "open": f"""import re
 with open('src/retry.py') as f: s = f.read()
-assert re.search('\\d', s)
+assert re.search('return', s)
 s = s.replace({OLD!r}, {NEW + OLD!r})
 with open('src/retry.py', 'w') as f: f.write(s)""",
     "helper": f"""def swap(name, a, b):
@@ -166,6 +166,23 @@ def test_a_command_that_shows_no_edit_of_the_file_is_not_in_its_history(written,
     written.converse("second", "Try it out on a copy", runs(command))
 
     assert written.writers("src/retry.py") == ["first"]
+
+
+@pytest.mark.parametrize(
+    ("then", "output", "writers"),
+    [
+        ("\npytest", "Exit code 1\n1 failed", ["first"]),
+        ("\npytest", "Permission to use Bash has been denied.", []),
+        ("\npytest", "Exit code 1\nbash: src/retry.py: Permission denied", []),
+        ("", "Exit code 1\nNo space left on device", []),
+    ],
+)
+def test_a_file_is_written_though_a_later_step_of_the_command_fails(shop, then, output, writers):
+    shop.save("src/retry.py", RETRY)
+    command = f"cat > src/retry.py <<'EOF'\n{RETRY}EOF{then}"
+    shop.converse("first", ASKED, runs(command, output, failed=True))
+
+    assert shop.writers("src/retry.py", 3) == writers
 
 
 def test_a_file_is_followed_through_a_rename(written):
