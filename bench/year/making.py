@@ -46,7 +46,7 @@ class Year:
 
 def fill(grove: Driver, year: Year, material: Material) -> None:
     for project in PROJECTS:
-        (year.checkout(project) / ".git").mkdir(parents=True)
+        _make_checkout(year.checkout(project))
         (year.logs / project).mkdir(parents=True)
     with _step("conversations"):
         _store_conversations(grove, year, material)
@@ -58,6 +58,13 @@ def fill(grove: Driver, year: Year, material: Material) -> None:
         _add_records(grove, round(RECORDS * year.size))
     with _step("vectors"):
         grove.embed()
+
+
+def _make_checkout(folder: Path) -> None:
+    """Without remotes of their own, projects that share commits would be taken for one."""
+    (folder / ".git").mkdir(parents=True)
+    remote = f"https://example.com/team/{folder.name}.git"
+    (folder / ".git" / "config").write_text(f'[remote "origin"]\n\turl = {remote}\n')
 
 
 def _store_conversations(grove: Driver, year: Year, material: Material) -> None:

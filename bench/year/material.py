@@ -17,12 +17,13 @@ from pathlib import Path
 from bench.driver import Unmeasurable
 from bench.histories.logs import captured_turns, unpack
 from grove.capture.reading import LogPlace, Message
-from grove.core.turn_details import Commit, TurnDetail
+from grove.core.turn_details import TurnDetail
 from grove.core.turns import Turn
 from grove.core.values import digest
 
 VOWELS = "aeiou"
 _MARKS = "\x01\x02\x03\x04\x05"  # stand for the vowels that are shuffled
+_MARKS_IN_JSON = [f"\\u{ord(mark):04x}" for mark in _MARKS]
 _MARKING = str.maketrans(VOWELS, _MARKS)
 _SPELLINGS = ["".join(order) for order in permutations(VOWELS)]
 _WORD = re.compile(r"\b[A-Za-z]{5,}\b")
@@ -61,25 +62,13 @@ class Sitting:
                 at=at,
                 line=line,
                 origin=LogPlace(),
-                detail=self._detail(template, conversation),
+                detail=TurnDetail.model_validate_json(self._spelt(template.detail, _MARKS_IN_JSON)),
             )
 
     def _spelt(self, text: str, marks: Sequence[str]) -> str:
         for mark, vowel in zip(marks, self.spelling, strict=True):
             text = text.replace(mark, vowel)
         return text
-
-    def _detail(self, template: Template, conversation: str) -> TurnDetail:
-        escaped = [f"\\u{ord(mark):04x}" for mark in _MARKS]
-        detail = TurnDetail.model_validate_json(self._spelt(template.detail, escaped))
-        if not (detail.commits or detail.remotes or detail.pull_requests):
-            return detail
-        # Projects with the same commits, remote or pull requests would be taken for one.
-        commits = tuple(
-            Commit(hash=digest(conversation, commit.hash)[:12], subject=commit.subject)
-            for commit in detail.commits
-        )
-        return detail.model_copy(update={"commits": commits, "remotes": (), "pull_requests": ()})
 
 
 class Material:
