@@ -140,14 +140,19 @@ class ConversationSummary(BaseModel):
         elif is_reply(turn):
             self._take_reply(turn)
         elif detail.kind is TurnKind.RELAYED and detail.headless:
-            self.first_words = _earlier(self.first_words, headline(turn.text, _TITLE), turn)
+            self._take_first_words(turn.text, turn)
+
+    def _take_first_words(self, text: str, turn: Turn) -> None:
+        if _comes_first(turn, self.first_words):
+            self.first_words = _said(headline(text, _TITLE), turn)
 
     def _take_request(self, turn: Turn) -> None:
         text = request_text(turn)
         self.changed_since_request = False
-        self.first_words = _earlier(self.first_words, headline(text, _TITLE), turn)
+        self._take_first_words(text, turn)
         if says_what(turn):
-            self.first_request = _earlier(self.first_request, headline(text, _TITLE), turn)
+            if _comes_first(turn, self.first_request):
+                self.first_request = _said(headline(text, _TITLE), turn)
             self.last_request = _later(self.last_request, headline(text, _REQUEST), turn)
 
     def _take_reply(self, turn: Turn) -> None:
@@ -196,11 +201,15 @@ class ConversationSummary(BaseModel):
 
 
 def _later(held: Said | None, text: str, turn: Turn) -> Said:
-    return held if held and held.at > turn.at else Said(text=text, at=turn.at, seq=turn.seq)
+    return held if held and held.at > turn.at else _said(text, turn)
 
 
-def _earlier(held: Said | None, text: str, turn: Turn) -> Said:
-    return held if held and held.at <= turn.at else Said(text=text, at=turn.at, seq=turn.seq)
+def _comes_first(turn: Turn, held: Said | None) -> bool:
+    return held is None or turn.at < held.at
+
+
+def _said(text: str, turn: Turn) -> Said:
+    return Said(text=text, at=turn.at, seq=turn.seq)
 
 
 def _extend(held: list[str], more: tuple[str, ...]) -> None:

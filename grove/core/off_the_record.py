@@ -56,6 +56,13 @@ _REQUESTS = [
     r"(?:不要|别|別)(?:保存|记住|記住|记录|記錄)(?:这个|這個|这段对话|這段對話|这件事|這件事)",
 ]
 _REQUEST = re.compile(f"(?:{'|'.join(_REQUESTS)}){_CLAUSE_END}", re.IGNORECASE | re.MULTILINE)
+# Every request holds one of these. Looking for them is far quicker than trying each request.
+_CLUES = (
+    *("don't", "don’t", "dont", "do not", "never", "rather you", "no need to", "forget"),
+    *("out of", "record", "confidential", "between", "not to be"),
+    *("nicht", "unter uns", "no guarde", "no recuerde", "no memorice", " pas ", "não", "non "),
+    *("niet", "не ", "しないで", "不要", "别", "別"),
+)
 # "I don't remember this" reports, and asks for nothing.
 _SUBJECT = re.compile(r"\b(?:I|we|they)(?: \w+ly| still| just| also)? $", re.IGNORECASE)
 _LONGEST_SUBJECT = 20
@@ -63,6 +70,9 @@ _LONGEST_SUBJECT = 20
 
 def asks_for_privacy(text: str) -> bool:
     """Whether the text says "Don't save this", "Off the record" or the like."""
+    folded = text.casefold()
+    if not any(clue in folded for clue in _CLUES):
+        return False
     for request in _REQUEST.finditer(text):
         before = text[max(0, request.start() - _LONGEST_SUBJECT) : request.start()]
         if not _SUBJECT.search(before):

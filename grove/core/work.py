@@ -11,6 +11,7 @@ _TELLING_WORDS = 4
 _TELLING_CHARACTERS = 30
 _TELLING_UNSPACED = 10  # characters, in a script that puts no spaces between words
 # A short request that only wraps up, or waves on, the work before it.
+_FIRST_UNSPACED = 0x0E00  # Thai. Most scripts after it put no space between words.
 _FOLLOWS_UP = re.compile(
     r"(?:(?:ok(?:ay)?|yes|yeah|great|good|nice|perfect|thanks|looks good|now|then|and|please|pls"
     r"|can you)\W+)*"
@@ -45,9 +46,9 @@ def says_what(turn: Turn) -> bool:
     if _FOLLOWS_UP.fullmatch(turn.text):
         return False
     words = turn.text.split(None, _TELLING_WORDS)
-    unspaced = sum(ord(char) >= 0x0E00 for char in turn.text[:_TELLING_CHARACTERS])
-    is_long = len(words) >= _TELLING_WORDS or len(turn.text) >= _TELLING_CHARACTERS
-    return is_long or unspaced >= _TELLING_UNSPACED
+    if len(words) >= _TELLING_WORDS or len(turn.text) >= _TELLING_CHARACTERS:
+        return True
+    return sum(ord(char) >= _FIRST_UNSPACED for char in turn.text) >= _TELLING_UNSPACED
 
 
 def plan_title(plan: str) -> str:

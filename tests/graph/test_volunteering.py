@@ -1,7 +1,10 @@
 """What is off the record is neither volunteered nor interpreted."""
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from grove.core import off_the_record
 from grove.core.off_the_record import asks_for_privacy
 from grove.graph.volunteering import on_the_record
 
@@ -70,3 +73,11 @@ def test_a_whole_conversation_goes_off_the_record_with_its_subagents(grove):
     with grove.memory.store.read() as tx:
         assert [turn.text for turn in on_the_record(tx, tx.turns.scan())] == ["Use Postgres."]
     assert grove.status().backlog.interpret == 1
+
+
+@pytest.mark.parametrize("pattern", off_the_record._REQUESTS, ids=lambda pattern: pattern[-25:])
+@settings(max_examples=15)
+@given(data=st.data())
+def test_the_quick_look_passes_over_no_request(pattern, data):
+    words = pattern.replace(off_the_record._CLAUSE_START, "")
+    assert asks_for_privacy(data.draw(st.from_regex(words, fullmatch=True)).capitalize())

@@ -26,7 +26,7 @@ def as_text(value: Any) -> str:
 
 def as_name(value: Any) -> str:
     """A name or an id, which may be written as a number."""
-    return str(value) if isinstance(value, str | int) and not isinstance(value, bool) else ""
+    return str(value) if type(value) is int else as_text(value)
 
 
 def as_object(value: Any) -> Json:
