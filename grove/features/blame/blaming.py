@@ -16,6 +16,7 @@ from grove.features.blame.target import Target, find_target
 from grove.features.blame.text import blame_text
 from grove.graph import Graph
 from grove.graph.conversations import conversations_of
+from grove.graph.merge_proposals import proposals
 from grove.local.file_hashes import file_text
 from grove.local.git_blame import commit_of_line
 from grove.phases.phase import Context
@@ -29,7 +30,8 @@ def blame(context: Context, caller: Caller, request: BlameRequest) -> Blame:
     with context.store.read() as tx:
         target = find_target(context.projects, tx, caller, request.project, request.path)
         reader = tx.merges.within(caller, target.project)
-        graph = Graph(tx, context.ontology, reader, project=target.project)
+        own = Graph(tx, context.ontology, reader, project=target.project)
+        graph = _with_likely_parts(context, own, caller)
         content = _content(target, request)
         number = target.line if request.line is None else request.line
         if number is None:
@@ -39,12 +41,21 @@ def blame(context: Context, caller: Caller, request: BlameRequest) -> Blame:
         else:
             origins = _origins_of_line(graph, target, content, number, request)
         is_anothers = request.project and not target.project
-        rules = [] if is_anothers else rules_about(graph, target.path)[:_MOST_RULES]
+        rules = [] if is_anothers else rules_about(own, target.path)[:_MOST_RULES]
     answer = Blame(path=target.path, line=number, origins=origins, rules=rules)
-    text = blame_text(answer, context.settings.zone)
+    text = blame_text(answer, context.settings.zone, target.project)
     if content is None and _is_absent(target, target.path):
         text += "\nThe checkout has no file of that name."
     return answer.model_copy(update={"text": text})
+
+
+def _with_likely_parts(context: Context, own: Graph, caller: Caller) -> Graph:
+    """Other clones and gone worktrees are projects of their own until a person merges them."""
+    tx, project = own.tx, own.project
+    likely = proposals(context.projects, tx, caller, project) if project else []
+    heads = [slug for item in likely for slug in (item.fields["into"], *item.fields["projects"])]
+    members = [slug for head in heads for slug in tx.merges.members(head)]
+    return Graph(tx, context.ontology, caller.within(*members), project=project) if likely else own
 
 
 def _is_absent(target: Target, path: str) -> bool:

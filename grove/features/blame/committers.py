@@ -20,7 +20,7 @@ _REWRITES = re.compile(r"\b(?:sed|perl) -\w*i|\bgit apply\b|\.write_text\(|\bwri
 _WRITES = re.compile(r"\b(?:cp|mv|tee|patch)\s|[^2&=-]> ?[\w./]|--write\b|--fix\b")
 
 
-def turns_committing(graph: Graph, commit: LineCommit) -> list[Turn]:
+def turns_committing(graph: Graph, commit: LineCommit, *, by_hash_alone: bool) -> list[Turn]:
     """Those that made the commit, one of the same subject, or the pull request squashed into it."""
     squashed = _SQUASHED.fullmatch(commit.subject)
     subject, number = squashed.groups() if squashed else (commit.subject, None)
@@ -32,7 +32,7 @@ def turns_committing(graph: Graph, commit: LineCommit) -> list[Turn]:
             exact.append(turn)
         elif commit.at and abs(commit.at - turn.at) <= _SAME_COMMIT:
             near.append(turn)
-    return exact or near
+    return exact if exact or by_hash_alone else near
 
 
 def likely_writer(graph: Graph, committing: Turn, path: str, edits: list[Turn]) -> Turn | None:

@@ -58,7 +58,7 @@ def edits_of_line(
         for edit in turn.detail.edits
         if _is_of(names, turn, edit.path) and (fit := line.fit(edit))
     ]
-    committing = turns_committing(graph, commit) if commit and names else []
+    committing = turns_committing(graph, commit, by_hash_alone=not names) if commit else []
     if found:
         return _ranked(found, target, commit, {main_thread(turn) for turn in committing})
     writers = (likely_writer(graph, turn, target.path, turns) for turn in committing)
@@ -77,10 +77,11 @@ def _is_of(names: Names, turn: Turn, path: str) -> bool:
 def _names(
     graph: Graph, target: Target, content: str, landmarks: set[str], former: str | None = None
 ) -> Names:
-    """Where the project is unknown, even the file's own name must be borne out by its text."""
+    """In a project that only may be this one, the file's text must bear out even its name."""
     own = {path.casefold() for path in (target.path, former) if path}
     is_in_a_project = target.project is not None or not content
-    names: Names = dict.fromkeys(own) if is_in_a_project else {}
+    members = set(graph.tx.merges.members(target.project)) if target.project else None
+    names: Names = dict.fromkeys(own, members) if is_in_a_project else {}
     telling = telling_hashes(content)
     for turn in latest_work(graph, list(map(line_key, landmarks)), _MOST_LANDMARKS):
         for edit in turn.detail.edits:

@@ -20,7 +20,7 @@ _HOW = {
 }
 
 
-def blame_text(blame: Blame, zone: tzinfo) -> str:
+def blame_text(blame: Blame, zone: tzinfo, project: str | None) -> str:
     subject = one_line(f"{blame.path}:{blame.line}" if blame.line else blame.path)
     if not blame.origins:
         lines = [f"No log explains {subject}."]
@@ -30,6 +30,8 @@ def blame_text(blame: Blame, zone: tzinfo) -> str:
         if blame.line and number == 1:
             lines.append("Less likely:")
         lines += _origin_lines(origin, blame, zone, at_length=bool(blame.line) and not number)
+    if project and (others := sorted({origin.project for origin in blame.origins} - {project})):
+        lines.append(f"This draws on {', '.join(others)}, likely the same repository.")
     if blame.rules:
         lines.append("Stated about this file:")
         lines += [f"- {record_line(record, zone)}" for record in blame.rules]

@@ -10,6 +10,7 @@ from grove.core.callers import OWNER
 from grove.core.errors import InvalidInput, UnknownProject
 from grove.core.turn_details import NO_DETAIL
 from grove.core.work_keys import file_key
+from grove.graph.merging import keep_apart
 from grove.server.mcp import arguments
 from grove.server.mcp.toolbox import Toolbox
 from tests.capture.log_samples import claude, write
@@ -359,6 +360,35 @@ def test_the_mcp_tool_gives_the_text(written, monkeypatch, in_folder):
     toolbox = Toolbox(written.grove.connection, in_folder=in_folder, project="kiln")
 
     assert ASKED in toolbox.blame(arguments.Blame(path="src/retry.py", line=3))
+
+
+def test_a_gone_worktree_explains_a_line_until_a_person_keeps_it_apart(shop):
+    shop.save("src/retry.py", RETRY)
+    shop.converse("here", "What does this repository do?")
+    shop.converse("there", ASKED, writes("src/retry.py", RETRY), cwd="/gone/kiln-fix")
+    shop.converse("unlike", ASKED, writes("src/retry.py", LONG), cwd="/gone/kiln-ui")
+
+    assert shop.writers("src/retry.py", 3) == shop.writers("src/retry.py") == ["there"]
+    assert "This draws on kiln-fix" in shop.blame("src/retry.py", 3)["text"]
+
+    with shop.grove.memory.store.write() as tx:
+        keep_apart(tx, ["kiln", "kiln-fix", "kiln-ui"])
+    assert shop.writers("src/retry.py", 3) == []
+
+
+def test_a_commits_hash_explains_a_line_of_a_checkout_that_grove_does_not_know(shop):
+    shop.save("src/retry.py", RETRY)
+    steps = [call("Agent", "Done.", prompt="Add retries")]
+    shop.converse("alike", ASKED, *steps, runs("git commit", "[main 1234567] Retry"), cwd="/a/b")
+    committed = runs("git commit -m Retry", shop.commit("Retry"))
+    same_subject = {"hash": "7654321", "subject": "Retry", "at": shop.grove.clock()}
+    assert shop.writers("src/retry.py", 3, commit=same_subject) == []
+
+    shop.converse(
+        "first", ASKED, call("Agent", "Done.", prompt="Retry"), committed, cwd="/gone/oven"
+    )
+
+    assert shop.writers("src/retry.py", 3) == ["first"]
 
 
 def test_a_known_project_is_explained_by_its_own_logs_alone(shop):
