@@ -16,6 +16,7 @@ from grove.graph.projects import Projects
 from grove.local.places import Place, place_of
 
 _NEVER_LOGS = {".git", "node_modules", ".venv", "__pycache__"}
+OnError = Callable[[OSError], None]
 
 
 class Stamp(NamedTuple):
@@ -39,25 +40,51 @@ class Stamp(NamedTuple):
         return stamp
 
 
-def find_files(
-    roots: Iterable[Path],
-    wanted: Callable[[Path], bool],
-    on_error: Callable[[OSError], None] | None = None,
-) -> Iterator[Path]:
-    """A file that is named outright is taken whatever its name. Links are followed."""
-    for root in roots:
-        if os.path.isfile(root):  # noqa: PTH113  (Path.is_file raises without permission)
-            yield root
-            continue
-        visited = set(Path(os.path.realpath(root)).parents)
-        for folder, subfolders, names in os.walk(root, onerror=on_error, followlinks=True):
-            real = Path(os.path.realpath(folder))
-            if real in visited:  # a link back up, or a second way to one folder
-                subfolders.clear()
+class FileFinder:
+    """Finds the wanted files under some roots. It knows a folder again whose names are the same."""
+
+    def __init__(self, wanted: Callable[[Path], bool]) -> None:
+        self._wanted = wanted
+        self._folders: dict[str, tuple[list[str], list[Path]]] = {}
+
+    def under(self, roots: Iterable[Path], on_error: OnError | None = None) -> Iterator[Path]:
+        """A file that is named outright is taken whatever its name. Links are followed."""
+        folders = {}
+        for root in roots:
+            if os.path.isfile(root):  # noqa: PTH113  (Path.is_file raises without permission)
+                yield root
                 continue
-            visited.add(real)
-            subfolders[:] = sorted(set(subfolders) - _NEVER_LOGS)
-            yield from filter(wanted, map(Path(folder).joinpath, sorted(names)))
+            for folder, names in _walk(root, on_error):
+                known = self._folders.get(folder)
+                if known is None or known[0] != names:
+                    paths = map(Path(folder).joinpath, sorted(names))
+                    known = names, list(filter(self._wanted, paths))
+                folders[folder] = known
+                yield from known[1]
+        self._folders = folders
+
+
+def find_files(
+    roots: Iterable[Path], wanted: Callable[[Path], bool], on_error: OnError | None = None
+) -> Iterator[Path]:
+    return FileFinder(wanted).under(roots, on_error)
+
+
+def _walk(root: Path, on_error: OnError | None) -> Iterator[tuple[str, list[str]]]:
+    """Each folder once, with the names of its files."""
+    real_paths = {str(root): os.path.realpath(root)}
+    visited = set(map(str, Path(real_paths[str(root)]).parents))
+    for folder, subfolders, names in os.walk(root, onerror=on_error, followlinks=True):
+        real = real_paths.pop(folder)
+        if real in visited:  # a link back up, or a second way to one folder
+            subfolders.clear()
+            continue
+        visited.add(real)
+        subfolders[:] = sorted(set(subfolders) - _NEVER_LOGS)
+        for name in subfolders:  # resolving a whole path costs a call for each of its parts
+            path, inside = os.path.join(folder, name), os.path.join(real, name)  # noqa: PTH118
+            real_paths[path] = os.path.realpath(path) if os.path.islink(path) else inside  # noqa: PTH114
+        yield folder, names
 
 
 def shown(path: Path) -> str:

@@ -2,15 +2,16 @@
 
 import os
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from grove.capture.files import Stamp, find_files, shown
+from grove.capture.files import FileFinder, OnError, Stamp, find_files, shown
 from grove.capture.logs import is_candidate
 from grove.capture.opencode_database import changed_by_a_write_to
 from grove.capture.rotation import is_rotated, rotations_of
-from grove.capture.tailer import CURSORS, PHASE, Options, Progress, Tailer
+from grove.capture.tailer import PHASE, Options, Progress, Tailer
+from grove.capture.unread import UnreadBytes
 from grove.capture.upgrade import Upgrade
 from grove.core.failures import Failure, NewFailure
 from grove.core.pacing import BackgroundThrottle
@@ -49,6 +50,9 @@ class Scanner:
         self._throttle = throttle
         self._read_at: dict[Path, Stamp] = {}
         self._progressed = time.time()
+        self._finder = FileFinder(is_candidate)
+        rescan = settings.capture.rescan_seconds
+        self._unread = UnreadBytes(tailer, self._logs, self._stamps, rescan)
 
     def scan(self) -> int:
         """Reads all that is unread, newest file first. Returns the number of new turns."""
@@ -58,6 +62,8 @@ class Scanner:
         self._read_at = {p: stamp for p, stamp in self._read_at.copy().items() if p in stamps}
         self._review_failures(stamps, errors)
         changed = [path for path, stamp in stamps.items() if self._read_at.get(path) != stamp]
+        self._unread.changed(changed)
+        self._unread.listed(stamps)
         turns = 0
         for path in _in_reading_order({path: stamps[path] for path in changed}):
             if not self._throttle.carry_on():
@@ -72,6 +78,7 @@ class Scanner:
         named = [path for path in paths if path in self.roots or self._is_watched_log(path)]
         named += [rotated for path in named if path in self.roots for rotated in rotations_of(path)]
         stamps = self._stamps(find_files(named, is_candidate))
+        self._unread.changed(stamps)
         for path in _in_reading_order(stamps):
             if self._read_at.get(path) != stamps[path]:
                 busy = self._tailer.is_busy(path)
@@ -79,18 +86,10 @@ class Scanner:
         return finished
 
     def unread(self, tx: Tx) -> Unread:
-        stamps = self._stamps(self._logs())
-        keys = {self._tailer.key(path): path for path in stamps}
-        cursors = CURSORS.on(tx.session).get_many(keys)
-        refused = {f.key for f in tx.failures.all() if f.phase == PHASE and not f.next_retry}
-        total, oldest = 0, time.time()
-        for key, path in keys.items():
-            cursor, stamp = cursors.get(key), stamps[path]
-            done = max(cursor.position.offset, cursor.passed_over) if cursor else 0
-            if f"{key}/file" not in refused and done != stamp.size:
-                total += stamp.size - done if done < stamp.size else stamp.size
-                if self._read_at.get(path) != stamp:
-                    oldest = min(oldest, stamp.changed / 1e9)
+        behind = self._unread.by_file(tx)
+        unseen = [stamp for path, (_, stamp) in behind.items() if self._read_at.get(path) != stamp]
+        oldest = min((stamp.changed / 1e9 for stamp in unseen), default=time.time())
+        total = sum(size for size, _ in behind.values())
         return Unread(total, time.time() - max(oldest, self._progressed))
 
     def retry(self, failure: Failure) -> None:
@@ -110,13 +109,14 @@ class Scanner:
             self._tailer.read(path, Options(named=True, document=is_document(path)))
         return None
 
-    def _logs(self, on_error: Callable[[OSError], None] | None = None) -> Iterator[Path]:
+    def _logs(self, on_error: OnError | None = None) -> Iterator[Path]:
         rotated = [path for root in self.roots for path in rotations_of(root)]
-        return find_files([*self.roots, *filter(os.path.isfile, rotated)], is_candidate, on_error)
+        return self._finder.under([*self.roots, *filter(os.path.isfile, rotated)], on_error)
 
     def _read(self, path: Path, stamp: Stamp, seconds: float | None) -> Progress:
         progress = self._tailer.read(path, Options(seconds=seconds, named=path in self.roots))
         self._progressed = time.time()
+        self._unread.was_read(path, to_its_end=progress.offset == stamp.size)
         if progress.finished:
             self._read_at[path] = stamp  # taken before reading, so a racing append is not missed
         return progress
@@ -126,13 +126,15 @@ class Scanner:
         return inside and (is_candidate(path) or os.path.isdir(path))  # noqa: PTH112
 
     def _stamps(self, paths: Iterable[Path]) -> dict[Path, Stamp]:
-        stamps = {}
+        """Of those that no rule covers. A file that was read and is the same needs no judging."""
+        stamps, rules = {}, self._projects.ignore_rules
         for path in paths:
             try:
-                if not self._projects.ignore_rules.cover_path(str(path)):
-                    stamps[path] = Stamp.of(path)
+                stamp = Stamp.of(path)
             except OSError:
                 continue  # gone since it was listed
+            if self._read_at.get(path) == stamp or not rules.cover_path(str(path)):
+                stamps[path] = stamp
         return stamps
 
     def _review_failures(self, stamps: dict[Path, Stamp], errors: list[OSError]) -> None:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from pathlib import Path
+from typing import Annotated
 
 from grove.capture.documents.table_files import keep_table
 from grove.capture.files import Stamp, placed_messages, shown
@@ -20,8 +21,9 @@ from grove.core.errors import UnreadableFile
 from grove.core.failures import NewFailure
 from grove.core.pacing import BackgroundThrottle
 from grove.core.settings import Settings
+from grove.core.times import Instant
 from grove.core.turns import prompt_size
-from grove.core.values import Value, digest
+from grove.core.values import IF_SET, Value, digest
 from grove.graph.projects import Projects
 from grove.store import Store, StoredKind, Tx
 from grove.store.failures import close_failure, record_failure
@@ -35,6 +37,7 @@ class Cursor(Value):
     position: Position = Position()
     passed_over: int = 0  # the size at which the file was found to be no log
     reader_version: int = 0
+    gone_since: Annotated[Instant | None, IF_SET] = None  # when cleanup first missed the file
 
     @property
     def is_outdated(self) -> bool:

@@ -31,11 +31,7 @@ class Caller:
     def sees_record(self, record: str) -> bool:
         if self._is_anothers(record) and record not in self.kept:
             return False
-        if self.projects is None:
-            return True
-        parts = RecordId.split(record)
-        # Project records are shared, but their names would give the other projects away.
-        return self.sees_project(parts.key if parts.type == "project" else parts.project)
+        return self.projects is None or self.sees_project(readers_project(record))
 
     def _is_anothers(self, record: str) -> bool:
         mark = private_mark(record)
@@ -53,6 +49,16 @@ class Caller:
         return None if self.owner == EVERYONE else [self.owner, EVERYONE]
 
     @property
+    def marks(self) -> list[str] | None:
+        """The private marks whose records the caller may read, and "" for none. None for all."""
+        return None if self.owner == EVERYONE else ["", owner_mark(self.owner)]
+
+    @property
+    def scopes(self) -> list[str] | None:
+        """The caller's projects, and the shared records'."""
+        return None if self.projects is None else [SHARED, *sorted(self.projects - {SHARED})]
+
+    @property
     def project_list(self) -> list[str] | None:
         return None if self.projects is None else sorted(self.projects)
 
@@ -65,6 +71,12 @@ class Caller:
 
 OWNER = Caller(token="owner", owner="owner")  # the daemon's own token, and local commands
 GROVE = Caller(token="grove", owner=EVERYONE)  # the phases, which read everyone's turns
+
+
+def readers_project(record: str) -> str:
+    """Project records are shared, but their names would give the other projects away."""
+    parts = RecordId.split(record)
+    return parts.key if parts.type == "project" else parts.project
 
 
 def audience_reader(conversation: ConversationState, members: Iterable[str] = ()) -> Caller:

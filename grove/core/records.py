@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from grove.core.revisions import Evidence, Op
-from grove.core.times import Instant
+from grove.core.times import Instant, micros
 from grove.core.values import IF_SET, Basis, Outcome, Standing, Value
 
 
@@ -85,6 +85,8 @@ class Record(Value):
     disputes: Annotated[list[Dispute], IF_SET] = Field(default_factory=list)
     evidence: list[Evidence] = Field(default_factory=list)
     links: list[Link] = Field(default_factory=list)
+    # `links` holds only the latest of each verb. Reading the record itself gives them all.
+    more_links: Annotated[bool, IF_SET] = False
 
 
 class InboxItem(Value):
@@ -111,6 +113,19 @@ class InboxItem(Value):
     valid_from: Instant
     recorded_at: Instant
 
+    @property
+    def records(self) -> list[str]:
+        """All that it names."""
+        return [self.record, *(self.fields[end] for end in ("from", "to") if end in self.fields)]
+
+    @property
+    def place(self) -> str:
+        """In the inbox. It sorts by time, and is unique."""
+        return f"{micros(self.recorded_at):020d}-{self.id}"
+
 
 class Inbox(Value):
     items: list[InboxItem]
+    # Both only if a `limit` was given.
+    next: Annotated[str | None, IF_SET] = None
+    total: Annotated[int | None, Field(exclude_if=lambda total: total is None)] = None

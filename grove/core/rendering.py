@@ -110,7 +110,8 @@ def _links_text(record: Record) -> str:
         f"{link.verb} {link.to}" if link.from_ == record.id else f"{link.from_} {link.verb} this"
         for link in record.links
     ]
-    more = [f"and {len(told) - _LINKS_SHOWN} more"] if len(told) > _LINKS_SHOWN else []
+    over = "over " * record.more_links
+    more = [f"and {over}{len(told) - _LINKS_SHOWN} more"] if len(told) > _LINKS_SHOWN else []
     return "; ".join(told[:_LINKS_SHOWN] + more)
 
 

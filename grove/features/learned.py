@@ -6,8 +6,8 @@ from datetime import datetime
 from functools import partial
 from itertools import islice
 
-from grove.core.conversation_summary import SUBAGENT
 from grove.core.ids import is_link
+from grove.core.notes import LASTING, chance_of
 from grove.core.records import Record
 from grove.core.schemas.learning import Learned, Lesson, ProjectLearned
 from grove.core.turns import Turn
@@ -15,8 +15,6 @@ from grove.core.values import Standing
 from grove.graph import Graph
 from grove.graph.lookups import revisions_since
 from grove.graph.volunteering import cited_turns, typed_sources
-from grove.phases.extract.notes import chance_of
-from grove.recall.statements.scorer import LASTING
 
 _EXAMPLES = 5
 _COUNTED_AS = {"convention": "rules", "decision": "decisions", "event": "events", "task": "tasks"}
@@ -46,11 +44,7 @@ def learned_since(graph: Graph, since: datetime) -> Learned:
 
 def _conversations_projects(graph: Graph, since: datetime) -> list[str]:
     """The project of each conversation that has grown since then."""
-    grown = [
-        thread.key
-        for thread in graph.tx.threads.all()
-        if thread.captured_at > since and SUBAGENT not in thread.conversation
-    ]
+    grown = graph.tx.threads.captured_after(since)  # a subagent's has no summary of its own
     summaries = graph.tx.conversations.by_thread(grown).values()
     return [s.project for s in summaries if graph.caller.sees_turn(s.project, s.audience)]
 

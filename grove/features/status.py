@@ -17,10 +17,11 @@ from grove.core.schemas.status import Backlog, SearchLimit, Spending, Status
 from grove.core.times import CLOCK_SLACK
 from grove.core.turns import ConversationState
 from grove.core.validation import MAX_BODY_BYTES
+from grove.features.store_bytes import store_bytes
 from grove.graph import Graph
 from grove.graph.ignoring import ignored_notice
-from grove.graph.merge_proposals import doubts, proposals
-from grove.graph.write.review import inbox
+from grove.graph.merge_proposals import proposal_lines, stray_lines
+from grove.graph.write.review import inbox_size
 from grove.phases.leases import LEASES
 from grove.phases.phase import Context
 from grove.phases.runner import Runner
@@ -33,6 +34,21 @@ from grove.store.failures import list_failures
 STORE_DOWN = "The store does not answer. Try again; `grove doctor` on the server names the cause."
 _MISSED_RUNS = 3
 _WITHHELD = "a token for all projects can read the cause."
+
+
+class _Waiting:
+    """The turns that wait to be interpreted, in the caller's projects that are not ignored."""
+
+    def __init__(self, tx: Tx, caller: Caller, ignored: list[str]) -> None:
+        self._tx = tx
+        parts = tx.threads.waiting()
+        self._projects = {p.project for p in parts if caller.sees_project(p.project)} - set(ignored)
+        self.turns = sum(parts[part] for part in parts if part.project in self._projects)
+        self.since = tx.threads.waiting_since(self._projects)
+
+    def conversations(self) -> list[ConversationState]:
+        """It reads them all."""
+        return [each for each in self._tx.threads.with_pending() if each.project in self._projects]
 
 
 class Health:
@@ -80,11 +96,7 @@ class Health:
             states = {name: _without_cause(state) for name, state in states.items()}
             job_errors = dict.fromkeys(job_errors, _WITHHELD)
         ignored = context.projects.ignored_slugs(tx, caller)
-        waiting = [
-            t
-            for t in tx.threads.with_pending()
-            if caller.sees_project(t.project) and t.project not in ignored
-        ]
+        waiting = _Waiting(tx, caller, ignored)
         unread = self._scanner.unread(tx) if whole else Unread(0, 0)
         failures = list_failures(tx, caller)
         troubles = [
@@ -101,6 +113,7 @@ class Health:
         ]
         records, links = _graph_size(tx, context, caller)
         usage = context.model.budget.today(tx)
+        merges = proposal_lines(context.projects, tx) if whole else []
         search, why_lexical = context.recaller.search_mode()
         return Status(
             health="failing" if stuck else "degraded" if troubles else "ok",
@@ -108,14 +121,14 @@ class Health:
             records=records,
             links=links,
             failures=len(failures),
-            inbox=len(inbox(tx, caller)) + len(proposals(context.projects, tx, caller)),
-            project_doubts=doubts(context.projects, tx) if whole else [],
+            inbox=inbox_size(tx, caller) + len(merges),
+            project_doubts=merges + stray_lines(context.projects, tx) if whole else [],
             backlog=Backlog(
                 capture=unread.bytes,
                 embed=context.recaller.backlog(tx) if whole else 0,
-                interpret=sum(thread.pending for thread in waiting),
+                interpret=waiting.turns,
             ),
-            lag_seconds=max([0, *((tx.now - t.waiting_since).total_seconds() for t in waiting)]),
+            lag_seconds=max(0, (tx.now - (waiting.since or tx.now)).total_seconds()),
             phases=states,
             model=Spending(
                 name=context.model.name,
@@ -123,6 +136,7 @@ class Health:
                 calls_today=usage.calls,
                 daily_tokens=context.model.budget.daily_tokens,
             ),
+            store_bytes=store_bytes(tx, context.settings) if whole else {},
             search=search,
             why_lexical=why_lexical,
             watch=[shown(root) for root in self._scanner.roots if whole],
@@ -140,7 +154,7 @@ class Health:
         self,
         tx: Tx,
         states: dict[str, PhaseState],
-        waiting: list[ConversationState],
+        waiting: _Waiting,
         unread: Unread,
     ) -> list[str]:
         """Work that is overdue although no pause or failure accounts for it."""
@@ -154,13 +168,16 @@ class Health:
                 f"Capture has read nothing for {unread.stalled_seconds:.0f} s, with bytes unread."
             )
         update, cleanup = states["update"], states["cleanup"]
-        owed = [thread.waiting_since for thread in waiting if not thread.parked]
-        if self._context.model.name and owed and not update.paused_until:
+        patience = self._patience + self._context.settings.update.quiet_seconds * BUSY_PATIENCE
+        is_owed = self._context.model.name and waiting.since and not update.paused_until
+        if is_owed and idle_seconds(waiting.since, update.last_run) > patience:
             # One run over a large backlog may take hours, but it keeps starting batches.
-            attempts = (thread.attempted_at for thread in waiting)
+            threads = waiting.conversations()
+            owed = [thread.waiting_since for thread in threads if not thread.parked]
+            attempts = (thread.attempted_at for thread in threads)
             retries = (f.next_retry for f in tx.failures.with_pending() if f.phase == "update")
-            idle = idle_seconds(min(owed), update.last_run, *attempts, *retries)
-            if idle > self._patience + self._context.settings.update.quiet_seconds * BUSY_PATIENCE:
+            idle = idle_seconds(min(owed, default=tx.now), update.last_run, *attempts, *retries)
+            if idle > patience:
                 stuck.append(f"Update has got nowhere for {idle:.0f} s, with turns waiting.")
         if self.serving_since and not cleanup.paused_until:
             idle = idle_seconds(cleanup.last_run)
@@ -212,6 +229,5 @@ def _without_cause(state: PhaseState) -> PhaseState:
 def _graph_size(tx: Tx, context: Context, caller: Caller) -> tuple[int, int]:
     if caller.projects is None:
         return tx.projections.count_records(), tx.projections.count_links(tx.now)
-    graph = Graph(tx, context.ontology, caller)
-    ids = graph.ids()
-    return len(ids), len({link.id for links in graph.links(ids).values() for link in links})
+    ids = Graph(tx, context.ontology, caller).ids()
+    return len(ids), tx.projections.count_links(tx.now, among=ids)

@@ -3,10 +3,10 @@
 import re
 
 from grove.core.changes import Citation, Put
+from grove.core.shelves import ACCOUNT
 from grove.core.values import Basis
 from grove.core.work import headline
 
-ACCOUNT = "account by"  # opens the source of words that somebody gave as prose
 _TITLE = 200  # characters
 _CHOICE = re.compile(
     r"^decision\b"

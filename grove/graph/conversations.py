@@ -24,7 +24,6 @@ from grove.graph.view import Graph
 
 _REQUEST_CHARACTERS = 2_000
 _OUTCOME_CHARACTERS = 1_200
-_SIFTED = 500  # read at once, when only one agent's are wanted
 _LATELY = 40  # conversations
 _MOST_REQUESTS = 500
 
@@ -36,14 +35,9 @@ def conversation_page(
     if request.day:
         start = start_of(request.day, zone)
         low, high = place_at(start), min(high, place_at(end_of(request.day, zone) + TICK))
-    found: list[ConversationSummary] = []
-    size = max(request.limit + 1, _SIFTED * bool(request.agent))
-    while len(found) <= request.limit:
-        more = graph.tx.conversations.latest(graph.caller, low, high, size, request.branch)
-        found += [each for each in more if request.agent in (None, each.agent)]
-        if len(more) < size:
-            break
-        high = more[-1].place
+    found = graph.tx.conversations.latest(
+        graph.caller, low, high, request.limit + 1, request.branch, request.agent
+    )
     page = found[: request.limit]
     return ConversationList(
         conversations=[_shown(graph, summary) for summary in page],

@@ -6,7 +6,7 @@ from grove.core.schemas.reads import ListRequest, Neighbours, NeighboursRequest,
 from grove.core.times import iso
 from grove.core.values import Standing
 from grove.graph.names import locate
-from grove.graph.view import Graph
+from grove.graph.view import FEW_LINKS, Graph
 
 _STEP = 500
 
@@ -60,7 +60,9 @@ def neighbours(graph: Graph, text: str, request: NeighboursRequest) -> Neighbour
     """Breadth first, so that the nearest records survive the limit."""
     if request.verb:
         graph.ontology.require_verb(request.verb)
-    start = get_record(graph, text).id
+    start = get_record(graph.abridged(), text).id
+    # More than it can return, so that a link which was left out always shows as `truncated`.
+    graph = graph.abridged(max(request.limit + 1, FEW_LINKS))
     reached, frontier = {start: None}, [start]
     followed: dict[tuple[str, str, str], Link] = {}
     for _ in range(request.depth):

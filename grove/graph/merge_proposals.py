@@ -64,12 +64,14 @@ def doubt_about(projects: Projects, tx: Tx, place: Place) -> str | None:
     return None
 
 
-def doubts(projects: Projects, tx: Tx) -> list[str]:
-    """A line for each proposal, and for each known folder that has come to hold another remote."""
-    lines = [_group_text(tx, group) for group in _groups(projects, tx)]
-    return lines + list(
-        filter(None, map(partial(doubt_about, projects, tx), _strays(projects, tx)))
-    )
+def proposal_lines(projects: Projects, tx: Tx) -> list[str]:
+    """One for each proposal."""
+    return [_group_text(tx, group) for group in _groups(projects, tx)]
+
+
+def stray_lines(projects: Projects, tx: Tx) -> list[str]:
+    """One for each known folder that has come to hold another remote."""
+    return list(filter(None, map(partial(doubt_about, projects, tx), _strays(projects, tx))))
 
 
 def _strays(projects: Projects, tx: Tx) -> Iterator[Place]:

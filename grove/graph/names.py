@@ -6,10 +6,9 @@ from collections.abc import Iterable
 
 from grove.core.callers import Caller
 from grove.core.errors import InvalidInput, NotFound
-from grove.core.extracted import short_key
 from grove.core.ids import SHARED, RecordId, canonical, is_link
 from grove.core.ontology import Ontology
-from grove.core.short_ids import hashed_record_id, is_short_id
+from grove.core.short_ids import is_short_id, shortest_record_id
 from grove.graph.view import Graph
 from grove.store import Tx
 from grove.store.projections import Name, NameKind
@@ -62,10 +61,12 @@ class Names:
         return []
 
     def by_short_id(self, text: str) -> list[str]:
-        """The extracted records that these few characters stand for."""
+        """The records that these few characters stand for, in a brief or anywhere else."""
         self.load([text])
-        named = {name.record for name in self._known[text] if short_key(name.record) == text}
-        return sorted(filter(self._caller.sees_record, named))
+        named = {name.record for name in self._known[text]}
+        return sorted(
+            r for r in named if shortest_record_id(r) == text and self._caller.sees_record(r)
+        )
 
     def _scopes(self, wanted: RecordId, project: str | None) -> list[str | None]:
         if self._ontology.type(wanted.type).shared:
@@ -87,7 +88,6 @@ def locate(graph: Graph, text: str) -> str:
     names = Names(graph.tx, graph.ontology, graph.caller)
     if is_short_id(text):
         found = names.by_short_id(text)
-        found = found or [record for record in graph.ids() if hashed_record_id(record) == text]
         if not found:
             raise NotFound(f"There is no record {text!r}. `grove list` shows what there is.")
     else:

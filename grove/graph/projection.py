@@ -14,6 +14,7 @@ from grove.core.ids import RecordId, canonical, is_link
 from grove.core.ontology import Ontology
 from grove.core.records import InboxItem, Record
 from grove.core.revisions import flatten, nest
+from grove.core.short_ids import shortest_record_id
 from grove.core.times import CLOCK_SLACK, Instant
 from grove.core.values import Flag, Outcome, Value, digest
 from grove.graph.conversation_projection import add_to_conversations
@@ -25,6 +26,8 @@ from grove.store.search import Searchable
 
 # Raise it when the fold or the search terms change: every store then rebuilds on opening.
 PROJECTION_VERSION = 6
+# Raise it when only the shelves, names or counters change, which are far quicker to make again.
+INDEX_VERSION = 1
 _REBUILD_STEP = 2_000
 
 
@@ -78,14 +81,20 @@ def refresh_due(store: Store, ontology: Ontology) -> None:
 
 
 def ensure_built(store: Store, ontology: Ontology) -> None:
-    wanted = Built(version=digest(PROJECTION_VERSION, ontology.model_dump(mode="json")))
+    wanted = {
+        "built": Built(version=digest(PROJECTION_VERSION, ontology.model_dump(mode="json"))),
+        "indexed": Built(version=str(INDEX_VERSION)),
+    }
     with store.read() as tx:
-        built = BUILT.on(tx.session).get("built")
+        built = BUILT.on(tx.session).get_many(wanted)
     if built != wanted:
         with store.write(long=True) as tx:
-            if (built := BUILT.on(tx.session).get("built")) != wanted:
+            built = BUILT.on(tx.session).get_many(wanted)
+            if built.get("built") != wanted["built"]:
                 rebuild(tx, ontology)
-                BUILT.on(tx.session).put("built", wanted)
+            elif built != wanted:
+                _index_again(tx, ontology)
+            BUILT.on(tx.session).put_many(wanted)
     _follow_the_clock(store, ontology)
 
 
@@ -136,8 +145,27 @@ def rebuild(tx: Tx, ontology: Ontology) -> None:
         tx.turns.work.add(page)
         add_to_conversations(tx, page)
         note_privacy_requests(tx, page)
-    tx.threads.put_many({thread.key: thread for thread in tx.threads.with_pending()})  # its queue
+    _count_again(tx)
     tx.rewrote_history()
+
+
+def _index_again(tx: Tx, ontology: Ontology) -> None:
+    """From the stored projections, with no fold of records and no search terms."""
+    projections, after = tx.projections, ""
+    while ids := projections.record_ids(None, after=after, limit=_REBUILD_STEP):
+        states = {present.id: present.record for present in projections.records(ids)}
+        projections.shelves.replace(states)
+        projections.replace_names(ids, {name for id in ids for name in _names(id, states[id])})
+        after = ids[-1]
+    timelines, waiting = Timelines(tx, ontology), projections.inbox.subjects()
+    timelines.load(waiting)
+    projections.replace_inbox({subject: inbox_items(timelines, subject) for subject in waiting})
+    _count_again(tx)
+
+
+def _count_again(tx: Tx) -> None:
+    tx.turns.count_again()
+    tx.threads.index_again()
 
 
 def _survivors(timelines: Timelines, records: Collection[str]) -> set[str]:
@@ -197,7 +225,7 @@ def _next_change(timelines: Timelines, record: str, now: datetime) -> datetime |
 
 def _names(record: str, state: Record | None) -> Iterator[Name]:
     yield Name(canonical(RecordId.split(record).key), "key", record)
-    if short := short_key(record):
+    if (short := shortest_record_id(record)) != record:
         yield Name(short, "key", record)
     if state:
         yield Name(canonical(state.title), "title", record)

@@ -1,6 +1,8 @@
 """The graph as one caller sees it, at one valid time and one known time."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable
+from copy import copy
 from datetime import datetime
 from functools import cached_property
 from itertools import chain
@@ -14,6 +16,8 @@ from grove.core.values import Flag, Standing
 from grove.graph.lineage import lineage_flags
 from grove.graph.timelines import Timelines
 from grove.store import Tx
+
+FEW_LINKS = 50  # of one verb in one direction
 
 
 class Graph:
@@ -44,6 +48,21 @@ class Graph:
         self._valid_at = valid_at
         self._records: dict[str, Record | None] = {}
         self._links: dict[str, list[Link]] = {}
+        self._most_links: int | None = None
+        self._cut: set[str] = set()  # the records of which `_links` holds only some
+
+    def abridged(self, most: int = FEW_LINKS) -> "Graph":
+        """The same graph, in which a record has only its latest links of each verb and direction.
+
+        So a hub costs no more than any other record. Lineage stays whole.
+        """
+        graph = copy(self)
+        graph._links, graph._cut, graph._most_links = {}, set(), most
+        return graph
+
+    def has_more_links(self, record: str) -> bool:
+        """Whether an abridged graph has left out some of the links that it was asked for."""
+        return bool(self._cut) and not self._cut.isdisjoint(self._with_merged(record))
 
     @cached_property
     def valid_at(self) -> datetime:
@@ -52,8 +71,7 @@ class Graph:
 
     def ids(self, type: str | None = None, after: str = "", limit: int = 2**31 - 1) -> list[str]:
         """Every visible id, in order, including those that do not exist at these times."""
-        projects = self.caller.project_list
-        scopes = None if projects is None else [SHARED, *projects]
+        scopes = self.caller.scopes
         found: list[str] = []
         while len(found) < limit and (
             page := self.tx.projections.record_ids(scopes, type, after, limit)
@@ -92,13 +110,16 @@ class Graph:
             for end in (("to", "from") if downstream else ("from", "to"))
         )
         # A walk passes through hubs, and most of a hub's links have nothing to do with lineage.
-        unread = {record for record in ids if record not in self._links and not self.known_at}
+        read = self._links.keys() - self._cut
+        unread = {record for record in ids if record not in read and not self.known_at}
         links = []
         if unread:
             links = self.tx.projections.links_by_direction(unread, outgoing, [*incoming, SAME_AS])
-        links = [self._censored_link(link) for link in links if self._shows(link)]
+        links = self._shown(links)
         unread -= {link.to for link in links if link.verb == SAME_AS}
-        links += chain.from_iterable(self.links(set(ids) - unread).values())
+        rest = set(ids) - unread
+        whole = self._unabridged if any(map(self.has_more_links, self.links(rest))) else self
+        links += chain.from_iterable(whole.links(rest).values())
         found: dict[str, dict[str, Link]] = {record: {} for record in ids}
         for link in sorted(links, key=_link_order):
             end = link.from_ if link.verb in outgoing else link.to if link.verb in incoming else ""
@@ -115,6 +136,7 @@ class Graph:
             key: record.model_copy(
                 update={
                     "links": links[key],
+                    "more_links": self.has_more_links(key),
                     "flags": [*record.flags, *flags[key], *self._due(record)],
                 }
             )
@@ -129,6 +151,10 @@ class Graph:
                 break
             seen.add(record := state.replaced_by)
         return record
+
+    @cached_property
+    def _unabridged(self) -> "Graph":
+        return Graph(self.tx, self.ontology, self.caller, self.valid_at, self.known_at)
 
     def _due(self, record: Record) -> list[str]:
         due = record.verify and record.verify.due
@@ -151,19 +177,42 @@ class Graph:
     def _load_links(self, ids: set[str]) -> None:
         if not ids:
             return
-        self._links.update({record: [] for record in ids})
-        for link in sorted(self._stretches(ids), key=_link_order):
-            if self._shows(link):
-                for end in ids & {link.from_, link.to}:
-                    self._links[end].append(self._censored_link(link))
+        most = self._most_links
+        # What was known at another time comes from the fold, which has no index.
+        hubs = self.tx.projections.hubs(ids, most) if most and not self.known_at else set()
+        others = ids - hubs
+        self._links.update({record: [] for record in others})
+        for link in self._shown(self._stretches(others)):
+            for end in others & {link.from_, link.to}:
+                self._links[end].append(link)
+        for hub in hubs:
+            self._links[hub] = self._latest_links(hub, most or 0)
 
-    def _with_duplicates(self, record: str) -> list[Link]:
-        own, merged = self._links[record], [record]
+    def _latest_links(self, hub: str, most: int) -> list[Link]:
+        verbs, scopes = list(self.ontology.verbs), self.caller.scopes
+        found = self.tx.projections.latest_links(hub, verbs, scopes, self.valid_at, most + 1)
+        alike = defaultdict(list)
+        for link in sorted(self._shown(found), key=lambda link: link.valid_from, reverse=True):
+            alike[link.verb, link.from_ == hub].append(link)
+        if any(len(links) > most for links in alike.values()):
+            self._cut.add(hub)
+        return sorted((link for links in alike.values() for link in links[:most]), key=_link_order)
+
+    def _shown(self, links: Iterable[Link]) -> list[Link]:
+        return list(map(self._censored_link, filter(self._shows, sorted(links, key=_link_order))))
+
+    def _with_merged(self, record: str) -> list[str]:
+        """The record, and the duplicates that were merged into it. Its links must be loaded."""
+        merged = [record]
         for survivor in merged:
             links = self._links[survivor]
             duplicates = {link.from_ for link in links if _merges_into(link, survivor)}
             self._load_links(duplicates - self._links.keys())
             merged += sorted(duplicates.difference(merged))
+        return merged
+
+    def _with_duplicates(self, record: str) -> list[Link]:
+        own, merged = self._links[record], self._with_merged(record)
         if len(merged) == 1:
             return own
         found = {_link_order(link): link for link in own}

@@ -25,6 +25,7 @@ PHASE_KEY = "phase"  # of the one ledger entry for a phase that is paused or bro
 _LONGEST_PAUSE = 86_400
 _LEASE_PATIENCE = 10
 _IDLE_RUNS_KEPT = timedelta(days=7)
+_RUNS_KEPT = timedelta(days=90)
 
 
 def _forget_run(forgetting: Forgetting, run: Run) -> Run:
@@ -36,16 +37,16 @@ def _forget_run(forgetting: Forgetting, run: Run) -> Run:
     return run.model_copy(update=update)
 
 
-def _is_old_and_idle(run: Run, now: datetime) -> bool:
-    """A run that wrote or spent something stays, since receipts and the audit refer to it."""
-    return not (run.receipts or run.calls) and run.started_at < now - _IDLE_RUNS_KEPT
+def _is_old(run: Run, now: datetime) -> bool:
+    """What it wrote stays in the receipts, and what it spent in the day's usage."""
+    return run.started_at < now - (_RUNS_KEPT if run.receipts or run.calls else _IDLE_RUNS_KEPT)
 
 
 def _forget_state(forgetting: Forgetting, state: PhaseState) -> PhaseState:
     return state.model_copy(update={"pause_reason": forgetting.cleaned(state.pause_reason)})
 
 
-RUNS = StoredKind("run", Run, forget=_forget_run, is_expired=_is_old_and_idle)
+RUNS = StoredKind("run", Run, forget=_forget_run, is_expired=_is_old)
 STATES = StoredKind("phase", PhaseState, forget=_forget_state)
 
 
@@ -104,7 +105,10 @@ class Runner:
         with self._store.read() as tx:
             run = RUNS.on(tx.session).get(run_id)
         if run is None:
-            raise NotFound(f"There is no run {run_id[:80]!r}. `grove runs` lists them.")
+            raise NotFound(
+                f"There is no run {run_id[:80]!r}. `grove runs` lists them. "
+                f"A report is kept for at most {_RUNS_KEPT.days} days."
+            )
         return run
 
     def resume(self, tx: Tx, name: str) -> None:
@@ -176,7 +180,10 @@ class Runner:
             if not isinstance(error, LeaseLost):  # the phase is its new holder's now
                 state = self._paused(tx, run, phase_run, error) if error else self._sound(tx, run)
                 STATES.on(tx.session).put(run.phase, state)
-        log.info(
+        is_idle = (
+            run.outcome == "ok" and run.trigger == "schedule" and not (run.receipts or run.calls)
+        )
+        (log.debug if is_idle else log.info)(  # or the daemon's log would grow with time alone
             "phase_ran", **run.model_dump(include={"id", "phase", "outcome", "counts", "tokens"})
         )
         return run

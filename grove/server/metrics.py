@@ -83,6 +83,7 @@ class _StatusCollector(Collector):
         yield _labelled("build_info", "The running version.", "version", {status.version: 1})
         for name, meaning, value in _gauges(status):
             yield GaugeMetricFamily(f"grove_{name}", meaning, value)
+        yield _labelled("store_bytes", "About what the store holds.", "part", status.store_bytes)
         phases = status.phases.items()
         paused = {name: state.paused_until is not None for name, state in phases}
         yield _labelled("phase_paused", "1 until the phase runs soundly again.", "phase", paused)

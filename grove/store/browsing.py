@@ -13,7 +13,7 @@ _PLAIN_NAME = re.compile(r"[^\W\d][\w -]{0,39}")
 _OWN_PROPERTIES = frozenset(
     {"id", "project", "type", "title", "body", "status", "basis", "standing", "active", "aliases"}
     | {"valid_from", "valid_to", "recorded_at", "refresh_at", "kept", "doc", "attribute_names"}
-    | {"entry", "length", "scope", "terms", "vector"}
+    | {"entry", "length", "scope", "terms", "vector", "visited_at"}
 )
 _MOST_FILES = 50
 _LONGEST_PATH = 1_000  # characters; an index takes no long key
@@ -39,7 +39,6 @@ def browsed_record(record: Record | None) -> Row:
 def browsed_conversation(summary: ConversationSummary) -> Row:
     return {
         "title": summary.shown().title,
-        "agent": summary.agent or None,
         "ended_at": micros(summary.ended_at),
         "commits": summary.commits,
         "files": summary.files,

@@ -35,10 +35,22 @@ class Conversations:
         )
 
     def latest(
-        self, caller: Caller, low: str, high: str, limit: int, branch: str | None = None
+        self,
+        caller: Caller,
+        low: str,
+        high: str,
+        limit: int,
+        branch: str | None = None,
+        agent: str | None = None,
     ) -> list[ConversationSummary]:
         """What the caller may see with a place from `low` to before `high`, newest first."""
-        given = {"low": low, "high": high, "limit": limit, "audiences": caller.audiences}
+        given: dict[str, object] = {
+            "low": low,
+            "high": high,
+            "limit": limit,
+            "audiences": caller.audiences,
+        }
+        given["agent"] = agent
         if caller.project_list is None:
             return self._load("latest_conversations", branch=branch, **given)
         query = "latest_conversations_in" if branch is None else "latest_conversations_on"
@@ -61,6 +73,7 @@ def _row(summary: ConversationSummary) -> Row:
         "project": summary.project,
         "audience": summary.audience,
         "branch": summary.branch,
+        "agent": summary.agent or None,
         "place": summary.place,
         "doc": summary.model_dump_json(exclude_defaults=True),
         **browsed_conversation(summary),

@@ -47,6 +47,10 @@ class Revisions:
         rows = self._session.run("merges_into", records=list(records)) if records else []
         return [(row["subject"], row["target"]) for row in rows]
 
+    def last_time(self) -> int | None:
+        """With the head's epoch, it tells whether any record or link has been written since."""
+        return next((row["recorded_at"] for row in self._session.run("last_revision_time")), None)
+
     def scan(self, after: datetime | None = None) -> Iterator[Revision]:
         """All that was recorded after a time, in recorded order."""
         for row in _by_recorded_time(self._session, "revisions_between", after):
@@ -74,7 +78,8 @@ class Receipts:
         return next(iter(self._load("receipt_by_id", id=receipt)), None)
 
     def latest(self, projects: list[str] | None, limit: int) -> list[Receipt]:
-        return [s.receipt for s in self._load("latest_receipts", projects=projects, limit=limit)]
+        query = "latest_receipts" if projects is None else "latest_receipts_in"
+        return [stored.receipt for stored in self._load(query, projects=projects, limit=limit)]
 
     def scan(self, after: datetime | None = None) -> Iterator[StoredReceipt]:
         for row in _by_recorded_time(self._session, "receipts_between", after):

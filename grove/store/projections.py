@@ -10,7 +10,9 @@ from grove.core.ids import RecordId
 from grove.core.records import InboxItem, Link, Record
 from grove.core.times import from_micros, micros
 from grove.store.browsing import browsed_record
+from grove.store.inbox import InboxItems
 from grove.store.protocol import Row, Session
+from grove.store.shelves import Shelves
 
 NameKind = Literal["key", "alias", "title"]
 
@@ -36,9 +38,12 @@ class Name(NamedTuple):
 class Projections:
     def __init__(self, session: Session) -> None:
         self._session = session
+        self.inbox = InboxItems(session)
+        self.shelves = Shelves(session)
 
     def put_records(self, records: Sequence[Present]) -> None:
         self._session.run_each("put_record", [_record_row(present) for present in records])
+        self.shelves.replace({present.id: present.record for present in records})
 
     def delete_records(self, ids: Collection[str]) -> None:
         self._session.run_each("delete_record", [{"id": record} for record in ids])
@@ -58,6 +63,18 @@ class Projections:
             "record_ids", projects=projects, type=type, after=after, limit=limit
         )
         return [row["id"] for row in rows]
+
+    def ids_around(self, record: str, each_side: int) -> list[str]:
+        """Those that sort next to it, in any project."""
+        rows = self._session.run("record_ids_around", id=record, each_side=each_side)
+        return sorted(row["id"] for row in rows)
+
+    def least_visited(self, limit: int) -> list[str]:
+        """The records that cleanup has left alone the longest, new ones first."""
+        return [row["id"] for row in self._session.run("least_visited_records", limit=limit)]
+
+    def note_visit(self, ids: Iterable[str], at: datetime) -> None:
+        self._session.run_each("note_visit", [{"id": record, "at": micros(at)} for record in ids])
 
     def due_for_refresh(self, now: datetime) -> list[str]:
         return [row["id"] for row in self._session.run("records_to_refresh", now=micros(now))]
@@ -104,8 +121,23 @@ class Projections:
         )
         return [Link.model_validate_json(row["doc"]) for row in rows]
 
-    def count_links(self, now: datetime) -> int:
-        return int(self._session.run("count_links", now=micros(now))[0]["count"])
+    def hubs(self, records: Collection[str], most: int) -> set[str]:
+        """Those of the records that may have more than `most` links in one direction."""
+        rows = self._session.run("hubs_among", records=list(records), most=most) if records else []
+        return {row["id"] for row in rows}
+
+    def latest_links(
+        self, record: str, verbs: list[str], projects: list[str] | None, now: datetime, limit: int
+    ) -> list[Link]:
+        """For each verb and direction, the latest links that hold and lead into the projects."""
+        given = {"verbs": verbs, "projects": projects, "now": micros(now), "limit": limit}
+        rows = self._session.run("latest_links", record=record, **given)
+        return [Link.model_validate_json(row["doc"]) for row in rows]
+
+    def count_links(self, now: datetime, among: list[str] | None = None) -> int:
+        """Those that hold, in all or between some records."""
+        query = "count_links" if among is None else "count_links_among"
+        return int(self._session.run(query, now=micros(now), records=among)[0]["count"])
 
     def replace_names(self, records: Collection[str], names: Iterable[Name]) -> None:
         self._session.run_each("delete_names", [{"record": record} for record in records])
@@ -116,22 +148,7 @@ class Projections:
         return [Name(row["name"], row["kind"], row["record"]) for row in rows]
 
     def replace_inbox(self, items: Mapping[str, Sequence[InboxItem]]) -> None:
-        """`items` gives all the open items of each subject that it names."""
-        self._session.run_each("delete_inbox_items", [{"subject": subject} for subject in items])
-        rows = [
-            {"id": item.id, "subject": item.subject, "doc": item.model_dump_json()}
-            for of_subject in items.values()
-            for item in of_subject
-        ]
-        self._session.run_each("add_inbox_item", rows)
-
-    def inbox(self) -> list[InboxItem]:
-        items = [InboxItem.model_validate_json(row["doc"]) for row in self._session.run("inbox")]
-        return sorted(items, key=lambda item: (item.recorded_at, item.id))
-
-    def inbox_item(self, item: str) -> InboxItem | None:
-        rows = self._session.run("inbox_item", id=item)
-        return InboxItem.model_validate_json(rows[0]["doc"]) if rows else None
+        self.inbox.replace(items)
 
     def clear(self) -> None:
         self._session.run("clear_projections")

@@ -1,12 +1,15 @@
 """The loops over every stored kind that forget, prune and keep the files on disk in step."""
 
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from grove.store.kinds import STORED_KINDS, OwnedFiles, StoredKind
 from grove.store.policies import Forgetting
 from grove.store.transaction import Store, Tx
+
+_AT_ONCE = 500
 
 
 def forget_entries(tx: Tx, forgetting: Forgetting) -> None:
@@ -22,16 +25,23 @@ def forget_entries(tx: Tx, forgetting: Forgetting) -> None:
                 entries.put(key, kept)
 
 
-def prune_entries(tx: Tx) -> int:
-    """Deletes the documents that have expired, and returns their number."""
-    pruned = 0
+def expired_entries(tx: Tx) -> Iterator[tuple[StoredKind[Any], list[str]]]:
+    """The keys of the documents that have expired, a few at a time."""
     for kind in STORED_KINDS.values():
         if kind.is_expired:
-            entries = kind.on(tx.session)
-            old = [key for key, doc in entries.items().items() if kind.is_expired(doc, tx.now)]
-            entries.delete(*old)
-            pruned += len(old)
-    return pruned
+            documents = kind.on(tx.session).items()
+            old = (key for key in documents if kind.is_expired(documents[key], tx.now))
+            while keys := list(islice(old, _AT_ONCE)):
+                yield kind, keys
+
+
+def prune_entries(tx: Tx, kind: StoredKind[Any], keys: list[str]) -> int:
+    """Deletes those of the documents that are still expired, and returns their number."""
+    entries, is_expired = kind.on(tx.session), kind.is_expired
+    documents = entries.get_many(keys)
+    old = [key for key in documents if is_expired and is_expired(documents[key], tx.now)]
+    entries.delete(*old)
+    return len(old)
 
 
 def adopt_files(tx: Tx, home: Path) -> None:

@@ -9,13 +9,14 @@ from functools import cached_property
 from grove.core.errors import StoreUnavailable
 from grove.core.settings import Settings
 from grove.core.times import CLOCK_SLACK, Clock, from_micros, micros
-from grove.store.basic_kinds import FAILURES, PROJECTS, THREADS
+from grove.store.basic_kinds import FAILURES, PROJECTS
 from grove.store.conversations import Conversations
 from grove.store.ledger import Receipts, Revisions
 from grove.store.merges import Merges
 from grove.store.projections import Projections
 from grove.store.protocol import Backend, Session
 from grove.store.search import Search
+from grove.store.threads import Threads
 from grove.store.turns import Turns
 
 
@@ -38,7 +39,7 @@ class Tx:
         self.failures = FAILURES.on(session)
         self.projects = PROJECTS.on(session)
         self.merges = Merges(session)
-        self.threads = THREADS.on(session)
+        self.threads = Threads(session)
         self._clock = clock
         self._writing = writing
 

@@ -1,5 +1,6 @@
 """The table of turns."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 
@@ -8,6 +9,7 @@ from grove.core.times import YEARS, from_micros, micros
 from grove.core.turn_details import NO_DETAIL, TurnDetail
 from grove.core.turns import Role, Source, Turn
 from grove.store.protocol import Row, Session
+from grove.store.tallies import Part, Tally, counted
 from grove.store.work_index import WorkIndex
 
 _PAGE = 1_000
@@ -16,10 +18,12 @@ _PAGE = 1_000
 class Turns:
     def __init__(self, session: Session) -> None:
         self._session = session
+        self._tally = Tally(session, "turns")
         self.work = WorkIndex(session)
 
     def add(self, turns: Sequence[Turn]) -> None:
         self._session.run_each("add_turn", [_row(turn) for turn in turns])
+        self._tally.change(Counter(Part(turn.project) for turn in turns), removed=Counter())
         self.work.add(turns)
 
     def replace(self, turns: Sequence[Turn]) -> None:
@@ -32,6 +36,8 @@ class Turns:
 
     def delete(self, seqs: Collection[int]) -> None:
         self.work.drop(seqs)
+        going = self._session.run("count_turns_among", seqs=list(seqs)) if seqs else []
+        self._tally.change(Counter(), removed=counted(going))
         self._session.run_each("delete_turn", [{"seq": seq} for seq in seqs])
 
     def known(self, ids: Collection[str]) -> set[str]:
@@ -94,8 +100,12 @@ class Turns:
         return self._load("thread_turns_before", thread=thread, seq=seq, limit=limit)[::-1]
 
     def count(self, projects: list[str] | None = None) -> int:
-        query = "count_turns" if projects is None else "count_turns_in"
-        return int(self._session.run(query, projects=projects)[0]["count"])
+        parts = self._tally.parts()
+        return sum(parts[part] for part in parts if projects is None or part.project in projects)
+
+    def count_again(self) -> None:
+        self._tally.clear()
+        self._tally.change(counted(self._session.run("count_turns_by_project")), removed=Counter())
 
     def _load(self, query: str, **parameters: object) -> list[Turn]:
         return [_turn(row) for row in self._session.run(query, **parameters)]

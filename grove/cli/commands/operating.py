@@ -53,6 +53,9 @@ def _status_text(grove: CommandSession, found: Status) -> str:
         ("daemon", daemon.url if daemon else "not running"),
         ("store", found.store),
     ]
+    if sizes := found.store_bytes:
+        parts = ", ".join(f"{_megabytes(size)} {part}" for part, size in sizes.items())
+        rows.append(("size", f"{_megabytes(sum(sizes.values()))} MB: {parts}"))
     if (backlog := found.backlog) and (model := found.model):
         spent = f"{model.tokens_today:,} of {model.daily_tokens:,} tokens today"
         rows += [
@@ -75,6 +78,10 @@ def _status_text(grove: CommandSession, found: Status) -> str:
         ("note", text) for text in found.notes
     ]
     return table(rows)
+
+
+def _megabytes(size: int) -> str:
+    return f"{size / 1e6:,.1f}"
 
 
 def _failure_text(grove: CommandSession, failure: Failure) -> str:

@@ -1,11 +1,17 @@
-"""A person's verdict on inbox items."""
+"""A page of the inbox, and a person's verdict on its items."""
 
 from typing import Literal, Self
 
-from pydantic import JsonValue, model_validator
+from pydantic import Field, JsonValue, model_validator
 
-from grove.core.changes import Prose
+from grove.core.changes import Name, Prose
+from grove.core.schemas.reads import InProject, Limit
 from grove.core.values import Request
+
+
+class InboxRequest(InProject):
+    limit: Limit | None = Field(default=None, description="Default: every item.")
+    after: Name | None = None
 
 
 class Verdict(Request):

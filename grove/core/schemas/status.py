@@ -43,6 +43,8 @@ class Status(Value):
     why_lexical: SearchLimit | None = None
     watch: list[str] = []  # the watched paths; empty for a token for some projects only
     store: str
+    # About how many hold turns, search, vectors, records and so on. Only for all projects.
+    store_bytes: dict[str, int] = {}
     version: str
     problems: list[str] = []  # why health is not ok
     notes: list[str] = []  # worth knowing, and no fault

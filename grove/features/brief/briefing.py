@@ -4,21 +4,21 @@ from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
+from grove.core import shelves
 from grove.core.callers import OWNER, Caller
 from grove.core.errors import NotFound
-from grove.core.handoffs import HANDOFF, is_handoff
 from grove.core.ids import SHARED
 from grove.core.records import Record
 from grove.core.rendering import day
 from grove.core.schemas.briefs import Brief, CheckedBriefRequest, Mirror
 from grove.core.schemas.recollection import at_its_revision
-from grove.core.times import micros
 from grove.core.token_sizes import BYTES_PER_TOKEN
 from grove.core.turns import normalise_quote
-from grove.core.values import Flag, Standing
+from grove.core.values import Standing
 from grove.features.brief import confirmed, extracted, work
+from grove.features.brief.candidates import Candidates
 from grove.features.brief.commands import known_commands
-from grove.features.brief.handoff import handoff_item, handoffs_among
+from grove.features.brief.handoff import OTHER_HANDOFFS, handoff_item, handoffs_among
 from grove.features.brief.instructions import Instructions
 from grove.features.brief.page import Item, Page, Section
 from grove.features.brief.words import LATEST_WORDS, latest_words, own_requests
@@ -27,11 +27,9 @@ from grove.graph.merge_proposals import doubt_about
 from grove.graph.volunteering import showable
 from grove.local.checkout import surroundings
 from grove.phases.phase import Context
-from grove.phases.update.batches import sees_thread
 from grove.store import Tx
 
 _SMALLEST_ITEM = 50  # bytes
-_OTHER_HANDOFFS = 5
 _SENTENCES = 40  # of the person's, which come before all but the first few decisions
 _FIRST_FEW = 3
 _SAID_BEFORE_SHARE = 0.2  # that confirmed records leave free
@@ -40,7 +38,7 @@ _THIS_CONVERSATION_SHARE = 0.6
 
 def brief(context: Context, caller: Caller, request: CheckedBriefRequest) -> Brief:
     with context.store.read() as tx:
-        graph = _open(context, tx, caller, request.project)
+        graph = _open(context, tx, caller, request.project).abridged()
         doubt = _doubt(context, tx, caller, request.project)
         return _Briefing(context, graph, _with_surroundings(caller, request), doubt).write()
 
@@ -61,22 +59,26 @@ class _Briefing:
         self._instructions = Instructions(request.instructions or "")
         self._curated = context.settings.review == "curated"
 
-        candidates = _candidates(graph)
-        self._known = [record for record in candidates if self._is_known(record)]
-        known = {record.id for record in self._known}
-        self._records = [record for record in candidates if record.id not in known]
+        self._recent = work.recent_work(graph, request.branch)
+        candidates = Candidates(graph, request, self._most, self._latest(), self._is_known)
+        self._known, self._records = candidates.known, candidates.records
+        self._unread = candidates.unread.copy()
+        waits_on = shelves.HELD_BACK if self._curated else shelves.LEARNED
+        self._unread[waits_on] += self._unread[shelves.ACCOUNTS]
         self._handoff, self._other_handoffs = handoffs_among(
             self._records, request.topic, request.branch
         )
-        self._live = showable(graph.tx, filter(self._is_live, self._records))
+        live = (r for r in self._records if shelves.is_live(r, curated=self._curated))
+        self._live = showable(graph.tx, live)
         self._mirrors = _mirrors(graph, [*filter(None, [self._handoff]), *self._live])
         self._drift = {m.id: request.drift[m.id] for m in self._mirrors if m.id in request.drift}
-        self._recent = work.recent_work(graph, request.branch)
 
     def write(self) -> Brief:
         graph = self._graph
         groups = confirmed.grouped(graph, self._live, self._drift, self._most)
-        page = self._page(confirmed.sections_of(graph, groups, self._drift, self._most, self._zone))
+        page = self._page(
+            confirmed.sections_of(graph, groups, self._unread, self._drift, self._most, self._zone)
+        )
         shown = page.shown()
         revised = {record.id: at_its_revision(record) for record in self._records}
         project = (
@@ -132,17 +134,6 @@ class _Briefing:
         page.lengthen(others)
         return page
 
-    def _is_live(self, record: Record) -> bool:
-        is_written = not record.extracted and not is_handoff(record.id)
-        is_a_rule = confirmed.is_an_agents_rule(record, curated=self._curated)
-        return is_written and (record.active or is_a_rule)
-
-    def _is_held_back(self, record: Record) -> bool:
-        if is_handoff(record.id) or Flag.NOTED in record.flags or self._is_live(record):
-            return False
-        is_unsettled = record.status == "proposed" and record.standing is Standing.CURRENT
-        return is_unsettled or confirmed.is_only_proposed(record)
-
     def _is_known(self, record: Record) -> bool:
         """The agent reads this in the repository's own files, and nothing about it is in doubt."""
         is_a_rule = record.type in ("convention", "decision") and not record.verify
@@ -186,9 +177,10 @@ class _Briefing:
 
     def _notes(self) -> list[str]:
         notes = [self._doubt] if self._doubt else []
-        if others := self._other_handoffs[:_OTHER_HANDOFFS]:
+        if others := self._other_handoffs[:OTHER_HANDOFFS]:
             notes.append(f"Other handoffs: {', '.join(record.id for record in others)}.")
-        if proposed := sum(map(self._is_held_back, self._records)):
+        held_back = sum(shelves.is_held_back(r, curated=self._curated) for r in self._records)
+        if proposed := held_back + self._unread[shelves.HELD_BACK]:
             notes.append(f"Records that are only proposed, and so not shown: {proposed}.")
         if waiting := _waiting_turns(self._context, self._graph):
             notes.append(
@@ -225,20 +217,6 @@ def _doubt(context: Context, tx: Tx, caller: Caller, name: str | None) -> str | 
     return doubt_about(context.projects, tx, context.projects.place(name))
 
 
-def _candidates(graph: Graph) -> list[Record]:
-    """Newest first."""
-    projects = graph.caller.project_list
-    rows = graph.tx.session.run(
-        "brief_candidates",
-        projects=None if projects is None else [SHARED, *projects],
-        types=[*confirmed.HEADINGS, "observation"],
-        handoff=HANDOFF,
-        now=micros(graph.valid_at),
-    )
-    records = graph.records(row["id"] for row in rows).values()
-    return sorted(records, key=lambda r: (r.state_from, r.recorded_at, r.id), reverse=True)
-
-
 def _mirrors(graph: Graph, records: Sequence[Record]) -> list[Mirror]:
     """Not shared records: their files are in some other repository."""
     return [
@@ -252,4 +230,5 @@ def _mirrors(graph: Graph, records: Sequence[Record]) -> list[Mirror]:
 def _waiting_turns(context: Context, graph: Graph) -> int:
     if context.model.name or not graph.caller.may("write"):
         return 0
-    return sum(t.pending for t in graph.tx.threads.with_pending() if sees_thread(graph.caller, t))
+    waiting = graph.tx.threads.waiting()
+    return sum(count for part, count in waiting.items() if graph.caller.sees_turn(*part))

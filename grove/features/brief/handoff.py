@@ -8,9 +8,10 @@ from grove.core.handoffs import BRANCH, is_handoff
 from grove.core.ids import RecordId, canonical, slugify
 from grove.core.records import Record
 from grove.core.rendering import one_line, record_text, size_of
-from grove.features.brief.confirmed import is_only_proposed
+from grove.core.shelves import is_only_proposed
 from grove.features.brief.page import Item
 
+OTHER_HANDOFFS = 5  # that a brief names
 _CUT = "  […] The rest is in the record."
 _LONG_LINE = 300  # characters
 

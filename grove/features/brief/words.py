@@ -5,18 +5,18 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime, tzinfo
 
+from grove.core.notes import FADES_AFTER, LASTING
 from grove.core.records import Record
 from grove.core.rendering import day, one_line
 from grove.core.short_ids import short_turn_id
 from grove.core.turn_details import TurnKind
 from grove.core.turns import Turn
 from grove.core.work import headline, plan_title
-from grove.features.brief.extracted import FADES_AFTER
 from grove.features.brief.page import Item, Section
 from grove.graph import Graph
 from grove.graph.conversations import requests_of, typed_lately
 from grove.recall.statements.pastes import own_sentences
-from grove.recall.statements.scorer import LASTING, lasting_chances
+from grove.recall.statements.scorer import lasting_chances
 from grove.recall.statements.standing import may_be_repeated, quoting, records_resting_on
 from grove.recall.text.sentences import statements_in
 from grove.recall.text.wording import contradicts, is_only_a_question, is_permission, subject_terms

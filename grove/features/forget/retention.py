@@ -1,16 +1,18 @@
-"""Pruning, as part of cleanup: expired documents, and old turns that no record quotes."""
+"""Pruning, as part of cleanup: expired documents and cursors, and old turns that nothing quotes."""
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
+from grove.capture.gone_logs import cursors_to_review, review_cursors
 from grove.core.schemas.runs import PhaseState
 from grove.core.times import Instant, from_micros
 from grove.core.turns import Turn
-from grove.core.values import Value
+from grove.core.values import Value, digest
 from grove.features.forget.erasure import expire_turns
+from grove.features.store_bytes import keep_measure, measured_again
 from grove.phases.phase import Context, Phase, PhaseRun
 from grove.store import StoredKind, Tx
-from grove.store.registry import adopt_files, prune_entries, remove_unowned_files
+from grove.store.registry import adopt_files, expired_entries, prune_entries, remove_unowned_files
 
 _EVERY = timedelta(days=1)
 _AT_ONCE = 2_000
@@ -42,11 +44,39 @@ class WithRetention:
         if wanted:
             self._sweep(phase_run)
         if may_prune:
-            with phase_run.write() as tx:
-                if pruned := prune_entries(tx):
-                    phase_run.counts.update(pruned=pruned)
-                SWEEPS.on(tx.session).put("pruned", Sweep(at=tx.now))
+            self._prune(phase_run)
+        self._prune_cursors(phase_run)
+        self._measure(phase_run)
         self._cleanup.run(phase_run)
+
+    def _prune(self, phase_run: PhaseRun) -> None:
+        with self._context.store.read() as tx:
+            expired = list(expired_entries(tx))
+        for kind, keys in expired:
+            with phase_run.write() as tx:
+                phase_run.counts.update(pruned=prune_entries(tx, kind, keys))
+        _note_sweep(phase_run, "pruned")
+
+    def _prune_cursors(self, phase_run: PhaseRun) -> None:
+        """Only a log's own host can tell that it is gone, so each has its own day."""
+        host = self._context.projects.host
+        sweep = f"cursors {digest(host)}"
+        with self._context.store.read() as tx:
+            if not _is_a_day_since(tx, sweep):
+                return
+            pages = list(cursors_to_review(tx, host))
+        for keys in pages:
+            with phase_run.write() as tx:
+                if pruned := review_cursors(tx, keys):
+                    phase_run.counts.update(pruned_cursors=pruned)
+        _note_sweep(phase_run, sweep)
+
+    def _measure(self, phase_run: PhaseRun) -> None:
+        with self._context.store.read() as tx:
+            measured = measured_again(tx)
+        if measured:
+            with phase_run.write() as tx:
+                keep_measure(tx, measured)
 
     def _sweep_due(self, tx: Tx) -> bool:
         return bool(self._days) and _is_a_day_since(tx, "last")
@@ -65,8 +95,7 @@ class WithRetention:
                 expire_turns(tx, turns)
             remove_unowned_files(self._context.store, home)
             phase_run.counts.update(expired_turns=len(turns))
-        with phase_run.write() as tx:
-            SWEEPS.on(tx.session).put("last", Sweep(at=tx.now))
+        _note_sweep(phase_run, "last")
 
     def _expired(self, tx: Tx) -> Iterator[Turn]:
         limit = tx.now - timedelta(days=min(self._days or 0, 365_000))
@@ -77,6 +106,11 @@ class WithRetention:
         for turn in tx.turns.scan():
             if turn.at < limit and turn.seq <= unread.get(turn.thread, turn.seq):
                 yield turn
+
+
+def _note_sweep(phase_run: PhaseRun, sweep: str) -> None:
+    with phase_run.write() as tx:
+        SWEEPS.on(tx.session).put(sweep, Sweep(at=tx.now))
 
 
 def _is_a_day_since(tx: Tx, sweep: str) -> bool:

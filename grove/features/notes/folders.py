@@ -5,11 +5,11 @@ import threading
 from collections.abc import Collection
 from pathlib import Path
 
-from grove.capture.files import Stamp, find_files, shown
+from grove.capture.files import FileFinder, Stamp, find_files, shown
 from grove.core.callers import OWNER
 from grove.core.errors import UnreadableFile
 from grove.core.schemas.notes import NoteRead, SavedNote
-from grove.features.notes.files import is_candidate, is_markdown, load, markdown_files, read_in_turn
+from grove.features.notes.files import is_candidate, is_markdown, load, read_in_turn
 from grove.features.notes.reader import PHASE, failure_key, read_note, report
 from grove.phases.phase import Context
 from grove.store.failures import close_failure
@@ -20,6 +20,7 @@ class NoteFolders:
         self._context = context
         self._folders = context.settings.capture.notes
         self.watch(context.settings.watch)
+        self._finder = FileFinder(is_markdown)
         self._read_at: dict[Path, Stamp] = {}
         self._failing: set[Path] = set()
         self._reading = threading.Lock()
@@ -30,7 +31,8 @@ class NoteFolders:
 
     def scan(self) -> int:
         """Reads every note that may have changed. Returns how many held edits."""
-        return self._read_changed(list(markdown_files(self.roots)))
+        found = self._finder.under(self.roots)
+        return self._read_changed([path for path in found if is_candidate(path, self.roots)])
 
     def touched(self, paths: Collection[Path]) -> int:
         """The same, for what file events point at."""

@@ -9,12 +9,13 @@ from grove.core.changes import MAX_CHANGES, Directive, Name, Receipt, ReceiptLis
 from grove.core.records import Inbox
 from grove.core.schemas.deliveries import Delivered, Ingested, IngestRequest, Shipment
 from grove.core.schemas.reads import InProject, Limit, PendingBatch, PendingRequest, Scope
-from grove.core.schemas.review import Verdict
+from grove.core.schemas.review import InboxRequest, Verdict
+from grove.features.inbox import inbox_page
 from grove.features.memory import Memory
 from grove.features.routes.table import operation
 from grove.graph.history import latest_receipts
 from grove.graph.merge_proposals import proposals
-from grove.graph.write import Origin, review
+from grove.graph.write import Origin
 from grove.phases.extract.merged import settle_merges
 
 
@@ -67,11 +68,14 @@ def ingest_file(memory: Memory, caller: Caller, request: IngestRequest) -> Inges
 
 
 @operation("GET", "/v1/inbox", "read")
-def get_inbox(memory: Memory, caller: Caller, request: InProject) -> Inbox:
-    """Proposals, disputes and merges that wait for a person, oldest first."""
+def get_inbox(memory: Memory, caller: Caller, request: InboxRequest) -> Inbox:
+    """Proposals, disputes and merges that wait for a person, oldest first.
+
+    With a `limit`, pass `next` as `after` until there is none.
+    """
     with memory.graphs.open(caller, Scope(project=request.project)) as graph:
         merges = proposals(memory.projects, graph.tx, caller, graph.project)
-        return Inbox(items=[*review.inbox(graph.tx, graph.caller), *merges])
+        return inbox_page(graph.tx, graph.caller, merges, request)
 
 
 @operation("POST", "/v1/inbox/{id}", "write")

@@ -1,5 +1,6 @@
 """Rule 9: a person's verdict on a proposal or a dispute."""
 
+from collections.abc import Iterator
 from datetime import tzinfo
 from typing import Any
 
@@ -22,17 +23,41 @@ from grove.graph.write.drafting import Drafter
 from grove.graph.write.submission import Declined
 from grove.graph.write.targets import Targets
 from grove.store import Tx
+from grove.store.inbox import Gate
 
 MIXED = "*"  # the project of a receipt that spans several, which no scoped token sees
+_PAGE = 1_000
 
 
 def _sees_item(caller: Caller, item: InboxItem) -> bool:
-    records = [item.record, *(item.fields[end] for end in ("from", "to") if end in item.fields)]
-    return caller.sees_project(item.project) and all(map(caller.sees_record, records))
+    return caller.sees_project(item.project) and all(map(caller.sees_record, item.records))
 
 
-def inbox(tx: Tx, caller: Caller) -> list[InboxItem]:
-    return [_censored(caller, item) for item in tx.projections.inbox() if _sees_item(caller, item)]
+def inbox(tx: Tx, caller: Caller, after: str = "", page_size: int = _PAGE) -> Iterator[InboxItem]:
+    """Oldest first, from the place `after` on."""
+    return _items(tx, caller, list(_gates(tx, caller)), after, page_size)
+
+
+def inbox_size(tx: Tx, caller: Caller) -> int:
+    gates, marks = _gates(tx, caller), caller.marks
+    # Another's private record may have been kept, which only the item's own ids can tell.
+    unsure = [gate for gate in gates if marks and not set(gate.marks).issubset(marks)]
+    seen = sum(1 for _ in _items(tx, caller, unsure, "", _PAGE))
+    return seen + sum(count for gate, count in gates.items() if gate not in unsure)
+
+
+def _gates(tx: Tx, caller: Caller) -> dict[Gate, int]:
+    """How many items are behind each gate whose projects the caller sees."""
+    counts = tx.projections.inbox.counts()
+    return {gate: counts[gate] for gate in counts if all(map(caller.sees_project, gate.projects))}
+
+
+def _items(
+    tx: Tx, caller: Caller, gates: list[Gate], after: str, page_size: int
+) -> Iterator[InboxItem]:
+    while page := tx.projections.inbox.page(gates, after, page_size):
+        yield from (_censored(caller, item) for item in page if _sees_item(caller, item))
+        after = page[-1].place
 
 
 def _censored(caller: Caller, item: InboxItem) -> InboxItem:
@@ -53,7 +78,7 @@ def still_open(commit: Commit, asked: InboxItem) -> InboxItem | None:
 
 
 def find_item(tx: Tx, caller: Caller, item_id: str) -> InboxItem:
-    item = tx.projections.inbox_item(item_id)
+    item = tx.projections.inbox.get(item_id)
     if item is None or not _sees_item(caller, item):
         raise NotFound(f"The inbox has no item {item_id!r}. It may have been settled already.")
     return item

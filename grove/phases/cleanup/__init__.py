@@ -7,7 +7,7 @@ from grove.core.errors import ModelOutage
 from grove.core.schemas.runs import PhaseName, PhaseState
 from grove.core.times import has_passed
 from grove.phases.cleanup.cleaner import Case, judge
-from grove.phases.cleanup.regions import CleanupRegion, note_visit
+from grove.phases.cleanup.regions import note_visit
 from grove.phases.cleanup.rulings import weigh
 from grove.phases.cleanup.survey import Survey
 from grove.phases.phase import Context, PhaseRun
@@ -39,13 +39,13 @@ class Cleanup:
         writer = PlanWriter(phase_run)
         size = self._settings.region_records * (_REGIONS_ON_REQUEST if phase_run.forced else 1)
         with self._context.store.read() as tx:
-            region = CleanupRegion(tx, size)
+            region = tx.projections.least_visited(size)
         outage: ModelOutage | None = None
-        for project, ids in by_project(region.ids, _RECORDS_A_STEP):
+        for project, ids in by_project(region, _RECORDS_A_STEP):
             if not writer.carry_on():
                 break
             with writer.graph(project) as graph:
-                survey = Survey(phase_run, graph, region, ids)
+                survey = Survey(phase_run, graph, ids)
             writer.commit(project, survey.checks)
             outage = outage or self._consult(writer, project, survey)
             writer.commit(project, list(survey.proposals.values()))

@@ -15,7 +15,7 @@ from grove.graph.lookups import turns_with
 from grove.graph.volunteering import on_the_record, showable
 from grove.phases.cleanup.cleaner import Case
 from grove.phases.cleanup.duplicates import merge, seniority, twins
-from grove.phases.cleanup.regions import CleanupRegion
+from grove.phases.cleanup.regions import beside
 from grove.phases.cleanup.staleness import stale_state
 from grove.phases.cleanup.verification import after_moves, after_recheck, is_due, recheck
 from grove.phases.phase import PhaseRun
@@ -29,16 +29,13 @@ _NEIGHBOURS_SHOWN = 6
 
 
 class Survey:
-    def __init__(
-        self, phase_run: PhaseRun, graph: Graph, region: CleanupRegion, ids: Sequence[str]
-    ) -> None:
+    def __init__(self, phase_run: PhaseRun, graph: Graph, ids: Sequence[str]) -> None:
         self.checks: list[Plan] = []  # certain, so no model is asked about them
         self.proposals: dict[tuple[str, str], Plan] = {}  # by question and record
         self.cases: dict[str, Case] = {}
         self.verbs = guessable_verbs(graph)
         self._phase_run = phase_run
         self._graph = graph
-        self._region = region
         self._settings = phase_run.context.settings
         self._has_model = bool(phase_run.context.model.name)
         host = phase_run.context.projects.host
@@ -80,7 +77,8 @@ class Survey:
 
     def _look_around(self, record: Record) -> None:
         near = similar(self._graph, " ".join([record.title, *record.aliases]))
-        candidates = {r.id: r for r in near} | self._graph.records(self._region.beside(record.id))
+        next_to_it = self._graph.records(beside(self._graph.tx, record.id))
+        candidates = {r.id: r for r in near} | next_to_it
         alike = twins(record, candidates.values(), self._settings.zone)
         # Each record proposes only its own merge, so three twins give two proposals.
         elders = [

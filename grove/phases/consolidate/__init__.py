@@ -2,33 +2,22 @@
 
 from collections.abc import Callable
 from datetime import datetime, timedelta
-from itertools import islice
 from typing import Literal
 
-from grove.core.revisions import Revision
 from grove.core.schemas.runs import PhaseName, PhaseState
 from grove.core.times import has_passed, start_of
-from grove.core.values import Outcome
-from grove.phases.consolidate.progress import (
-    Window,
-    advance,
-    changes_after,
-    next_window,
-    progress,
-    shakes_lineage,
-)
+from grove.phases.consolidate.progress import Window, advance, next_window, progress
 from grove.phases.consolidate.reflection import Reflection
 from grove.phases.consolidate.rules import apply_rules
 from grove.phases.consolidate.summaries import WEEK, weeks_owed
+from grove.phases.consolidate.waiting import Waiting
 from grove.phases.phase import Context, PhaseRun
 from grove.phases.shared.plan_writer import PlanWriter
 from grove.store import Tx
 
 _REVISIONS_A_WINDOW = 300
-_LOOK_AHEAD = 1_000  # revisions, and receipts, that `due` reads for a reason
 _LISTED = 1_000  # records in a run's report
 _LONGEST_WAIT = timedelta(days=1)
-_REASONS = {"retract": "retraction", "reinstate": "reinstatement"}
 
 
 class Consolidate:
@@ -38,17 +27,18 @@ class Consolidate:
         self._context = context
         self._settings = context.settings.consolidate
         self._opened_at = context.store.clock()
+        self._waiting = Waiting()
 
     def due(self, tx: Tx, state: PhaseState) -> str | None:
         checkpoint, enough = progress(tx), self._settings.after_changes
-        waiting = list(islice(changes_after(tx, checkpoint.rules), max(enough, _LOOK_AHEAD)))
-        if waiting and (reason := _reason(tx, waiting, checkpoint.rules)):
-            return reason
+        waiting = self._waiting = self._waiting.caught_up(tx, checkpoint.rules)
+        if waiting.reason:
+            return waiting.reason
         throttle = timedelta(seconds=self._settings.every_seconds)
         if not has_passed(throttle, state.last_run or self._opened_at, tx.now):
             return None
-        if len(waiting) >= enough or (
-            waiting and has_passed(_LONGEST_WAIT, waiting[0].recorded_at, tx.now)
+        if waiting.count >= enough or (
+            waiting.since and has_passed(_LONGEST_WAIT, waiting.since, tx.now)
         ):
             return "changes"
         if not self._context.model.name or checkpoint.rules is None:
@@ -105,14 +95,3 @@ class Consolidate:
                     advance(tx, **{mark: window.end})
             if phase_run.usage.calls > calls and not phase_run.forced:
                 return  # the next run takes the next window, so a backlog is spent at a pace
-
-
-def _reason(tx: Tx, waiting: list[Revision], mark: datetime | None) -> str | None:
-    if shaking := next(filter(shakes_lineage, waiting), None):
-        return _REASONS.get(shaking.op, "correction")
-    if any(revision.noted for revision in waiting):
-        return "new statement"  # it may correct an earlier one, which must not be shown alone
-    theirs = {revision.receipt for revision in waiting}
-    receipts = (stored.receipt for stored in islice(tx.receipts.scan(mark), _LOOK_AHEAD))
-    items = (item for receipt in receipts if receipt.id in theirs for item in receipt.items)
-    return "dispute" if any(item.outcome is Outcome.DISPUTED for item in items) else None

@@ -1,12 +1,11 @@
 """The record that notes a person's words."""
 
 from grove.core.changes import Citation, Put
-from grove.core.records import Record
+from grove.core.notes import CHANCE
 from grove.core.rendering import one_line
 from grove.core.turns import Turn
 from grove.phases.extract.excerpt import Finding
 
-CHANCE = "lasting"  # the attribute that holds the scorer's guess
 _LAST_SAID = "last_said"  # it changes with each repeat, which so renews the record's state
 
 
@@ -22,9 +21,3 @@ def note(
     attributes = {_LAST_SAID: turn.at.isoformat(timespec="seconds"), **guess}
     put = Put(id=record, title=title and one_line(title), evidence=evidence, attributes=attributes)
     return Finding(put, noted=True)
-
-
-def chance_of(record: Record, unscored: float) -> float:
-    """A request that was noted for recurring has no chance of its own."""
-    chance = record.attributes.get(CHANCE)
-    return chance if isinstance(chance, float) else unscored

@@ -6,6 +6,7 @@ from itertools import chain
 
 from grove.core.extracted import private_mark
 from grove.core.ids import canonical
+from grove.core.notes import CHANCE, LASTING
 from grove.core.records import Record
 from grove.core.rendering import one_line
 from grove.core.terms import query_terms
@@ -15,12 +16,11 @@ from grove.core.values import Flag
 from grove.graph.lookups import records_with
 from grove.phases.extract.excerpt import Excerpt, Finding, citing
 from grove.phases.extract.merged import DOUBLED
-from grove.phases.extract.notes import CHANCE, note
+from grove.phases.extract.notes import note
 from grove.phases.extract.recurring import recurring_requests
 from grove.phases.shared.wording import says_the_same
 from grove.recall.recaller import Recaller
 from grove.recall.statements.pastes import is_canned, own_sentences
-from grove.recall.statements.scorer import LASTING
 from grove.recall.text.sentences import Sentence, in_context, statements_in
 from grove.recall.text.wording import is_permission, subject_terms
 

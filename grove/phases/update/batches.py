@@ -10,11 +10,13 @@ from grove.core.errors import Conflict, InvalidInput
 from grove.core.failures import Failure
 from grove.core.records import Record
 from grove.core.schemas.reads import PendingBatch
+from grove.core.shelves import OPEN_BLOCKERS
 from grove.core.turns import ConversationState, Turn
 from grove.core.values import Standing
 from grove.graph import Graph
 from grove.graph.kept import seeing_kept
 from grove.graph.lookups import records_citing
+from grove.graph.shelves import from_shelf
 from grove.graph.write import Submission
 from grove.phases.extract.doubles import retire_doubles
 from grove.phases.extract.excerpt import STEP
@@ -173,14 +175,13 @@ class Batches:
         receipts = graph.tx.receipts.latest([project], _RECENT_RECEIPTS)
         directed = [receipt for receipt in receipts if receipt.author != STEP]
         written = [item.record for receipt in directed for item in receipt.items if item.revision]
-        recent = graph.detailed(list(dict.fromkeys(filter(None, written)))[:_DIRECTED])
+        recent = graph.abridged().detailed(list(dict.fromkeys(filter(None, written)))[:_DIRECTED])
         speech = [turn.text for turn in turns if turn.role != "tool" or turn.source.locator]
         similar = self._context.recaller.related(graph, "\n".join(speech), _RELATED)
         records = {record.id: record for record in similar if not _is_old_work(record)} | recent
         # A few words in a long batch may end a blocker, and a search would miss it.
-        blockers = [r for r in graph.records(graph.ids("blocker")).values() if r.active]
-        blockers.sort(key=lambda record: record.valid_from, reverse=True)
-        records = {record.id: record for record in blockers[:_BLOCKERS]} | records
+        blockers = (r for r in from_shelf(graph, OPEN_BLOCKERS, _BLOCKERS) if r.active)
+        records = {record.id: record for record in islice(blockers, _BLOCKERS)} | records
         return [record for record in records.values() if record.standing is not Standing.RETRACTED]
 
     def _claim(self, tx: Tx, caller: Caller, batch: str) -> tuple[ConversationState, list[Turn]]:

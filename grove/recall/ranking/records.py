@@ -54,7 +54,7 @@ class RecordRanking:
         self._match: Scores = WORDS * self._words + MEANING * signals.meaning()
 
     def best(self, named: Collection[str], wanted: RankOptions) -> list[Record]:
-        graph = self._graph
+        graph = self._graph.abridged()
         scores = self._matches(named, wanted)
         if wanted.follow_links:
             for key, score in expand(graph, scores, self._own_match, strict=wanted.strict).items():

@@ -15,7 +15,6 @@ from grove.recall.embedding.embedder import Vectors
 from grove.recall.statements.cues import cues_of
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
-LASTING = 0.38  # the chance from which a sentence is noted
 
 
 class Regression(Value):

@@ -58,16 +58,19 @@ RETURN c.doc AS doc LIMIT $limit;
 MATCH (c:GroveConversation) USING INDEX c:GroveConversation(place)
 WHERE c.place >= $low AND c.place < $high AND ($branch IS NULL OR c.branch = $branch)
     AND ($audiences IS NULL OR c.audience IN $audiences)
+    AND ($agent IS NULL OR c.agent = $agent)
 WITH c ORDER BY c.place DESC LIMIT $limit RETURN c.doc AS doc;
 
 // name: latest_conversations_in
 // Ordered by every part of the index, so that the index gives the order.
 MATCH (c:GroveConversation {project: $project}) USING INDEX c:GroveConversation(project, place)
 WHERE c.place >= $low AND c.place < $high AND ($audiences IS NULL OR c.audience IN $audiences)
+    AND ($agent IS NULL OR c.agent = $agent)
 WITH c ORDER BY c.project DESC, c.place DESC LIMIT $limit RETURN c.doc AS doc;
 
 // name: latest_conversations_on
 MATCH (c:GroveConversation {project: $project, branch: $branch})
 USING INDEX c:GroveConversation(project, branch, place)
 WHERE c.place >= $low AND c.place < $high AND ($audiences IS NULL OR c.audience IN $audiences)
+    AND ($agent IS NULL OR c.agent = $agent)
 WITH c ORDER BY c.project DESC, c.branch DESC, c.place DESC LIMIT $limit RETURN c.doc AS doc;

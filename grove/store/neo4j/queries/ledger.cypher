@@ -24,6 +24,10 @@ WITH r.recorded_at AS at ORDER BY at LIMIT $limit RETURN max(at) AS high;
 MATCH (r:GroveRevision) WHERE $low < r.recorded_at <= $high
 RETURN r.doc AS doc ORDER BY r.recorded_at, r.subject, r.revision;
 
+// name: last_revision_time
+MATCH (r:GroveRevision) WHERE r.recorded_at IS NOT NULL
+RETURN r.recorded_at AS recorded_at ORDER BY recorded_at DESC LIMIT 1;
+
 // name: put_receipt
 UNWIND $rows AS row
 MERGE (r:GroveReceipt {id: row.id}) SET r = row;
@@ -35,8 +39,16 @@ MATCH (r:GroveReceipt {operation: $operation}) RETURN r.doc AS doc;
 MATCH (r:GroveReceipt {id: $id}) RETURN r.doc AS doc;
 
 // name: latest_receipts
-MATCH (r:GroveReceipt)
-WHERE r.recorded_at IS NOT NULL AND ($projects IS NULL OR r.project IN $projects)
+MATCH (r:GroveReceipt) WHERE r.recorded_at IS NOT NULL
+WITH r ORDER BY r.recorded_at DESC LIMIT $limit RETURN r.doc AS doc;
+
+// name: latest_receipts_in
+UNWIND $projects AS project
+CALL (project) {
+    MATCH (r:GroveReceipt {project: project}) USING INDEX r:GroveReceipt(project, recorded_at)
+    WHERE r.recorded_at IS NOT NULL
+    RETURN r ORDER BY r.project DESC, r.recorded_at DESC LIMIT $limit
+}
 WITH r ORDER BY r.recorded_at DESC LIMIT $limit RETURN r.doc AS doc;
 
 // name: receipts_between_page_end

@@ -2,7 +2,7 @@
 // The label comes from a type that the ontology has validated.
 UNWIND $rows AS row
 MERGE (r:GroveRecord {id: row.id})
-ON CREATE SET r:$(row.label)
+ON CREATE SET r:$(row.label), r.visited_at = 0
 FOREACH (name IN coalesce(r.attribute_names, []) | REMOVE r[name])
 SET r += row.attributes, r.aliases = row.aliases, r.attribute_names = keys(row.attributes)
 SET r += row {.project, .type, .refresh_at, .status, .basis, .standing, .active, .title, .body, .kept, .doc},
@@ -56,6 +56,8 @@ CALL (r) {
 UNWIND $rows AS row
 MATCH (c:GroveCitation {record: row.id}) DETACH DELETE c;
 UNWIND $rows AS row
+MATCH (s:GroveShelved {record: row.id}) DETACH DELETE s;
+UNWIND $rows AS row
 MATCH (r:GroveRecord {id: row.id})
 WITH r, [(r)-[:CONCERNS|IN_PROJECT]->(other:GroveFile|GroveProject) | other] AS others
 DETACH DELETE r
@@ -72,6 +74,20 @@ WHERE r.id > $after
     AND ($projects IS NULL OR r.project IN $projects)
     AND ($type IS NULL OR r.type = $type)
 RETURN r.id AS id ORDER BY id LIMIT $limit;
+
+// name: record_ids_around
+MATCH (r:GroveRecord) WHERE r.id < $id RETURN r.id AS id ORDER BY id DESC LIMIT $each_side
+UNION ALL
+MATCH (r:GroveRecord) WHERE r.id > $id RETURN r.id AS id ORDER BY id LIMIT $each_side;
+
+// name: least_visited_records
+MATCH (r:GroveRecord) USING INDEX r:GroveRecord(visited_at, id)
+WHERE r.visited_at >= 0 AND r.id IS NOT NULL
+RETURN r.id AS id ORDER BY r.visited_at, r.id LIMIT $limit;
+
+// name: note_visit
+UNWIND $rows AS row
+MATCH (r:GroveRecord {id: row.id}) SET r.visited_at = row.at;
 
 // name: records_to_refresh
 MATCH (r:GroveRecord) WHERE r.refresh_at <= $now RETURN r.id AS id;
@@ -108,6 +124,31 @@ WHERE l.slot STARTS WITH 'link:' AND l.doc IS NOT NULL
     AND l.standing <> 'proposed' AND l.valid_from <= now AND (l.valid_to IS NULL OR now < l.valid_to)
 RETURN count(l) AS count;
 
+// name: count_links_among
+WITH datetime('1970-01-01T00:00Z') + duration({microseconds: $now}) AS now
+MATCH (r:GroveRecord)-[l]->(other:GroveRecord) USING INDEX r:GroveRecord(id)
+WHERE r.id IN $records AND other.id IN $records AND l.slot STARTS WITH 'link:' AND l.doc IS NOT NULL
+    AND l.standing <> 'proposed' AND l.valid_from <= now AND (l.valid_to IS NULL OR now < l.valid_to)
+RETURN count(DISTINCT l.slot) AS count;
+
+// name: hubs_among
+// A node knows its degree. Relationships that are only browsed count too, which does no harm.
+MATCH (r:GroveRecord) WHERE r.id IN $records
+    AND (COUNT { (r)-->() } > $most OR COUNT { (r)<--() } > $most)
+RETURN r.id AS id;
+
+// name: latest_links
+// For each verb and direction, those that hold and lead into one of the projects, if any are given.
+WITH datetime('1970-01-01T00:00Z') + duration({microseconds: $now}) AS now
+MATCH (r:GroveRecord {id: $record})-[l]-(other:GroveRecord)
+WHERE l.slot STARTS WITH 'link:' AND toLower(type(l)) IN $verbs AND l.standing <> 'proposed'
+    AND l.valid_from <= now AND (l.valid_to IS NULL OR now < l.valid_to)
+    AND ($projects IS NULL OR other.project IN $projects)
+WITH r, l ORDER BY l.valid_from DESC
+WITH type(l) AS verb, startNode(l) = r AS leaves, collect(l)[..$limit] AS latest
+UNWIND latest AS l
+WITH l WHERE l.doc IS NOT NULL RETURN l.doc AS doc;
+
 // name: delete_names
 UNWIND $rows AS row
 MATCH (n:GroveName {record: row.record}) DETACH DELETE n;
@@ -128,7 +169,15 @@ UNWIND $rows AS row
 CREATE (i:GroveInboxItem) SET i = row;
 
 // name: inbox
-MATCH (i:GroveInboxItem) RETURN i.doc AS doc;
+MATCH (i:GroveInboxItem) USING INDEX i:GroveInboxItem(place)
+WHERE i.place > $after AND i.gate IN $gates
+WITH i ORDER BY i.place LIMIT $limit RETURN i.doc AS doc;
+
+// name: inbox_gates
+MATCH (i:GroveInboxItem) WHERE i.gate IS NOT NULL RETURN i.gate AS gate, count(*) AS count;
+
+// name: inbox_subjects
+MATCH (i:GroveInboxItem) RETURN DISTINCT i.subject AS subject;
 
 // name: inbox_item
 MATCH (i:GroveInboxItem {id: $id}) RETURN i.doc AS doc;
@@ -136,7 +185,7 @@ MATCH (i:GroveInboxItem {id: $id}) RETURN i.doc AS doc;
 // name: clear_projections
 MATCH (n:GroveRecord|GroveName|GroveInboxItem|GroveCitation|GroveConversation|GroveWorkKey)
 DETACH DELETE n;
-MATCH (n:GroveFile|GroveProject) DETACH DELETE n;
+MATCH (n:GroveFile|GroveProject|GroveShelved) DETACH DELETE n;
 
 // name: links_by_direction
 MATCH (r:GroveRecord)-[l]->(:GroveRecord) WHERE r.id IN $records AND toLower(type(l)) IN $outgoing

@@ -70,8 +70,9 @@ RETURN t.seq AS seq, t.id AS id, t.project AS project, t.conversation AS convers
     t.at AS at, t.recorded_at AS recorded_at, t.path AS path, t.line AS line, t.locator AS locator,
     t.detail AS detail;
 
-// name: count_turns
-MATCH (t:GroveTurn) RETURN count(t) AS count;
+// name: count_turns_by_project
+MATCH (t:GroveTurn) RETURN t.project AS project, '' AS audience, count(t) AS count;
 
-// name: count_turns_in
-MATCH (t:GroveTurn) WHERE t.project IN $projects AND t.seq > 0 RETURN count(t) AS count;
+// name: count_turns_among
+MATCH (t:GroveTurn) WHERE t.seq IN $seqs
+RETURN t.project AS project, '' AS audience, count(t) AS count;

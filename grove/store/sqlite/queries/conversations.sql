@@ -1,6 +1,6 @@
 -- name: put_conversation
-INSERT OR REPLACE INTO conversations (thread, id, project, audience, branch, place, doc)
-VALUES (:thread, :id, :project, :audience, :branch, :place, :doc);
+INSERT OR REPLACE INTO conversations (thread, id, project, audience, branch, agent, place, doc)
+VALUES (:thread, :id, :project, :audience, :branch, :agent, :place, :doc);
 
 -- name: delete_conversation
 DELETE FROM conversations WHERE thread = :thread;
@@ -26,17 +26,20 @@ LIMIT :limit;
 -- name: latest_conversations
 SELECT doc FROM conversations
 WHERE place >= :low AND place < :high AND (:branch IS NULL OR branch = :branch)
+    AND (:agent IS NULL OR agent = :agent)
     AND (:audiences IS NULL OR audience IN (SELECT value FROM json_each(:audiences)))
 ORDER BY place DESC LIMIT :limit;
 
 -- name: latest_conversations_in
 SELECT doc FROM conversations
 WHERE project = :project AND place >= :low AND place < :high
+    AND (:agent IS NULL OR agent = :agent)
     AND (:audiences IS NULL OR audience IN (SELECT value FROM json_each(:audiences)))
 ORDER BY place DESC LIMIT :limit;
 
 -- name: latest_conversations_on
 SELECT doc FROM conversations
 WHERE project = :project AND branch = :branch AND place >= :low AND place < :high
+    AND (:agent IS NULL OR agent = :agent)
     AND (:audiences IS NULL OR audience IN (SELECT value FROM json_each(:audiences)))
 ORDER BY place DESC LIMIT :limit;

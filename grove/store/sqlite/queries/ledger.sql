@@ -24,6 +24,9 @@ FROM (SELECT recorded_at FROM revisions WHERE recorded_at > :low ORDER BY record
 SELECT doc FROM revisions WHERE recorded_at > :low AND recorded_at <= :high
 ORDER BY recorded_at, subject, revision;
 
+-- name: last_revision_time
+SELECT recorded_at FROM revisions ORDER BY recorded_at DESC LIMIT 1;
+
 -- name: put_receipt
 INSERT INTO receipts (id, operation, project, recorded_at, doc)
 VALUES (:id, :operation, :project, :recorded_at, :doc)
@@ -36,8 +39,11 @@ SELECT doc FROM receipts WHERE operation = :operation;
 SELECT doc FROM receipts WHERE id = :id;
 
 -- name: latest_receipts
-SELECT doc FROM receipts
-WHERE :projects IS NULL OR project IN (SELECT value FROM json_each(:projects))
+SELECT doc FROM receipts ORDER BY recorded_at DESC LIMIT :limit;
+
+-- name: latest_receipts_in
+SELECT doc FROM receipts INDEXED BY receipts_by_project
+WHERE project IN (SELECT value FROM json_each(:projects))
 ORDER BY recorded_at DESC LIMIT :limit;
 
 -- name: receipts_between_page_end

@@ -13,6 +13,7 @@ INSERT INTO records (
 -- name: delete_record
 DELETE FROM links WHERE source = :id OR target = :id;
 DELETE FROM citations WHERE record = :id;
+DELETE FROM shelves WHERE record = :id;
 DELETE FROM records WHERE id = :id;
 
 -- name: records_by_id
@@ -24,6 +25,17 @@ WHERE id > :after
     AND (:projects IS NULL OR project IN (SELECT value FROM json_each(:projects)))
     AND (:type IS NULL OR type = :type)
 ORDER BY id LIMIT :limit;
+
+-- name: record_ids_around
+SELECT id FROM (SELECT id FROM records WHERE id < :id ORDER BY id DESC LIMIT :each_side)
+UNION ALL
+SELECT id FROM (SELECT id FROM records WHERE id > :id ORDER BY id LIMIT :each_side);
+
+-- name: least_visited_records
+SELECT id FROM records ORDER BY visited_at, id LIMIT :limit;
+
+-- name: note_visit
+UPDATE records SET visited_at = :at WHERE id = :id;
 
 -- name: records_to_refresh
 SELECT id FROM records WHERE refresh_at <= :now;
@@ -44,8 +56,41 @@ WHERE source IN (SELECT value FROM json_each(:records))
     OR target IN (SELECT value FROM json_each(:records));
 
 -- name: count_links
-SELECT count(*) AS count FROM links
-WHERE standing != 'proposed' AND valid_from <= :now AND (valid_to IS NULL OR :now < valid_to);
+-- All, less the few that do not hold. SQLite counts a whole table by its pages.
+SELECT (SELECT count(*) FROM links) - (SELECT count(*) FROM links WHERE valid_from > :now) - (
+    SELECT count(*) FROM links INDEXED BY links_limited
+    WHERE (standing = 'proposed' OR valid_to IS NOT NULL)
+        AND valid_from <= :now AND (standing = 'proposed' OR valid_to <= :now)
+) AS count;
+
+-- name: count_links_among
+SELECT count(DISTINCT slot) AS count FROM links
+WHERE source IN (SELECT value FROM json_each(:records))
+    AND +target IN (SELECT value FROM json_each(:records))
+    AND standing != 'proposed' AND +valid_from <= :now AND (valid_to IS NULL OR :now < valid_to);
+
+-- name: hubs_among
+SELECT value AS id FROM json_each(:records)
+WHERE (SELECT 1 FROM links WHERE source = value LIMIT 1 OFFSET :most)
+    OR (SELECT 1 FROM links WHERE target = value LIMIT 1 OFFSET :most);
+
+-- name: latest_links
+-- For each verb and direction, those that hold and lead into one of the projects, if any are given.
+SELECT doc FROM json_each(:verbs) AS verbs CROSS JOIN links ON links.rowid IN (
+    SELECT l.rowid FROM links AS l CROSS JOIN records AS other ON other.id = l.target
+    WHERE l.source = :record AND l.verb = verbs.value AND l.standing != 'proposed'
+        AND l.valid_from <= :now AND (l.valid_to IS NULL OR :now < l.valid_to)
+        AND (:projects IS NULL OR other.project IN (SELECT value FROM json_each(:projects)))
+    ORDER BY l.valid_from DESC LIMIT :limit
+)
+UNION ALL
+SELECT doc FROM json_each(:verbs) AS verbs CROSS JOIN links ON links.rowid IN (
+    SELECT l.rowid FROM links AS l CROSS JOIN records AS other ON other.id = l.source
+    WHERE l.target = :record AND l.verb = verbs.value AND l.standing != 'proposed'
+        AND l.valid_from <= :now AND (l.valid_to IS NULL OR :now < l.valid_to)
+        AND (:projects IS NULL OR other.project IN (SELECT value FROM json_each(:projects)))
+    ORDER BY l.valid_from DESC LIMIT :limit
+);
 
 -- name: delete_names
 DELETE FROM names WHERE record = :record;
@@ -60,10 +105,17 @@ SELECT name, kind, record FROM names WHERE name IN (SELECT value FROM json_each(
 DELETE FROM inbox WHERE subject = :subject;
 
 -- name: add_inbox_item
-INSERT INTO inbox (id, subject, doc) VALUES (:id, :subject, :doc);
+INSERT INTO inbox (id, subject, place, gate, doc) VALUES (:id, :subject, :place, :gate, :doc);
 
 -- name: inbox
-SELECT doc FROM inbox;
+SELECT doc FROM inbox WHERE place > :after AND +gate IN (SELECT value FROM json_each(:gates))
+ORDER BY place LIMIT :limit;
+
+-- name: inbox_gates
+SELECT gate, count(*) AS count FROM inbox GROUP BY gate;
+
+-- name: inbox_subjects
+SELECT DISTINCT subject FROM inbox;
 
 -- name: inbox_item
 SELECT doc FROM inbox WHERE id = :id;
@@ -75,6 +127,7 @@ DELETE FROM inbox;
 DELETE FROM citations;
 DELETE FROM conversations;
 DELETE FROM work_keys;
+DELETE FROM shelves;
 DELETE FROM records;
 
 -- name: links_by_direction

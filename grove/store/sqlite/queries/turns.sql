@@ -55,8 +55,9 @@ SELECT * FROM turns WHERE thread = :thread AND seq > :seq ORDER BY seq LIMIT :li
 -- Nearest first.
 SELECT * FROM turns WHERE thread = :thread AND seq < :seq ORDER BY seq DESC LIMIT :limit;
 
--- name: count_turns
-SELECT count(*) AS count FROM turns;
+-- name: count_turns_by_project
+SELECT project, '' AS audience, count(*) AS count FROM turns GROUP BY project;
 
--- name: count_turns_in
-SELECT count(*) AS count FROM turns WHERE project IN (SELECT value FROM json_each(:projects));
+-- name: count_turns_among
+SELECT project, '' AS audience, count(*) AS count FROM turns
+WHERE seq IN (SELECT value FROM json_each(:seqs)) GROUP BY project;
