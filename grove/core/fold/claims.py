@@ -118,7 +118,8 @@ class Timeline:
         """Both sides of a dispute read as disputed, since either may have arrived last."""
         for issue in self._issues.values():
             rival = issue.rival
-            if rival and rival.number == number and number > issue.claim.number:
+            is_the_rival = rival is not None and rival.number == number
+            if is_the_rival and number > issue.claim.number:
                 return issue.outcome, issue.reason
         outcome, reason = self.outcomes.get(number, (Outcome.WRITTEN, None))
         if number in self.outdated:
@@ -159,7 +160,8 @@ class Timeline:
                 target = claims.get(claim.source.target or 0)
                 if target is None or claim.source.op == "confirm" or claim.number in reviewed:
                     continue
-                if bool(target.source.settles) == of_a_verdict:
+                is_a_verdict = bool(target.source.settles)
+                if is_a_verdict == of_a_verdict:
                     self._withdraw_or_restore(claim, target, last_word)
 
     def _date_word(self, claim: Claim) -> None:
@@ -168,19 +170,21 @@ class Timeline:
             return
         spoken = claim.quoted_at or claim.said
         earlier = (word for word in self.words if word.said <= claim.said)
-        if claim.quoted_at and any(word.spoken > spoken for word in earlier):
+        quotes_overtaken_words = claim.quoted_at and any(word.spoken > spoken for word in earlier)
+        if quotes_overtaken_words:
             claim.basis = Basis.INFERRED
             self.outdated.add(claim.number)
         elif not claim.source.held:
             self.words.append(Word(claim.said, min(spoken, claim.said)))
 
     def _wholly_settled(self) -> set[int]:
-        return {
-            number
-            for revision in self.revisions
-            if not revision.settled_fields and revision.revision not in self.withdrawn
-            for number in revision.settles
-        }
+        """The revisions on which a verdict stands that covers all their fields."""
+        settled: set[int] = set()
+        for verdict in self.revisions:
+            covers_all_fields = not verdict.settled_fields
+            if covers_all_fields and verdict.revision not in self.withdrawn:
+                settled.update(verdict.settles)
+        return settled
 
     def _withdraw_or_restore(
         self, claim: Claim, target: Claim, last_word: dict[int, Claim]
@@ -190,7 +194,8 @@ class Timeline:
         last = last_word.get(target.number, target)
         is_rejection = target.source.op == "reject"
         guarded = self._is_persons(last) or is_rejection
-        if withdraws == (target.number in self.withdrawn):
+        is_so_already = withdraws == (target.number in self.withdrawn)
+        if is_so_already:
             self._note(claim, changed=False)
         elif claim.source.held:
             self._hold(claim)
@@ -198,7 +203,10 @@ class Timeline:
             reason = PERSONS_REJECTION if is_rejection else PERSONS_WORD
             self._raise(Issue(Outcome.DISPUTED, reason, [claim], {}, target))
         else:
-            self.withdrawn ^= {target.number}
+            if withdraws:
+                self.withdrawn.add(target.number)
+            else:
+                self.withdrawn.remove(target.number)
             if claim.stated:
                 last_word[target.number] = claim
 
@@ -237,13 +245,18 @@ def _claims(revisions: Sequence[Revision]) -> dict[int, Claim]:
             claim.dated = True
             claim.said = max(claim.said, corrected.said)
             claim.depth = corrected.depth + 1
-        if revision.op == "confirm" and (confirmed := claims.get(revision.target or 0)):
-            found = {evidence.quote for evidence in revision.evidence}
-            others = [evidence for evidence in confirmed.evidence if evidence.quote not in found]
-            confirmed.basis = Basis.STATED
-            confirmed.evidence = [*revision.evidence, *others]
-            confirmed.quoted_at = revision.quoted_at
+        if revision.op == "confirm" and revision.target in claims:
+            _confirm(claims[revision.target], revision)
     return claims
+
+
+def _confirm(claim: Claim, confirmation: Revision) -> None:
+    """The person's turn has arrived, and its checked quotes take the place of the unchecked."""
+    found = {evidence.quote for evidence in confirmation.evidence}
+    others = [evidence for evidence in claim.evidence if evidence.quote not in found]
+    claim.basis = Basis.STATED
+    claim.evidence = [*confirmation.evidence, *others]
+    claim.quoted_at = confirmation.quoted_at
 
 
 def _asserts(claim: Claim) -> bool:

@@ -66,7 +66,8 @@ class Corrections:
         if correction.source.valid_from is None:
             return set()
         standing = self.as_corrected(correction.source.corrects or 0) or {}
-        only_the_date = all(same(standing.get(n), v) for n, v in correction.fields.items())
+        fields = correction.fields.items()
+        only_the_date = all(same(standing.get(name), value) for name, value in fields)
         if "status" in correction.fields and not only_the_date:
             return {"status"}
         return set(correction.fields)
@@ -98,7 +99,10 @@ class Corrections:
         """Returns the claims that repeated the wrong value."""
         track, since = self._tracks[name], self._wrong_since(correction, name)
         entry = track.at(since)
-        if entry is None or not same(entry.value, corrected.fields.get(name, entry.value)):
+        if entry is None:
+            return []
+        was_replaced = name in corrected.fields and not same(entry.value, corrected.fields[name])
+        if was_replaced:
             return []
         wrong, right = entry.value, correction.fields[name]
         begins = correction.valid_for(name)
@@ -109,7 +113,8 @@ class Corrections:
 
         following = track.since(since + TICK)
         repeats = list(takewhile(gives_way, following))
-        until = following[len(repeats)].valid if len(repeats) < len(following) else None
+        changes = following[len(repeats) :]
+        until = changes[0].valid if changes else None
         if same(wrong, right):  # only the date was wrong, so what was said after it stands
             until = min(begins, until or begins)
         if entry.claim is corrected:

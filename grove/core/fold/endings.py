@@ -51,7 +51,10 @@ class Endings:
 
     def bounding(self, moment: datetime) -> Ending | None:
         """The ending of the life that `moment` falls in, or follows."""
-        return next((e for e in self._in_force() if not self._reopened_by(e, moment)), None)
+        for ending in self._in_force():
+            if not self._reopened_by(ending, moment):
+                return ending
+        return None
 
     def ended(self, moment: datetime) -> bool:
         ending = self.bounding(moment)

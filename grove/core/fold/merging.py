@@ -76,8 +76,8 @@ def _is_taken(
         return False
     if timeline.persons_word and name in ("body", "status"):
         # Rule 3: a merge is no way round a person's word.
-        allowed = theirs.by_a_person or (name == "body" and link.basis is Basis.STATED)
-        if not allowed:
+        person_joined_the_bodies = name == "body" and link.basis is Basis.STATED
+        if not (theirs.by_a_person or person_joined_the_bodies):
             return False
     return name == "body" or ours is None or theirs > ours
 
@@ -88,7 +88,8 @@ def _is_set_since(
     """What is said of the survivor after the merge is said of both."""
     for claim in timeline.heard.values():
         is_later = claim.said > link.recorded_at and claim.valid <= moment
-        if name in claim.fields and is_later and (claim.stated or not theirs.by_a_person):
+        may_overrule = claim.stated or not theirs.by_a_person
+        if name in claim.fields and is_later and may_overrule:
             return True
     return False
 

@@ -51,15 +51,17 @@ class RecordTimeline(Timeline):
             else:
                 self._retract_or_reinstate(claim)
         verdicts = {revision.revision for revision in revisions if revision.op == "reject"}
+        withdrawn_claims = self.withdrawn - verdicts
         for revision in revisions:
-            if revision.op == "retract" and revision.target in self.withdrawn - verdicts:
+            if revision.op == "retract" and revision.target in withdrawn_claims:
                 self._corrected(revision)
 
     def extend(self, revision: Revision) -> bool:
         """Takes a plain put that was said after all the rest. If False, fold afresh."""
         claim = Claim.of(revision)
-        plain = revision.op == "put" and not claim.overrides
-        if not plain or (self._last and spoken_order(claim) <= spoken_order(self._last)):
+        is_plain = revision.op == "put" and not claim.overrides
+        is_latest = self._last is None or spoken_order(claim) > spoken_order(self._last)
+        if not (is_plain and is_latest):
             return False
         self.revisions, self._last = [*self.revisions, revision], claim
         self._date_word(claim)
@@ -98,22 +100,22 @@ class RecordTimeline(Timeline):
         retracts = claim.source.op == "retract"
         rival = self.persons_word if retracts else self.retraction
         is_so_already = retracts == (self.retraction is not None)
+        goes_against_a_person = rival is not None and self._is_persons(rival)
         if is_so_already:
             if retracts and claim.stated and not claim.source.held:
                 self.retraction = claim  # now it is the person's own
             self._note(claim, changed=False)
         elif claim.source.held:
             self._hold(claim)
-        elif not claim.stated and rival and self._is_persons(rival):
+        elif goes_against_a_person and not claim.stated:
             self._raise(Issue(Outcome.DISPUTED, PERSONS_WORD, [claim], {}, rival))
         else:
             self.retraction = claim if retracts else None
             self._close(issue for issue in self.issues if issue.claim.source.op == claim.source.op)
 
     def _put(self, claim: Claim) -> None:
-        if claim.source.extracted and not all(c.source.extracted for c in self.heard.values()):
-            # A better reader has worded the record, so extraction only fills the gaps.
-            claim.fields = {n: v for n, v in claim.fields.items() if not self.tracks[n].entries}
+        if claim.source.extracted and self._has_a_better_reader():
+            claim.fields = self._gaps_filled_by(claim)
         if proposal := self._proposal_amended_by(claim):
             if self._amend(proposal, claim):
                 return
@@ -126,6 +128,15 @@ class RecordTimeline(Timeline):
             self._raise(issue)
         else:
             self._apply_or_dispute(claim, news)
+
+    def _has_a_better_reader(self) -> bool:
+        """Whether anybody but extraction has worded the record."""
+        return any(not earlier.source.extracted for earlier in self.heard.values())
+
+    def _gaps_filled_by(self, claim: Claim) -> dict[str, Any]:
+        """The claim's fields that the record does not have yet."""
+        fields = claim.fields.items()
+        return {name: value for name, value in fields if not self.tracks[name].entries}
 
     def _proposal_amended_by(self, claim: Claim) -> Issue | None:
         """The proposal that the claim corrects, or that is all there is of the record."""
@@ -143,19 +154,23 @@ class RecordTimeline(Timeline):
 
     def _amend(self, proposal: Issue, claim: Claim) -> bool:
         """Folds the proposal into the claim. False if the claim goes on, with its own status."""
-        persons = [c for c in proposal.claims if c.source.basis is Basis.STATED]
+        persons = [each for each in proposal.claims if each.source.basis is Basis.STATED]
         if self.kind.protected and persons and not claim.stated:
             fields = dict(claim.fields)
             self._raise(Issue(Outcome.DISPUTED, PERSONS_WORD, [claim], fields, persons[0]))
             return True
-        first, sets_status = proposal.claim, "status" in claim.fields
-        amended, valid = first.fields | claim.fields, claim.source.valid_from or first.valid
-        if not sets_status and (amended, valid) == (first.fields, first.valid):
+        first = proposal.claim
+        amended = first.fields | claim.fields
+        valid = claim.source.valid_from or first.valid
+        sets_status = "status" in claim.fields
+        only_repeats = amended == first.fields and valid == first.valid
+        if only_repeats and not sets_status:
             proposal.claims.append(claim)
             self._note(claim, changed=False)
             return True
         self._close([proposal])
-        claim.fields, claim.valid, claim.dated = amended, valid, first.dated or claim.dated
+        claim.fields, claim.valid = amended, valid
+        claim.dated = first.dated or claim.dated
         claim.evidence = [*first.evidence, *claim.evidence]
         if sets_status:
             return False
@@ -169,12 +184,14 @@ class RecordTimeline(Timeline):
             return True
         if name == "valid_to":
             return self.endings.last_set(moment) != _moment(value)
-        if name in claim.moves or (name == "status" and self.endings.ended(moment)):
+        reopens = name == "status" and self.endings.ended(moment)
+        if reopens or name in claim.moves:
             return True
         entry = self.tracks[name].at(moment)
         return not same(entry.value if entry else None, value)
 
     def _needs_a_person(self, claim: Claim, news: dict[str, Any]) -> Issue | None:
+        """Rules 2 and 3. A dispute if it changes a person's word, a proposal if it needs one."""
         if claim.stated:
             return None
         guarded = self.persons_word and any(self._is_guarded(claim, name) for name in news)
@@ -200,7 +217,10 @@ class RecordTimeline(Timeline):
 
     def _apply_or_dispute(self, claim: Claim, news: dict[str, Any]) -> None:
         """Rule 4. A claim with a rival applies whole if its basis is stronger, else not at all."""
-        rivals = {name: rival for name in news if (rival := self._rival(claim, name))}
+        rivals: dict[str, Rival] = {}
+        for name in news:
+            if rival := self._rival(claim, name):
+                rivals[name] = rival
         strength = claim.basis.strength
         prevails = all(strength > rival.entry.basis.strength for rival in rivals.values())
         if prevails:
@@ -208,8 +228,8 @@ class RecordTimeline(Timeline):
         if rivals:
             reason, entry = rivals[min(rivals)]
             at_issue = {name: news[name] for name in rivals} if prevails else news
-            issue = Issue(Outcome.DISPUTED, reason, [claim], at_issue, entry.claim, not prevails)
-            issue.contested = frozenset(rivals)
+            issue = Issue(Outcome.DISPUTED, reason, [claim], at_issue, entry.claim)
+            issue.whole, issue.contested = not prevails, frozenset(rivals)
             self._raise(issue)
 
     def _rival(self, claim: Claim, name: str) -> Rival | None:
@@ -266,8 +286,10 @@ class RecordTimeline(Timeline):
         """A dated repeat outlasts later news of an earlier change, so it needs the same right."""
         if not claim.dated or claim.source.held:
             return False
-        reserved = name == "status" and claim.fields[name] in self.kind.needs_person
-        return claim.stated or not (reserved or self.persons_word)
+        if claim.stated:
+            return True
+        is_reserved = name == "status" and claim.fields[name] in self.kind.needs_person
+        return not is_reserved and self.persons_word is None
 
     def _overrule_guesses(self, word: Claim) -> None:
         """What was guessed before a person spoke must not take over from their word."""
@@ -280,14 +302,19 @@ class RecordTimeline(Timeline):
         for guess in self.endings.drop(is_planned_by_a_guess):
             self._dispute_field(guess, "valid_to", word)
         for name in sorted({*word.fields, *_SUBSTANCE} - {"valid_to", "verify"}):
-            track = self.tracks[name]
-            start = word.valid_for(name) if name in word.fields else max(word.valid, word.said)
-            for entry in track.since(start + TICK):
-                if entry.basis is Basis.STATED:
-                    continue
-                track.remove(entry)
-                if entry.claim.dated and not same(entry.value, word.fields.get(name)):
-                    self._dispute_field(entry.claim, name, word)
+            self._drop_later_guesses(word, name)
+
+    def _drop_later_guesses(self, word: Claim, name: str) -> None:
+        """Removes the guessed values of one field that would take effect after the word."""
+        track = self.tracks[name]
+        start = word.valid_for(name) if name in word.fields else max(word.valid, word.said)
+        for entry in track.since(start + TICK):
+            if entry.basis is Basis.STATED:
+                continue
+            track.remove(entry)
+            disagrees = not same(entry.value, word.fields.get(name))
+            if disagrees and entry.claim.dated:
+                self._dispute_field(entry.claim, name, word)
 
     def _dispute_field(self, guess: Claim, name: str, word: Claim) -> None:
         fields = {name: guess.fields[name]}
@@ -309,7 +336,9 @@ class RecordTimeline(Timeline):
             return False
         if issue.outcome is Outcome.PROPOSED:
             return claim.stated and "status" in claim.fields
-        if not claim.fields.keys() >= (issue.contested or issue.fields.keys()):
+        at_issue = issue.contested or issue.fields.keys()
+        speaks_of_all = claim.fields.keys() >= at_issue
+        if not speaks_of_all:
             return False
         sides = {side.number for side in (*issue.claims, issue.rival) if side}
         return self._is_persons(claim) or claim.source.corrects in sides

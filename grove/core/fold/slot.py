@@ -1,6 +1,6 @@
 """A link slot's claims, replayed into the stretches in which each link holds."""
 
-from bisect import bisect_right, insort
+from bisect import bisect_left, bisect_right, insort
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -129,8 +129,9 @@ class SlotTimeline(Timeline):
         return self._guarded and claim.stated
 
     def _holder(self, moment: datetime) -> _Step | None:
+        """The latest link up to that moment, unless it was unlinked by then."""
         ended = set()
-        for index in range(bisect_right(self._steps, moment, key=_valid) - 1, -1, -1):
+        for index in reversed(range(bisect_right(self._steps, moment, key=_valid))):
             step = self._steps[index]
             if step.links:
                 is_ended = _ends(step.claim) in ended
@@ -141,16 +142,17 @@ class SlotTimeline(Timeline):
     def _take(self, claim: Claim) -> None:
         step, holder = _Step(claim, claim.basis), self._holder(claim.valid)
         in_force = holder is not None and _ends(holder.claim) == _ends(claim)
-        is_news = in_force != step.links
+        is_news = in_force != step.links  # it links what is not linked, or unlinks what is
         self._note(claim, changed=is_news)
         if step.links and not claim.source.held:
             self._heard.append(claim)
-        needs_a_person = claim.source.held or (self._guarded and not claim.stated)
+        goes_against_a_person = self._guarded and not claim.stated
+        needs_a_person = claim.source.held or goes_against_a_person
         if needs_a_person and not is_news:
             return
         if claim.source.held:
             self._hold(claim)
-        elif needs_a_person:
+        elif goes_against_a_person:
             self._raise(Issue(Outcome.DISPUTED, PERSONS_WORD, [claim], dict(claim.fields)))
         elif not is_news and not claim.dated:
             if holder and in_force:
@@ -168,11 +170,11 @@ class SlotTimeline(Timeline):
 
     def _rival(self, step: _Step) -> _Step | None:
         """The step that says otherwise about the very same moment."""
-        index = bisect_right(self._steps, step.claim.valid, key=_valid)
-        while index and (other := self._steps[index - 1]).claim.valid == step.claim.valid:
+        start = bisect_left(self._steps, step.claim.valid, key=_valid)
+        end = bisect_right(self._steps, step.claim.valid, key=_valid)
+        for other in reversed(self._steps[start:end]):
             if _conflict(other, step):
                 return other
-            index -= 1
         return None
 
     def _contest(self, old: _Step, new: _Step) -> None:

@@ -84,8 +84,10 @@ class Exchange:
         markers = _picked(reply, [str(number + 1) for number in range(len(detail.options))])
         labels = [cues.plain(option.label) for option in detail.options]
         chosen = [label for label in labels if label == answer.strip()]
-        chosen = chosen or [label for label in labels if detail.picked and label in answer]
-        chosen = chosen or [labels[int(marker) - 1] for marker in markers]
+        if not chosen and detail.picked:  # several were ticked
+            chosen = [label for label in labels if label in answer]
+        if not chosen:
+            chosen = [labels[int(marker) - 1] for marker in markers]
         parts, others = [], []
         for label, option in zip(labels, detail.options, strict=True):
             text = f"{option.label} {option.description}".strip()

@@ -55,13 +55,16 @@ def weigh(
     A word or two could be from anywhere, so they count only if the claim `cited` this very turn.
     """
     earlier, said = exchange.passage(quote)
-    if not (_is_long_enough(quote, said) or (cited and matter.wording.is_touched_by(quote))):
+    is_pointed_at = cited and matter.wording.is_touched_by(quote)
+    if not (_is_long_enough(quote, said) or is_pointed_at):
         return Doubt.TOO_SHORT
     if _is_cut(quote, said, matter):
         return Doubt.CUT
     offer = exchange.offer(said)
     is_reply = _is_reply(exchange, said, offer)
-    if _only_asks(said) and (is_reply or matter.overturns or not is_question(quote)):
+    # A question may stand behind a new record, if it is quoted as the question that it is.
+    may_be_a_question = is_question(quote) and not is_reply and not matter.overturns
+    if _only_asks(said) and not may_be_a_question:
         return Doubt.ONLY_ASKED
     if not is_reply:
         return _weigh_statement(exchange, said, matter)
@@ -95,13 +98,15 @@ def _is_cut(quote: str, said: str, matter: Matter) -> bool:
     keeps_the_condition = matter.wording.is_touched_by(lead_in) and not matter.overturns
     if cues.has(lead_in, "condition") and not keeps_the_condition:
         return True
-    if matter.rejects or (matter.wording.says_no and not matter.overturns):
+    keeps_the_no = matter.wording.says_no and not matter.overturns
+    if matter.rejects or keeps_the_no:
         return False
     for clause in clauses(said):
         ahead = clause.partition(first)[0] if first in clause else ""
         behind = clause.rpartition(last)[2] if last in clause else ""
         # German and Japanese negate at the clause's end; "X not Y" negates something else.
-        if cues.is_negative(ahead) or (cues.is_negative(behind) and len(behind.split()) == 1):
+        ends_in_a_no = cues.is_negative(behind) and len(behind.split()) == 1
+        if cues.is_negative(ahead) or ends_in_a_no:
             return True
     return False
 
@@ -168,10 +173,10 @@ def _puts(question: str, matter: Matter) -> bool:
         return standing.is_named_fully_in(question) and says_more and not cues.is_english(question)
     if matter.replaces:
         return _speaks_of_replacing(question, matter)
-    if matter.rewrites and not (
-        _are_rivals(question, matter) and aims.chooses_it(question, matter)
-    ):
-        return False
+    if matter.rewrites:
+        offers_another_value = _are_rivals(question, matter) and aims.chooses_it(question, matter)
+        if not offers_another_value:
+            return False
     return matter.wording.is_named_in(question)
 
 
@@ -207,7 +212,8 @@ def _agrees(exchange: Exchange, said: str, question: str, matter: Matter) -> boo
     if matter.ends:
         return not refuses and not cues.has(f"{said}\n{question}", "keeping")
     if refuses:
-        return not matter.overturns and (matter.rejects or matter.wording.says_no)
+        claims_a_refusal = matter.rejects or matter.wording.says_no
+        return claims_a_refusal and not matter.overturns
     if not matter.rejects and aims.forbids_it(question, matter.claimed.title):
         return False
     return not matter.rejects or cues.has(f"{said}\n{question}", "ending", "negation")
@@ -217,7 +223,8 @@ def _holds_back(turn: str, said: str, matter: Matter) -> bool:
     """Whether a negation elsewhere takes the yes back, as in "yes, but not the legacy folder"."""
     own = clauses(said)
     for clause in filter(cues.is_negative, clauses(turn)):
-        if matter.wording.is_named_in(clause) or (clause in own and not words(clause)):
+        is_a_bare_no = clause in own and not words(clause)
+        if is_a_bare_no or matter.wording.is_named_in(clause):
             return True
     return False
 
@@ -226,7 +233,9 @@ def _names_another(question: str, heard: str, matter: Matter) -> bool:
     """Whether Redis is claimed where Postgres was put, or 10 where 3 was."""
     title = matter.claimed.title
     for find in (names, figures):
-        if find(title) and find(question) and not find(title) & words(heard):
+        claimed, put = find(title), find(question)
+        was_heard = claimed & words(heard)
+        if claimed and put and not was_heard:
             return True
     return False
 
@@ -235,7 +244,8 @@ def _weigh_statement(exchange: Exchange, said: str, matter: Matter) -> Support |
     if matter.overturns:
         return _doubt_overturning(exchange, said, matter) or Support()
     wording = matter.wording
-    if _denies(said, matter) or (matter.protected and aims.forbids_it(said, wording.title)):
+    is_forbidden = matter.protected and aims.forbids_it(said, wording.title)
+    if is_forbidden or _denies(said, matter):
         return Doubt.OPPOSITE
     if matter.protected and _swaps_a_name(said, wording.title):
         return Doubt.NEW_VALUE
@@ -275,7 +285,8 @@ def _denies(said: str, matter: Matter) -> bool:
         return False
     title = words(wording.title)
     for clause in filter(cues.is_negative, clauses(said)):
-        if title.weight > 1 and not title - words(clause) and not words(clause) - title:
+        has_the_same_words = not title - words(clause) and not words(clause) - title
+        if title.weight > 1 and has_the_same_words:
             return True
     return False
 
@@ -310,8 +321,10 @@ def _speaks_of_changing(said: str, record: Wording) -> bool:
     heard = words(said) - endings()
     share = (heard & record.all_words).weight / (heard.weight or 1)
     ends_it = aims.ends_it(said, record)
-    if share >= _MOSTLY and (ends_it or (share < 1 and _may_contradict(said, record))):
-        return True
+    if share >= _MOSTLY:
+        has_words_of_its_own = share < 1
+        if ends_it or (has_words_of_its_own and _may_contradict(said, record)):
+            return True
     negated = any(record.is_named_in(clause) for clause in filter(cues.is_negative, clauses(said)))
     turns_it = negated and not cues.is_negative(record.title)
     if turns_it or ends_it or aims.changes_it(said, record):

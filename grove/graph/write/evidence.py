@@ -81,7 +81,7 @@ def _from_log(submission: Submission, change: Change, now: datetime) -> CheckedE
         if len(normalise_quote(citation.quote or "")) < shortest:
             raise Declined("the quote is too short to show anything")
         quoted.append((turn, citation.quote or ""))
-    lead = max((turn for turn, _ in quoted), key=lambda t: (BASIS_OF_ROLE[t.role].strength, t.at))
+    lead = max((turn for turn, _ in quoted), key=_strongest_then_latest)
     return CheckedEvidence(
         Basis.INFERRED if lead.role == "human" else BASIS_OF_ROLE[lead.role],
         [found_in(turn, quote) for turn, quote in quoted],
@@ -89,6 +89,10 @@ def _from_log(submission: Submission, change: Change, now: datetime) -> CheckedE
         from_tool=lead.role == "tool",
         wants_stated=lead.role == "human",
     )
+
+
+def _strongest_then_latest(turn: Turn) -> tuple[int, datetime]:
+    return BASIS_OF_ROLE[turn.role].strength, turn.at
 
 
 def _from_extraction(submission: Submission, change: Change, now: datetime) -> CheckedEvidence:

@@ -3,7 +3,7 @@
 from grove.core.errors import Conflict
 from grove.core.fold import RecordTimeline
 from grove.core.ids import is_link
-from grove.core.revisions import Revision, flatten
+from grove.core.revisions import Evidence, Revision, flatten
 from grove.graph.write.commit import Commit
 from grove.graph.write.submission import Declined
 
@@ -41,8 +41,9 @@ def check_not_rejected(commit: Commit, draft: Revision) -> None:
             old = timelines.revision(draft.subject, number)
             if old and _repeats(draft, old, review.settled_fields):
                 rejected.append(old)
-    heard = {_gist(e.quote, e.locator) for revision in rejected for e in revision.evidence}
-    if rejected and {_gist(e.quote, e.locator) for e in draft.evidence} <= heard:
+    heard = {_gist(item) for revision in rejected for item in revision.evidence}
+    has_new_evidence = any(_gist(item) not in heard for item in draft.evidence)
+    if rejected and not has_new_evidence:
         raise Declined("a person rejected this before, and there is no new evidence")
 
 
@@ -55,5 +56,5 @@ def _repeats(draft: Revision, old: Revision, part: list[str]) -> bool:
     return new_fields == old_fields
 
 
-def _gist(quote: str | None, locator: str | None) -> tuple[str, str]:
-    return " ".join((quote or "").split()), locator or ""
+def _gist(item: Evidence) -> tuple[str, str]:
+    return " ".join((item.quote or "").split()), item.locator or ""

@@ -60,7 +60,8 @@ def _of_put(
         return replace(matter, rejects=inactive and status not in kind.prospective)
     changed = {name for name, value in fields.items() if decided.get(name) != value}
     # Anybody may add an alias, an attribute or a check. Only a change to what stood counts.
-    overturned = changed & {"title", "body", "status", "valid_to", *decided} - {"aliases", "verify"}
+    guarded = {"title", "body", "status", "valid_to", *decided} - {"aliases", "verify"}
+    overturned = changed & guarded
     stops = inactive and "status" in overturned
     expires = "valid_to" in overturned and fields["valid_to"] is not None
     if stops or expires:
@@ -102,27 +103,31 @@ def _decided_fields(timelines: Timelines, record: str, claim: Revision) -> dict[
 def _standing(timelines: Timelines, record: str, claim: Revision) -> Wording:
     puts = _earlier_puts(timelines, record, claim)
     # The person's own earlier words count, since they may be in another language than the title.
-    quotes = [
-        item.quote[:_LONGEST_DETAIL]
-        for put in puts
-        for item in put.evidence
-        if item.quote and not item.answered_in and put.receipt != claim.receipt
-    ]
-    base = Wording(labels=(RecordId.split(record).key,), details=tuple(quotes[:1]))
+    quote = _first_quote(put for put in puts if put.receipt != claim.receipt)
+    base = Wording(labels=(RecordId.split(record).key,), details=(quote,) if quote else ())
     return base | _wording(flatten(put.fields) for put in puts)
+
+
+def _first_quote(puts: Iterable[Revision]) -> str | None:
+    """Passes over an agent's question that a person's reply answered."""
+    for put in puts:
+        for item in put.evidence:
+            if item.quote and not item.answered_in:
+                return item.quote[:_LONGEST_DETAIL]
+    return None
 
 
 def _earlier_puts(timelines: Timelines, record: str, claim: Revision) -> list[Revision]:
     """Without disputed ones, or a guess could teach the record the words of any quote."""
     timeline = timelines.timeline(record)
-    puts = [
-        revision
-        for revision in timeline.revisions
-        if revision.op == "put"
-        and (revision.recorded_at, revision.position) < (claim.recorded_at, claim.position)
-        and revision.revision not in timeline.withdrawn
-        and timeline.outcome(revision.revision)[0] is not Outcome.DISPUTED
-    ]
+    puts = []
+    for revision in timeline.revisions:
+        is_earlier = (revision.recorded_at, revision.position) < (claim.recorded_at, claim.position)
+        if revision.op != "put" or not is_earlier or revision.revision in timeline.withdrawn:
+            continue
+        outcome, _ = timeline.outcome(revision.revision)
+        if outcome is not Outcome.DISPUTED:
+            puts.append(revision)
     accepted = [put for put in puts if put.revision not in timeline.rejected]
     return sorted(accepted or puts, key=lambda put: put.said_at)
 

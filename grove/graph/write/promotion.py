@@ -34,7 +34,8 @@ def _merge_claim(
     revisions = restoring.tx.revisions.of([theirs.subject])[theirs.subject]
     exists = any(r.revision == theirs.revision for r in revisions)
     confirmed = any(r.op == "confirm" and r.target == theirs.revision for r in revisions)
-    return theirs if ours is None and exists and not confirmed else None
+    still_waits = exists and not confirmed
+    return theirs if still_waits and ours is None else None
 
 
 UNCONFIRMED = StoredKind("unconfirmed", Unconfirmed, merge=_merge_claim, forget=_forget_claim)

@@ -78,7 +78,8 @@ class Reconciler:
         """Rule 9: a person's verdict on inbox items, with one receipt for all, in order."""
         merges = {item.id: item for item in merge_proposals.proposals(self.projects, tx, caller)}
         asked = [merges.get(id) or review.find_item(tx, caller, id) for id in dict.fromkeys(ids)]
-        if not (merges.keys().isdisjoint(ids) or caller.may("admin")):
+        asks_for_a_merge = any(id in merges for id in ids)
+        if asks_for_a_merge and not caller.may("admin"):
             raise Forbidden("A merge of projects needs admin access.")
         commit = Commit(tx, self.ontology, caller, caller.owner)
         verdict = redacted(verdict)
@@ -177,7 +178,7 @@ class _Reconciliation:
     ) -> Revision:
         submission = self._submission
         noted = index in submission.noted
-        needs_no_review = submission.origin is Origin.PERSON or noted
+        needs_no_review = submission.origin is Origin.PERSON or noted  # rule 9
         curated = self._settings.review == "curated" and not needs_no_review
         return self._commit.next_revision(
             draft.subject,
@@ -214,12 +215,14 @@ class _Reconciliation:
     def _check(
         self, change: Change, draft: DraftChange, revision: Revision, checked: CheckedEvidence
     ) -> None:
+        """Rules 8 and 7, the ignore rules, and what a person has rejected before."""
         if change.expected_revision is not None:
             check_expected(self._commit, draft.guarded, change.expected_revision)
         altered = RecordId.split(draft.alters or "")
         only_a_tool = checked.from_tool and revision.quoted_at is None
         takes_back_its_own = revision.extracted and revision.op == "retract"
-        if only_a_tool and not takes_back_its_own and self._ontology.type(altered.type).protected:
+        rests_on_a_tool = only_a_tool and not takes_back_its_own
+        if rests_on_a_tool and self._ontology.type(altered.type).protected:
             raise Declined(f"a tool's output cannot set a {altered.type}; quote a person")
         if altered.project and self._projects.ignores(self._tx, altered.project):
             raise Declined(f"the settings ignore the project {altered.project!r}")
@@ -242,8 +245,8 @@ class _Reconciliation:
     def _ensure_project_record(self, change: Connect, checked: CheckedEvidence) -> None:
         """A project exists from its first log, so a link to it need not wait for a put."""
         record = f"project:{self._project}"
-        named = self._project and record in (change.from_, change.to)
-        if named and not self._commit.timelines.revisions(record):
+        is_named = self._project and record in (change.from_, change.to)
+        if is_named and not self._commit.timelines.revisions(record):
             put = self._commit.next_revision(
                 record,
                 op="put",
