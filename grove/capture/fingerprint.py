@@ -13,6 +13,8 @@ _BLOCK = 2**20
 
 @dataclass(slots=True)
 class Fingerprint:
+    """A running checksum of the bytes of a file that have been read."""
+
     file: BinaryIO
     length: int = 0
     checksum: int = 0

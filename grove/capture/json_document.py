@@ -35,6 +35,8 @@ def is_json_document(head: str) -> bool:
 
 
 class JsonDocument:
+    """A log that is one JSON document, as a series of records."""
+
     def __init__(self, parts: Callable[[], Iterable[Read]]) -> None:
         self._parts = parts
 

@@ -12,6 +12,8 @@ _BLOCK = 2**18
 
 
 class JsonLines:
+    """A log with one JSON value on each line, as a series of records."""
+
     def __init__(self, read_from: Callable[[int], Read], head: bytes, growing: bool) -> None:
         self._growing = growing
         self._read_from = read_from

@@ -21,6 +21,8 @@ class LogRecord(NamedTuple):
 
 
 class LogSource(Protocol):
+    """A file's records, to be read in order or again from a known place."""
+
     def records(self, start: int, line: int) -> Iterator[LogRecord]:
         """The whole records from `start`, which is 0 or a record's end, after so many lines."""
 

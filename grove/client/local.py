@@ -10,6 +10,8 @@ from grove.features.routes import all_operations
 
 
 class LocalTransport:
+    """Carries a client's calls straight to a Memory in this process."""
+
     def __init__(self, memory: Memory, caller: Caller = OWNER) -> None:
         self.memory = memory
         self._caller = caller

@@ -24,6 +24,8 @@ class NotesWritten(Value):
 
 
 class NoteExport:
+    """One export of records to a folder of notes."""
+
     def __init__(self, connection: Connection, folder: Path) -> None:
         self._connection = connection
         self._folder = folder

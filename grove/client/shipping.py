@@ -29,6 +29,8 @@ _LONGEST_PAUSE = 60
 
 
 class Shipper:
+    """Reads this machine's logs, and sends their turns to a team's daemon."""
+
     def __init__(self, connection: Connection, *, shared: bool, project: str | None = None) -> None:
         self._connection = connection
         self._settings = connection.settings

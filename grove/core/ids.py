@@ -22,6 +22,8 @@ def _folded(text: str) -> str:
 
 @dataclass(frozen=True, slots=True)
 class RecordId:
+    """The parts of `project/type:key`. A shared record has no project."""
+
     project: str
     type: str
     key: str

@@ -45,6 +45,8 @@ class Verb(Request):
 
 
 class Ontology(Value):
+    """The types that a record may have, and the verbs that may link two."""
+
     types: dict[str, RecordType]
     verbs: dict[str, Verb]
 

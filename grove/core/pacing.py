@@ -11,6 +11,8 @@ _LULL = 1.0
 
 
 class BackgroundThrottle:
+    """Tells background work when to wait for a question, and when to stop."""
+
     def __init__(self) -> None:
         self.stopping = threading.Event()
         self._quiet = threading.Condition()

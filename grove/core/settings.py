@@ -81,6 +81,8 @@ _LOOPBACK_URL = re.compile(r"https?://(?:localhost|127\.0\.0\.1|\[::1\])(?::\d+)
 
 
 class ModelSettings(Section):
+    """Which model Grove may call, where it is, and how much it may spend."""
+
     api: Literal["anthropic", "openai"] = "anthropic"
     name: str | None = None
     ask_name: str | None = None

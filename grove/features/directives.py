@@ -32,6 +32,8 @@ _RELATED = 25
 
 
 class Directives:
+    """Carries out what an agent or a person explicitly asks to have written."""
+
     def __init__(self, context: Context, batches: Batches, interpreter: Interpreter) -> None:
         self._context = context
         self._batches = batches

@@ -15,6 +15,8 @@ from grove.store.failures import sees_failure
 
 
 class FailureActions:
+    """Retries or skips a failure, through the phase that it belongs to."""
+
     def __init__(
         self,
         store: Store,

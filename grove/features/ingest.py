@@ -23,6 +23,8 @@ _TURNS_AN_EXCHANGE = 3
 
 
 class Ingest:
+    """Takes in shipped turns, and files that the user names."""
+
     def __init__(
         self, context: Context, turn_writer: TurnWriter, tailer: Tailer, notes: NoteFolders
     ) -> None:

@@ -44,6 +44,8 @@ def system_clock() -> datetime:
 
 
 class Memory:
+    """One open Grove: the store, and every part that works on it."""
+
     def __init__(self, settings: Settings, clock: Clock = system_clock) -> None:
         self.settings = settings
         self.ontology = ontology = settings.full_ontology()

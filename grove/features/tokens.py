@@ -20,6 +20,8 @@ class _Loan(NamedTuple):
 
 
 class Tokens:
+    """The named tokens of this store, and the daemon's own."""
+
     def __init__(self, store: Store, projects: Projects) -> None:
         self.own: str | None = None  # the daemon's own token, which needs no store
         self._store = store

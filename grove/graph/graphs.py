@@ -14,6 +14,8 @@ from grove.store import Store
 
 
 class Graphs:
+    """Opens a caller's view of the graph, for one request."""
+
     def __init__(self, store: Store, ontology: Ontology, projects: Projects, zone: tzinfo) -> None:
         self._store = store
         self._ontology = ontology

@@ -49,6 +49,8 @@ class Clue(NamedTuple):
 
 @dataclass(eq=False)
 class Group:
+    """Projects that are likely one repository."""
+
     candidates: list[Candidate]
     reasons: list[str] = field(default_factory=list)
 

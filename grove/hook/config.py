@@ -11,6 +11,8 @@ _OFF = ("0", "false", "f", "no", "n", "off")
 
 
 class Config:
+    """The hook's settings: where the daemon is, and how long to wait for it."""
+
     def __init__(self, home: Path) -> None:
         self.home = home
         self._saved = _read_file(home / "grove.toml")

@@ -16,6 +16,8 @@ _MOST_SHOWN = 10_000  # what recall's `exclude` takes
 
 
 class HookState:
+    """What one conversation has been shown and is still owed, kept in a small file."""
+
     def __init__(self, home: Path, id: str) -> None:
         self.id = id
         # A hash, since the id comes from outside and may be anything but a file's name.

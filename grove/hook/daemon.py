@@ -19,6 +19,8 @@ _STATUS_LINE = re.compile(rb"HTTP/1\.\d (\d{3})")
 
 
 class Daemon:
+    """The daemon's address and token, and a call to it with a deadline."""
+
     def __init__(self, config: Config) -> None:
         self._home = config.home
         self._is_local = not config.url

@@ -28,6 +28,8 @@ class TokenUsage:
 
 
 class Budget:
+    """Counts each day's tokens, and refuses a call once they are spent."""
+
     def __init__(self, store: Store, settings: Settings) -> None:
         self.daily_tokens = settings.model.daily_tokens
         self._store = store

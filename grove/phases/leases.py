@@ -30,6 +30,8 @@ LEASES = StoredKind("lease", Holding, exported=False, forget=None)
 
 
 class Lease:
+    """The right to run one phase, which lapses unless its holder renews it."""
+
     def __init__(self, store: Store, name: str, seconds: float) -> None:
         self._store = store
         self._name = name

@@ -76,6 +76,8 @@ class PhaseRun:
 
 
 class Phase(Protocol):
+    """Update, cleanup or consolidation, as the runner sees it."""
+
     name: PhaseName
 
     def due(self, tx: Tx, state: PhaseState) -> str | None:

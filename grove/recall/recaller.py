@@ -31,6 +31,8 @@ from grove.store import Store, Tx
 
 
 class Recaller:
+    """Answers a query with ranked records and turns, and keeps their vectors up to date."""
+
     def __init__(self, store: Store, settings: Settings, throttle: BackgroundThrottle) -> None:
         self.follows_links = True  # an evaluation turns it off, to show what links are worth
         self._store = store

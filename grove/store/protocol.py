@@ -8,6 +8,8 @@ Row = Mapping[str, Any]
 
 
 class Session(Protocol):
+    """Runs named queries, for one read or one write."""
+
     def run(self, query: str, /, **parameters: Any) -> list[Row]:
         """Runs the query of that name. Times are microseconds since 1970."""
 
@@ -16,6 +18,8 @@ class Session(Protocol):
 
 
 class Backend(Protocol):
+    """One kind of database."""
+
     kind: str
 
     def read(self) -> AbstractContextManager[Session]: ...

@@ -29,6 +29,8 @@ class Segment(NamedTuple):
 
 
 class Segments:
+    """The stored pieces of recall's index, in one transaction."""
+
     def __init__(self, session: Session) -> None:
         self._session = session
 

@@ -35,6 +35,8 @@ _TextRow = tuple[int, list[str]]
 
 @dataclass(frozen=True, slots=True)
 class Table:
+    """The rows of one sheet under their column names."""
+
     sheet: str
     notes: list[_TextRow]  # titles above the header and remarks below the last row
     row_numbers: list[int]

@@ -11,6 +11,8 @@ _SPEECH = ("text", "multimodal_text")
 
 
 class ChatGptReader(Reader):
+    """Reads each conversation of a ChatGPT export."""
+
     format = "chatgpt"
     written_live = False
 

@@ -9,6 +9,8 @@ _ROLES: dict[str, Role] = {"human": "human", "assistant": "agent"}
 
 
 class ClaudeAiReader(Reader):
+    """Reads each conversation of a Claude.ai export."""
+
     format = "claude-ai"
     written_live = False
 

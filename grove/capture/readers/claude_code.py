@@ -40,6 +40,8 @@ _LONGEST_TIME = 64
 
 
 class ClaudeCodeReader(Reader):
+    """Reads Claude Code's lines, and tells what a person typed from what was put in their name."""
+
     format = "claude-code"
     names_agent = True
 

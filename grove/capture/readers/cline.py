@@ -46,6 +46,8 @@ _FAILURE = "The tool execution failed"
 
 
 class ClineReader(Reader):
+    """Reads one Cline task, and picks the person's words out of the model's prompts."""
+
     format = "cline"
     names_agent = True
 

@@ -56,6 +56,8 @@ _MOST_RUNNING = 16
 
 
 class CodexReader(Reader):
+    """Reads a Codex rollout, in any of its forms."""
+
     format = "codex"
     names_agent = True
 

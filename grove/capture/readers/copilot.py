@@ -17,6 +17,8 @@ _FEEDBACK = re.compile(r"feedback:(.*)", re.IGNORECASE | re.DOTALL)
 
 
 class CopilotReader(Reader):
+    """Reads Copilot CLI's events as speech and tool work."""
+
     format = "copilot"
     names_agent = True
 

@@ -22,6 +22,8 @@ _HIDDEN_REASONING = "[REDACTED]"
 
 
 class CursorReader(Reader):
+    """Reads one Cursor transcript."""
+
     format = "cursor"
     names_agent = True
 

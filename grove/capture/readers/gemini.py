@@ -29,6 +29,8 @@ _REMEMBERED_IDS = 100
 
 
 class GeminiReader(Reader):
+    """Reads one Gemini CLI chat, in either form."""
+
     format = "gemini"
     names_agent = True
     _last_said = ("", "")

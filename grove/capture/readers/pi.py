@@ -14,6 +14,8 @@ _SESSION_IN_PATH = re.compile(r"_([^_/\\]+)\.jsonl$")
 
 
 class PiReader(Reader):
+    """Reads one Pi session, and gives a fork's copied turns their parent's ids."""
+
     format = "pi"
     names_agent = True
 

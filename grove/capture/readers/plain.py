@@ -30,6 +30,8 @@ _OTHER_SPELLINGS = {
 
 
 class PlainReader(Reader):
+    """Reads messages in the shape that model APIs use."""
+
     format = "plain"
 
     @staticmethod

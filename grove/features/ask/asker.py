@@ -22,6 +22,8 @@ _CITED = re.compile(r" ?\[((?:[\w.-]+/)?[a-z_]+:[^\s\[\]][^\[\]\n]*|[0-9a-f]{12,
 
 
 class Asker:
+    """Answers a question in prose, by letting a model read the memory as the caller."""
+
     def __init__(
         self, model: Model, graphs: Graphs, recaller: Recaller, settings: Settings
     ) -> None:

@@ -14,6 +14,8 @@ from grove.store.tombstones import revision_name
 
 
 class LedgerMerge:
+    """One restore's merging of revisions and receipts."""
+
     def __init__(
         self, tx: Tx, forgotten: TombstoneFilter, tally: Tally, lost_turns: set[str]
     ) -> None:

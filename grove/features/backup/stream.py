@@ -35,6 +35,8 @@ class _Tally:
 
 
 class Writer:
+    """Writes an export's lines, and the checksum that seals them."""
+
     def __init__(self, file: IO[bytes]) -> None:
         header = f'{{"format":"{FORMAT}","version":{VERSION}}}\n'.encode()
         file.write(header)

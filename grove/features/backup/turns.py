@@ -14,6 +14,8 @@ from grove.store.kinds import ALL
 
 
 class TurnMerge:
+    """One restore's merging of turns and their conversations' cursors."""
+
     def __init__(self, tx: Tx, forgotten: TombstoneFilter, tally: Tally) -> None:
         self.left_out: set[str] = set()
         self._tx = tx

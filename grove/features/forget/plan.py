@@ -44,6 +44,8 @@ class _Said:
 
 @dataclass(slots=True)
 class ForgetPlan:
+    """The turns and revisions to erase or edit for one request to forget."""
+
     ledger: dict[str, list[Revision]]  # every subject's revisions, as they are
     matches: Matcher = nothing
     projects: list[str] = field(default_factory=list)  # the members of one that goes whole

@@ -42,6 +42,8 @@ def erase_matches(plan: ForgetPlan, revisions: list[Revision]) -> None:
 
 
 class ForgetSelection:
+    """Finds what meets every condition of one request to forget."""
+
     def __init__(self, graph: Graph, request: ForgetRequest, before: datetime | None) -> None:
         self._graph = graph
         self._caller = graph.caller

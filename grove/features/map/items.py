@@ -50,6 +50,8 @@ class MapRecord(NamedTuple):
 
 
 class MapLink(NamedTuple):
+    """One stretch of a link, with only what the map draws."""
+
     slot: str
     source: str
     verb: str

@@ -26,6 +26,8 @@ _RADIUS_STEP = 1.12  # regions widen in steps, so that most additions move no re
 
 
 class Layout:
+    """Where each region and each record lies on the map."""
+
     def __init__(
         self,
         ids: list[str],

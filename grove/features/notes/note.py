@@ -24,6 +24,8 @@ _DATED = re.compile(r"\d{4}-\d\d-\d\d")
 
 @dataclass(slots=True)
 class Note:
+    """One Markdown file that stands for a record."""
+
     fields: dict[str, Any] = field(default_factory=dict)  # an attribute's name has a prefix
     links: dict[tuple[str, str], int] = field(default_factory=dict)  # (verb, name): its line
     lines: dict[str, int] = field(default_factory=dict)

@@ -18,6 +18,8 @@ TABLE: dict[tuple[str, str], "Operation"] = {}
 
 @dataclass(frozen=True, slots=True)
 class Operation:
+    """One route: its path, the access that it needs, its shapes and its handler."""
+
     method: str
     path: str
     needs: Access

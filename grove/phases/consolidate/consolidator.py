@@ -49,6 +49,8 @@ class Rederivation(BaseModel):
 
 
 class Consolidator:
+    """Asks the model what follows from a group of records."""
+
     def __init__(self, model: Model, zone: tzinfo, usage: TokenUsage) -> None:
         self._model = model
         self._zone = zone

@@ -30,6 +30,8 @@ _CHANGED_A_STEP = 160
 
 
 class Reflection:
+    """Chooses what one consolidation run shows to the model, and writes its conclusions."""
+
     def __init__(self, writer: PlanWriter) -> None:
         self._writer = writer
         self._zone = writer.context.settings.zone

@@ -18,6 +18,8 @@ _CITED = 50
 
 @dataclass(frozen=True, slots=True)
 class Sources:
+    """The records that a derived record was drawn from, and how each now stands."""
+
     record: Record
     links: Sequence[Link]  # to all that it rests on directly
     sound: Sequence[Record]

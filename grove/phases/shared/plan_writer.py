@@ -38,6 +38,8 @@ def open_attempts(tx: Tx, keys: Collection[str]) -> dict[str, Attempt]:
 
 
 class PlanWriter:
+    """Commits the changes that a cleanup or consolidation run has planned."""
+
     def __init__(self, phase_run: PhaseRun) -> None:
         self.phase_run = phase_run
         self.context = phase_run.context

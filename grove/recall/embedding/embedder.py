@@ -35,6 +35,8 @@ class NotDownloaded(Exception):
 
 
 class Embedder(Protocol):
+    """Turns text into vectors, for search by meaning."""
+
     @property
     def unrelated(self) -> float:
         """The cosine of two texts that have nothing in common, which varies by model."""

@@ -17,6 +17,8 @@ _RETRY_SECONDS = 300
 
 
 class ModelLoader:
+    """Holds the embedding model once it is loaded, or the reason why it is not."""
+
     def __init__(self, settings: EmbeddingSettings, stopping: threading.Event) -> None:
         self.name = settings.model
         self.is_off = settings.model.strip().lower() in ("none", "")

@@ -23,6 +23,8 @@ _USUAL_LENGTH = 400  # characters
 
 @dataclass(frozen=True, slots=True)
 class Signals:
+    """One query's scores by words and by meaning, for the entries of an index."""
+
     hits: Mapping[str, Rows]  # for every term of the query, the visible rows that hold it
     weights: dict[str, float]  # of the terms that count
     similarity: Scores | None  # 0 is unrelated and 1 the same; None without vectors

@@ -19,6 +19,8 @@ _LONGEST_WORD = 300
 
 @dataclass(frozen=True, slots=True)
 class Query:
+    """The words, phrases and dates of one question."""
+
     text: str
     terms: list[str]
     words: list[str]  # as written, without the punctuation around them

@@ -26,6 +26,8 @@ Runner = Callable[[str, dict[str, Any]], neo4j.Result]
 
 
 class Neo4jSession:
+    """Runs the named Cypher queries."""
+
     def __init__(self, runner: Runner) -> None:
         self._runner = runner
 
@@ -44,6 +46,8 @@ class Neo4jSession:
 
 
 class Neo4jBackend:
+    """One Neo4j database, with a driver for it."""
+
     kind = "neo4j"
 
     def __init__(self, settings: StoreSettings) -> None:

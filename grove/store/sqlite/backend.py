@@ -29,6 +29,8 @@ def _is_exclusive(connection: sqlite3.Connection) -> bool:
 
 
 class SqliteSession:
+    """Runs the named SQL queries."""
+
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
 

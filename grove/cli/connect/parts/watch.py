@@ -10,6 +10,8 @@ from grove.cli.connect.settings_file import SettingsFile
 
 @dataclass(frozen=True, slots=True)
 class Watch:
+    """The part of a connection that has the daemon read an agent's logs."""
+
     logs: tuple[Path, ...]
 
     def add(self, edits: Edits) -> None:
