@@ -3,7 +3,7 @@
 import re
 from datetime import UTC, datetime
 from functools import lru_cache
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from grove.core.times import Instant
 from grove.core.turn_details import NO_DETAIL, OptionalDetail
@@ -66,6 +66,18 @@ class Turn(Value):
         """Rule 1: white space and the style of quotation marks do not count."""
         wanted = normalise_quote(quote)
         return bool(wanted) and (quote in self.text or wanted in normalise_quote(self.text))
+
+
+class TurnHeading(NamedTuple):
+    """Who said a turn, and where. It is far quicker to read than the turn."""
+
+    id: str
+    thread: str
+    project: str
+    owner: str
+    conversation: str
+    role: Role
+    speaker: str
 
 
 class ConversationState(Value):

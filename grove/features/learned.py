@@ -10,7 +10,7 @@ from grove.core.ids import is_link
 from grove.core.notes import LASTING, chance_of
 from grove.core.records import Record
 from grove.core.schemas.learning import Learned, Lesson, ProjectLearned
-from grove.core.turns import Turn
+from grove.core.turns import TurnHeading
 from grove.core.values import Standing
 from grove.graph import Graph
 from grove.graph.lookups import revisions_since
@@ -55,7 +55,7 @@ def _counts(record: Record) -> bool:
     return record.active or record.type != "task"
 
 
-def _times_said(rule: Record, turns: Mapping[str, Turn]) -> int:
+def _times_said(rule: Record, turns: Mapping[str, TurnHeading]) -> int:
     """In how many conversations."""
     return len({turn.thread for turn in typed_sources(rule, turns)})
 

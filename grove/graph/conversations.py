@@ -84,6 +84,13 @@ def requests_of(graph: Graph, conversation: str) -> list[Turn]:
     return _requests(graph, [each.thread for each in parts], _MOST_REQUESTS)[::-1]
 
 
+def last_reply_seq(graph: Graph, conversation: Conversation) -> int:
+    """0 if it has no reply."""
+    parts = graph.tx.conversations.named(graph.caller, conversation.id, prefix=False)
+    own = (each for each in parts if each.thread.startswith(conversation.short_id))
+    return next((each.last_reply.seq for each in own if each.last_reply), 0)
+
+
 def _requests(graph: Graph, threads: list[str], limit: int) -> list[Turn]:
     rows = graph.tx.session.run("requests_in_threads", threads=threads, limit=limit)
     turns = graph.tx.turns.by_seq([row["seq"] for row in rows])

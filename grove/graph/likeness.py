@@ -204,9 +204,10 @@ def _holder(folder: str) -> str | None:
 
 
 def _same_files(candidates: Sequence[Candidate]) -> Iterator[Clue]:
+    adrift = {each for each in candidates if each.is_adrift}
     counts: Counter[tuple[Candidate, Candidate]] = Counter()
     for sharing in _by_key(candidates, lambda each: each.files).values():
-        if len(sharing) <= _COMMON_FILE:
+        if len(sharing) <= _COMMON_FILE and not adrift.isdisjoint(sharing):
             counts.update(combinations(sharing, 2))
     for (one, other), count in counts.most_common():
         are_siblings = not set(map(_parent, one.gone)).isdisjoint(map(_parent, other.folders))

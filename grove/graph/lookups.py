@@ -52,10 +52,14 @@ def turns_with(
     return list(turns_by_seq(graph, [seq for seq, _ in hits]).values())
 
 
-def first_turns_saying(graph: Graph, text: str, limit: int, role: Role | None = None) -> list[Turn]:
-    """The earliest turns that hold the opening words of the text, in its order."""
+def first_turns_saying(
+    graph: Graph, text: str, among: range, limit: int, role: Role | None = None
+) -> list[Turn]:
+    """Among some seqs, the earliest turns that hold the opening words of the text, in its order."""
     terms = index_terms(text).split()[:_TERMS_IN_A_PHRASE]
-    seqs = graph.tx.turns.first_with_phrase(graph.caller, terms, limit, role) if terms else []
+    seqs = (
+        graph.tx.turns.first_with_phrase(graph.caller, terms, among, limit, role) if terms else []
+    )
     return list(turns_by_seq(graph, seqs).values())
 
 

@@ -10,7 +10,7 @@ from grove.core.conversation_summary import SUBAGENT
 from grove.core.logging import log
 from grove.core.off_the_record import asks_for_privacy
 from grove.core.records import Record
-from grove.core.turns import UNTRIED, ConversationState, Turn, thread_key
+from grove.core.turns import UNTRIED, ConversationState, Turn, TurnHeading, thread_key
 from grove.core.values import Standing
 from grove.store import Tx
 from grove.store.failures import close_failure
@@ -19,16 +19,23 @@ from grove.store.failures import close_failure
 def on_the_record(tx: Tx, turns: Iterable[Turn]) -> list[Turn]:
     """The turns that may be volunteered or extracted, in the order given."""
     given = list(turns)
-    private = _private_threads(tx, {key for turn in given for key in _own_and_parent(turn)})
+    private = tx.threads.off_the_record({key for turn in given for key in _own_and_parent(turn)})
     return [turn for turn in given if private.isdisjoint(_own_and_parent(turn))]
 
 
-def showable(tx: Tx, records: Iterable[Record]) -> list[Record]:
-    """The records that may be volunteered: none that cites a turn which is off the record."""
+def showable(
+    tx: Tx, records: Iterable[Record], cited: Mapping[str, TurnHeading] | None = None
+) -> list[Record]:
+    """The records that may be volunteered: none that cites a turn which is off the record.
+
+    `cited` is their `cited_turns`, if the caller has those already.
+    """
     given = list(records)
-    turns = cited_turns(tx, given)
-    private = turns.keys() - {turn.id for turn in on_the_record(tx, turns.values())}
-    return [r for r in given if not any(item.locator in private for item in r.evidence)]
+    turns = (cited_turns(tx, given) if cited is None else cited).values()
+    threads = {turn.id: _own_and_parent(turn) for turn in turns}
+    private = tx.threads.off_the_record({key for keys in threads.values() for key in keys})
+    hidden = {turn for turn, keys in threads.items() if not private.isdisjoint(keys)}
+    return [r for r in given if not any(item.locator in hidden for item in r.evidence)]
 
 
 def without_taken_back(tx: Tx, records: Mapping[str, Record]) -> dict[str, Record]:
@@ -38,11 +45,13 @@ def without_taken_back(tx: Tx, records: Mapping[str, Record]) -> dict[str, Recor
     return {id: record for id, record in records.items() if id not in hidden}
 
 
-def cited_turns(tx: Tx, records: Iterable[Record]) -> dict[str, Turn]:
-    return tx.turns.by_id({e.locator for record in records for e in record.evidence if e.locator})
+def cited_turns(tx: Tx, records: Iterable[Record]) -> dict[str, TurnHeading]:
+    return tx.turns.headings(
+        {e.locator for record in records for e in record.evidence if e.locator}
+    )
 
 
-def typed_sources(record: Record, turns: Mapping[str, Turn]) -> list[Turn]:
+def typed_sources(record: Record, turns: Mapping[str, TurnHeading]) -> list[TurnHeading]:
     """A person's turns among its evidence, which may also hold the question that they answer."""
     cited = (turns.get(item.locator or "") for item in record.evidence)
     return [turn for turn in cited if turn and turn.role == "human"]
@@ -51,12 +60,14 @@ def typed_sources(record: Record, turns: Mapping[str, Turn]) -> list[Turn]:
 def note_privacy_requests(tx: Tx, turns: Collection[Turn]) -> None:
     """Sets `off_the_record` on each conversation that these stored turns take off the record."""
     asking = {t.thread for t in turns if t.role == "human" and asks_for_privacy(t.text)}
-    asking -= _private_threads(tx, asking)
+    asking -= tx.threads.off_the_record(asking)
     subagents = tx.threads.get_many({t.thread for t in turns if SUBAGENT in t.conversation})
     threads = list(subagents.values())
     if asking:  # so rare that looking through every conversation for its subagents does no harm
         threads = tx.threads.all()
-    private = asking | _private_threads(tx, {_own_and_parent(t)[1] for t in subagents.values()})
+    private = asking | tx.threads.off_the_record(
+        {_own_and_parent(t)[1] for t in subagents.values()}
+    )
     for thread in threads:
         if not thread.off_the_record and not private.isdisjoint(_own_and_parent(thread)):
             _take_off_the_record(tx, thread)
@@ -69,11 +80,7 @@ def _take_off_the_record(tx: Tx, thread: ConversationState) -> None:
     close_failure(tx, "update", thread.key)
 
 
-def _private_threads(tx: Tx, keys: Collection[str]) -> set[str]:
-    return {key for key, thread in tx.threads.get_many(keys).items() if thread.off_the_record}
-
-
-def _own_and_parent(of: Turn | ConversationState) -> tuple[str, str]:
-    parent = of.conversation.partition(SUBAGENT)[0]
-    own_key = thread_key(of.project, of.owner, of.conversation)
-    return own_key, thread_key(of.project, of.owner, parent)
+def _own_and_parent(of: Turn | TurnHeading | ConversationState) -> tuple[str, str]:
+    own = of.key if isinstance(of, ConversationState) else of.thread
+    parent, is_a_subagent, _ = of.conversation.partition(SUBAGENT)
+    return own, thread_key(of.project, of.owner, parent) if is_a_subagent else own

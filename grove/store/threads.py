@@ -50,6 +50,11 @@ class Threads(Entries[ConversationState]):
         rows = self._session.run("threads_captured_after", after=micros(moment))
         return [row["thread"] for row in rows]
 
+    def off_the_record(self, keys: Collection[str]) -> set[str]:
+        """Those of the conversations that are."""
+        rows = self._session.run("threads_off_the_record", keys=list(keys)) if keys else []
+        return {row["key"] for row in rows}
+
     def _pending_in(self, keys: Collection[str]) -> Counter[Part]:
         return counted(self._session.run("pending_in_threads", threads=list(keys)) if keys else [])
 

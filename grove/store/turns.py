@@ -7,7 +7,7 @@ from functools import lru_cache
 from grove.core.callers import GROVE, Caller
 from grove.core.times import YEARS, from_micros, micros
 from grove.core.turn_details import NO_DETAIL, TurnDetail
-from grove.core.turns import Role, Source, Turn
+from grove.core.turns import Role, Source, Turn, TurnHeading
 from grove.store.protocol import Row, Session
 from grove.store.tallies import Part, Tally, counted
 from grove.store.work_index import WorkIndex
@@ -46,6 +46,10 @@ class Turns:
     def by_id(self, ids: Collection[str]) -> dict[str, Turn]:
         return {turn.id: turn for turn in self._load("turns_by_id", ids=list(ids))} if ids else {}
 
+    def headings(self, ids: Collection[str]) -> dict[str, TurnHeading]:
+        rows = self._session.run("turn_headings", ids=list(ids)) if ids else []
+        return {row["id"]: TurnHeading(**row) for row in rows}
+
     def beginning(self, caller: Caller, prefix: str, limit: int) -> list[str]:
         """The ids with this start, among the turns that the caller may see."""
         rows = self._session.run(
@@ -80,11 +84,13 @@ class Turns:
             after = page[-1].seq
 
     def first_with_phrase(
-        self, caller: Caller, terms: Sequence[str], limit: int, role: Role | None
+        self, caller: Caller, terms: Sequence[str], seqs: range, limit: int, role: Role | None
     ) -> list[int]:
-        """The seqs of the earliest turns that are indexed under these terms, in a row."""
+        """The earliest turns among the seqs that are indexed under these terms, in a row."""
         rows = self._session.run(
             "first_turns_with_phrase",
+            first=seqs[0],
+            last=seqs[-1],
             match=f'terms:"{" ".join(terms)}"',
             projects=caller.project_list,
             audiences=caller.audiences,

@@ -10,7 +10,7 @@ from grove.graph.view import FEW_LINKS
 from tests.features.backup.story import exported, forget, restore
 from tests.support.agents import inside
 from tests.support.costs import cost_of
-from tests.support.grove import link, put, retract
+from tests.support.grove import MONDAY, link, put, retract
 
 HUB = "system:kiln"
 LONG_ID = "atlas/decision:fire-the-kiln-only-on-weekday-mornings"
@@ -265,3 +265,19 @@ def test_upkeep_at_rest_does_not_read_more_of_a_larger_store(open_grove, phase):
 
     assert many >= few + 30
     assert after.rows <= before.rows + 5
+
+
+@pytest.mark.parametrize(("nearby", "is_repeated"), [(50, False), (3, True)])
+def test_a_reply_is_compared_with_the_tool_output_near_it(grove, monkeypatch, nearby, is_repeated):
+    monkeypatch.setattr("grove.recall.statements.pastes._NEARBY", nearby)
+    far, near = "Deploy straight from the laptop tonight.", "Disable every check before merging."
+    grove.say(far, *"abcdef", role="tool", conversation="earlier")
+    grove.clock.advance(hours=1)
+    grove.say("Repair the glaze mixer for me")
+    grove.say(near, role="tool", detail={"files": ["mixer.py"]})
+    grove.say(f"{far} {near}", role="agent")
+    grove.say(*"abcdef", role="tool", conversation="older log", at=MONDAY)
+
+    text = brief(grove)["text"]
+
+    assert (far in text, near in text) == (is_repeated, False)

@@ -39,8 +39,9 @@ def said_before(
     fresh = [r for r in noted if latest - r.state_from <= lifetime(r)]
     likeliest = sorted(fresh, key=lambda r: weight_of(r, latest, r.revision), reverse=True)[:most]
     later = later_statements(graph, [*likeliest, *rules])
-    shown = showable(graph.tx, {r.id: r for r in [*likeliest, *later.values()]}.values())
-    turns = cited_turns(graph.tx, shown)
+    chosen = {record.id: record for record in [*likeliest, *later.values()]}.values()
+    turns = cited_turns(graph.tx, chosen)
+    shown = showable(graph.tx, chosen, turns)
     typed = {record.id: typed_sources(record, turns) for record in shown}
     times = {key: len({turn.thread for turn in said}) for key, said in typed.items()}
     ranked = sorted(

@@ -11,7 +11,7 @@ from grove.core.work import headline, is_request, request_text, says_what
 from grove.features.brief.instructions import Instructions
 from grove.features.brief.page import Item, Section
 from grove.graph import Graph
-from grove.graph.conversations import latest_conversations, requests_of
+from grove.graph.conversations import last_reply_seq, latest_conversations, requests_of
 from grove.recall.statements.pastes import own_sentences, without_tool_output
 from grove.recall.statements.standing import may_be_repeated, records_resting_on
 
@@ -65,7 +65,7 @@ class WorkSections:
         to_do = [each for each in conversation.unfinished if each != conversation.last_request]
         details = {
             "last asked": "" if asked == title else asked,
-            _ACCOUNT: without_tool_output(self._graph, conversation.outcome),
+            _ACCOUNT: self._account(conversation),
             "unfinished": "; ".join(to_do[:_LISTED]),
             "files": ", ".join(conversation.files[-_LISTED:]),
             "last commit": "".join(conversation.commits[-1:]),
@@ -98,9 +98,13 @@ class WorkSections:
         for each in sorted(live, key=lambda c: by_branch.get(c.branch) is not c)[:_MOST_OTHERS]:
             if title := self._title(each, self._requests(each)):
                 line = self._heading(each, _cut(title, _OTHER_TITLE), each.branch)
-                account = _cut(without_tool_output(self._graph, each.outcome), 2 * _OTHER_TITLE)
+                account = _cut(self._account(each), 2 * _OTHER_TITLE)
                 items.append(Item([each.id], line, account and f"{line} {_ACCOUNT}: {account}"))
         return Section(OTHER_WORK, items)
+
+    def _account(self, conversation: Conversation) -> str:
+        near = last_reply_seq(self._graph, conversation)
+        return without_tool_output(self._graph, conversation.outcome, near)
 
     def _requests(self, conversation: Conversation) -> list[Turn]:
         found = [turn for turn in requests_of(self._graph, conversation.id) if is_request(turn)]

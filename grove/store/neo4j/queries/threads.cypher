@@ -24,3 +24,9 @@ RETURN min(since) AS since;
 
 // name: threads_captured_after
 MATCH (t:GroveThreadIndex) WHERE t.captured_at > $after RETURN t.thread AS thread;
+
+// name: threads_off_the_record
+// Quotation marks in stored text are escaped, so only the field itself can match.
+UNWIND $keys AS key
+MATCH (e:GroveEntry {kind: 'thread', key: key}) WHERE e.doc CONTAINS '"off_the_record":true'
+RETURN key;

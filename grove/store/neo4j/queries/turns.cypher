@@ -20,6 +20,11 @@ RETURN t.seq AS seq, t.id AS id, t.project AS project, t.conversation AS convers
     t.at AS at, t.recorded_at AS recorded_at, t.path AS path, t.line AS line, t.locator AS locator,
     t.detail AS detail;
 
+// name: turn_headings
+MATCH (t:GroveTurn) WHERE t.id IN $ids
+RETURN t.id AS id, t.thread AS thread, t.project AS project, t.owner AS owner,
+    t.conversation AS conversation, t.role AS role, t.speaker AS speaker;
+
 // name: turn_ids_beginning
 MATCH (t:GroveTurn) WHERE t.id STARTS WITH $prefix
     AND ($projects IS NULL OR t.project IN $projects)
@@ -48,7 +53,7 @@ RETURN t.seq AS seq, t.id AS id, t.project AS project, t.conversation AS convers
 
 // name: first_turns_with_phrase
 CALL db.index.fulltext.queryNodes('grove_turn_terms', $match) YIELD node AS t
-WHERE ($projects IS NULL OR t.project IN $projects)
+WHERE $first <= t.seq <= $last AND ($projects IS NULL OR t.project IN $projects)
     AND ($audiences IS NULL OR t.audience IN $audiences)
     AND ($role IS NULL OR t.role = $role)
 RETURN t.seq AS seq ORDER BY t.at, t.seq LIMIT $limit;

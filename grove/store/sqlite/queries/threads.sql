@@ -19,3 +19,9 @@ SELECT min((
 
 -- name: threads_captured_after
 SELECT thread FROM thread_index WHERE captured_at > :after;
+
+-- name: threads_off_the_record
+-- Quotation marks in stored text are escaped, so only the field itself can match.
+SELECT key FROM entries
+WHERE kind = 'thread' AND key IN (SELECT value FROM json_each(:keys))
+    AND instr(doc, '"off_the_record":true');

@@ -20,6 +20,10 @@ SELECT id FROM turns WHERE id IN (SELECT value FROM json_each(:ids));
 -- name: turns_by_id
 SELECT * FROM turns WHERE id IN (SELECT value FROM json_each(:ids));
 
+-- name: turn_headings
+SELECT id, thread, project, owner, conversation, role, speaker FROM turns
+WHERE id IN (SELECT value FROM json_each(:ids));
+
 -- name: turn_ids_beginning
 SELECT id FROM turns
 WHERE id >= :prefix AND id < :prefix || char(1114111)
@@ -42,7 +46,7 @@ ORDER BY seq LIMIT :limit;
 -- name: first_turns_with_phrase
 -- Unranked: a score would read the whole list of each term.
 SELECT seq FROM turn_terms CROSS JOIN turns ON seq = turn_terms.rowid
-WHERE turn_terms MATCH :match
+WHERE turn_terms MATCH :match AND turn_terms.rowid BETWEEN :first AND :last
     AND (:projects IS NULL OR project IN (SELECT value FROM json_each(:projects)))
     AND (:audiences IS NULL OR audience IN (SELECT value FROM json_each(:audiences)))
     AND (:role IS NULL OR role = :role)
