@@ -15,7 +15,7 @@ from grove.core.ontology import Ontology
 from grove.core.records import InboxItem, Record
 from grove.core.revisions import flatten, nest
 from grove.core.short_ids import shortest_record_id
-from grove.core.times import CLOCK_SLACK, Instant
+from grove.core.times import CLOCK_SLACK, Instant, micros
 from grove.core.values import Flag, Outcome, Value, digest
 from grove.graph.conversation_projection import add_to_conversations
 from grove.graph.timelines import Timelines
@@ -109,16 +109,21 @@ def _follow_the_clock(store: Store, ontology: Ontology) -> None:
             return
         subjects = {revision.subject for revision in tx.revisions.scan(since)}
         update_projections(tx, Timelines(tx, ontology), subjects)
-        if tx.now < tx.recorded_until:
+        if _is_behind(tx):
             steps.put("last", ClockStep(since=since, until=tx.recorded_until))
         else:
             steps.delete("last")
 
 
+def _is_behind(tx: Tx) -> bool:
+    """It reads the clock once. Of two readings, the first is always behind."""
+    return micros(tx.now) < tx.head.recorded_at
+
+
 def _unsettled_since(tx: Tx) -> datetime | None:
     """The recorded time after which projections were made by another clock than the present one."""
     step = CLOCK_STEPS.on(tx.session).get("last")
-    is_behind = tx.now < tx.recorded_until
+    is_behind = _is_behind(tx)
     if step is None:
         return tx.now if is_behind else None
     if not is_behind:

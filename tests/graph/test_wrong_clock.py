@@ -98,3 +98,17 @@ def test_the_scheduler_does_not_wait_for_a_time_that_a_wrong_clock_planned(open_
         until(lambda: all(job.next_run_time.year > 2001 for job in jobs()))
     finally:
         background.stop(60)
+
+
+def test_a_clock_that_runs_is_not_taken_for_one_that_stepped_back(grove, monkeypatch):
+    def running():
+        grove.clock.advance(microseconds=1)
+        return grove.clock()
+
+    monkeypatch.setattr(grove.memory.store, "clock", running)
+    refresh_due(grove.memory.store, grove.memory.ontology)
+    grove.direct(put("task:a", title="A"))
+    grove.clock.advance(minutes=1)
+    monkeypatch.setattr(grove.memory.store, "write", lambda **_: pytest.fail("It took the lock."))
+
+    refresh_due(grove.memory.store, grove.memory.ontology)
