@@ -5,6 +5,7 @@ NAMES = (
     "recall",
     "storing",
     "capture",
+    "meaning",
     "fold",
     "model_use",
     "backfill",

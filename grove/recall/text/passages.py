@@ -15,12 +15,13 @@ _SHOWN = 0.5
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\s\d\.)(?<!\s\d\d\.)\s+|(?<=[。！？])|\n+")
 
 
-def passages(text: str, most: int = _MOST_PASSAGES) -> list[str]:
+def passages(text: str) -> list[str]:
     """Covers the text, or samples it evenly from its start to its end if it is very long."""
     pieces = [text[start:end] for start, end in _spans(text, _PASSAGE)] or [text]
-    if len(pieces) <= most or most == 1:
-        return pieces[:most]
-    return [pieces[index * (len(pieces) - 1) // (most - 1)] for index in range(most)]
+    if len(pieces) <= _MOST_PASSAGES:
+        return pieces
+    last = _MOST_PASSAGES - 1
+    return [pieces[index * (len(pieces) - 1) // last] for index in range(_MOST_PASSAGES)]
 
 
 def excerpt(text: str, weights: Mapping[str, float], size: int) -> str:
