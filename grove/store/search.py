@@ -23,6 +23,7 @@ Columns = Mapping[str, list[Any]]
 Members = tuple[str, ...] | None  # of one merged project; None for all projects
 LONGEST_NARRATION = 300  # characters
 _TERMS_AT_ONCE = 500
+_MANY_TURNS = 5_000
 
 
 class Searchable(NamedTuple):
@@ -99,17 +100,27 @@ class Search:
         every: bool = False,
         role: Role | None = None,
     ) -> list[tuple[int, float]]:
-        """The seqs of the turns with any of the terms, or with `every` one, best first."""
+        """The seqs of the turns with any of the terms, or with `every` one, best first.
+
+        Its cost is bounded. Any term means any that is not common, and if all are common, it
+        means every one. Of the turns with every term, SQLite weighs only the latest.
+        """
         if not terms or caller.project_list == []:
             return []
-        rows = self._session.run(
-            "search_turns",
-            match=_match(terms, _within(caller.project_list), every=every),
-            audiences=caller.audiences,
-            role=role,
-            limit=limit,
-        )
+        within = _within(caller.project_list)
+        telling = [] if every else [term for term in terms if not self._is_common(term, within)]
+        wanted = {"audiences": caller.audiences, "role": role, "limit": limit}
+        rows = []
+        if telling:
+            rows = self._session.run("search_turns", match=_match(telling, within), **wanted)
+        if not rows and (common := [term for term in terms if term not in telling]):
+            match = _match(common, within, every=True)
+            rows = self._session.run("turns_with_every", match=match, most=_MANY_TURNS, **wanted)
         return [(row["seq"], row["score"]) for row in rows]
+
+    def _is_common(self, term: str, within: str) -> bool:
+        [row] = self._session.run("count_holders", match=_match([term], within), most=_MANY_TURNS)
+        return bool(row["count"] == _MANY_TURNS)
 
     def records(self, terms: Sequence[str], caller: Caller, limit: int) -> list[tuple[str, float]]:
         """The ids of the records that ever held any of the terms, best first."""

@@ -4,7 +4,10 @@ from datetime import UTC, datetime
 
 import pytest
 
+from grove.core.callers import GROVE
+from grove.core.terms import query_terms
 from grove.recall.index import base as index
+from grove.store import search
 from grove.store.search import Search
 from tests.recall.asking import strictly
 from tests.support.grove import MONDAY, TUESDAY, WEDNESDAY, put
@@ -175,3 +178,18 @@ def test_strict_recall_is_silent_unless_something_is_clearly_relevant(grove):
         assert strictly(grove, quiet).text == ""
     assert strictly(grove, prompt, exclude=found.shown).text == ""
     assert strictly(grove, prompt, exclude_conversation="c1").turns == []
+
+
+def test_a_search_passes_over_common_terms_unless_it_has_no_other(grove, monkeypatch):
+    monkeypatch.setattr(search, "_MANY_TURNS", 4)
+    grove.say("quillfish", "run", "run the tests of billing and refunds", "run tests")
+    grove.say("tests", "tests", "run")
+
+    def found(text, **more):
+        with grove.memory.store.read() as tx:
+            return [seq for seq, _ in tx.search.turns(query_terms(text), GROVE, 10, **more)]
+
+    assert found("run quillfish tests") == [1]
+    assert found("run tests") == found("run tests zeppelin") == [4, 3]
+    assert found("run tests", every=True) == [4, 3]
+    assert found("run quillfish", every=True) == []

@@ -32,6 +32,15 @@ CALL db.index.fulltext.queryNodes('grove_turn_terms', $match) YIELD node, score
 WHERE ($audiences IS NULL OR node.audience IN $audiences) AND ($role IS NULL OR node.role = $role)
 RETURN node.seq AS seq, score LIMIT $limit;
 
+// name: turns_with_every
+CALL db.index.fulltext.queryNodes('grove_turn_terms', $match) YIELD node, score
+WHERE ($audiences IS NULL OR node.audience IN $audiences) AND ($role IS NULL OR node.role = $role)
+RETURN node.seq AS seq, score LIMIT $limit;
+
+// name: count_holders
+CALL db.index.fulltext.queryNodes('grove_turn_terms', $match, {limit: $most}) YIELD node
+RETURN count(node) AS count;
+
 // name: search_records
 CALL db.index.fulltext.queryNodes('grove_record_terms', $match) YIELD node, score
 RETURN node.id AS id, score LIMIT $limit;

@@ -24,6 +24,20 @@ WHERE turn_terms MATCH :match
     AND (:role IS NULL OR role = :role)
 ORDER BY score DESC, seq DESC LIMIT :limit;
 
+-- name: turns_with_every
+-- The shortest says least besides. bm25 would agree, but reads each term's whole list first.
+SELECT seq, 1.0 / (1 + length(text)) AS score
+FROM (
+    SELECT rowid AS found FROM turn_terms WHERE turn_terms MATCH :match
+    ORDER BY rowid DESC LIMIT :most
+) CROSS JOIN turns ON seq = found
+WHERE (:audiences IS NULL OR audience IN (SELECT value FROM json_each(:audiences)))
+    AND (:role IS NULL OR role = :role)
+ORDER BY score DESC, seq DESC LIMIT :limit;
+
+-- name: count_holders
+SELECT count(*) AS count FROM (SELECT 1 FROM turn_terms WHERE turn_terms MATCH :match LIMIT :most);
+
 -- name: search_records
 SELECT id, -bm25(record_terms, 0, 1) AS score
 FROM record_terms JOIN record_entries ON key = record_terms.rowid
