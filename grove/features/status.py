@@ -22,6 +22,7 @@ from grove.graph import Graph
 from grove.graph.ignoring import ignored_notice
 from grove.graph.merge_proposals import proposal_lines, stray_lines
 from grove.graph.write.review import inbox_size
+from grove.local.missed_hooks import missed_hooks
 from grove.phases.leases import LEASES
 from grove.phases.phase import Context
 from grove.phases.runner import Runner
@@ -106,6 +107,8 @@ class Health:
         if not whole and any(_is_of_a_log(failure) for failure in tx.failures.with_pending()):
             troubles.append(f"A log that may be your project's cannot be read; {_WITHHELD}")
         troubles += [f"The {name} job keeps failing: {why}" for name, why in job_errors.items()]
+        just_missed, missed_earlier = missed_hooks(context.settings.home) if whole else ([], [])
+        troubles += just_missed
         stuck = self._full_disk() + self._stuck(tx, states, waiting, unread) + self._hung(tx)
         stuck += [
             f"The {name} thread has stopped. Read the daemon's log, and restart it."
@@ -147,6 +150,7 @@ class Health:
                 *self._notes(why_lexical, whole),
                 *map(ignored_notice, ignored),
                 *_clock_notes(tx),
+                *missed_earlier,
             ],
         )
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from grove.hook.trouble import DaemonDown, HookError, note_trouble
 from grove.local.home import default_home
+from grove.local.missed_hooks import note_missed_hook
 
 PATIENCE_SECONDS = 0.75  # so that, with Python's own start, it is gone within a second
 
@@ -45,7 +46,11 @@ def _reply(home: Path) -> dict[str, Any] | None:
         return outcome
     notice = _after_trouble(home, event, outcome)
     # An answer that has come meanwhile is already counted as shown.
-    return results[0] if results and isinstance(results[0], dict) else notice
+    if results and isinstance(results[0], dict):
+        return results[0]
+    if outcome is late and event:  # with no event, it was the agent that kept it waiting
+        note_missed_hook(home)
+    return notice
 
 
 def _wait_for(worker: threading.Thread, home: Path) -> float:

@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -12,6 +13,7 @@ from grove.hook.events import respond
 from grove.hook.trouble import last_trouble
 from grove.local.file_hashes import file_hash
 from grove.local.home import default_home
+from grove.local.missed_hooks import note_missed_hook
 from tests.support.agents import FORGERIES, claude_call, codex_call, inside
 from tests.support.grove import put
 from tests.support.waiting import free_port, until
@@ -265,6 +267,45 @@ def test_a_bad_daemon_gets_silence_and_leaves_its_cause_for_the_doctor(
         return cause in last_trouble(default_home())
 
     until(noted)  # on a busy machine the deadline may come first
+
+
+def test_a_missed_deadline_shows_in_status_for_a_day(
+    processes, misbehaving, open_sqlite, monkeypatch
+):
+    grove = open_sqlite()
+
+    def missed():
+        processes.run("hook", input=json.dumps(event("SessionStart")), url=misbehaving(b"", b""))
+        return grove.status().problems
+
+    [problem] = until(missed)
+    assert "A hook missed its deadline 1 time(s)" in problem
+    assert grove.status().health == "degraded"
+    assert grove.as_token("bob", projects=["atlas"]).status().problems == []
+
+    now = time.time()
+    monkeypatch.setattr(time, "time", lambda: now + 3_600)
+    assert grove.status().health == "ok"
+    assert "most recently 60 min ago" in grove.status().notes[-1]
+    monkeypatch.setattr(time, "time", lambda: now + 25 * 3_600)
+    assert "hook" not in str(grove.status().notes)
+
+
+def test_status_adds_this_machines_misses_to_those_of_a_daemon_elsewhere(processes, tmp_path):
+    daemon = processes.serve(token="made-up-token-of-some-length")
+    laptop = tmp_path / "laptop"
+    laptop.mkdir()
+    (laptop / "hook-misses.txt").write_bytes(b"\xff damaged\n" + b"1\n" * 600)
+    note_missed_hook(laptop)
+
+    done = processes.run(
+        "status", "--json", home=laptop, url=daemon.url, token="made-up-token-of-some-length"
+    )
+
+    status = json.loads(done.stdout)
+    assert status["health"] == "degraded"
+    assert "missed its deadline 1 time(s)" in status["problems"][0]
+    assert len((laptop / "hook-misses.txt").read_text().split()) == 251
 
 
 def test_no_daemon_bad_input_and_bad_arguments_all_exit_zero_in_silence(processes):

@@ -1,5 +1,6 @@
 """`grove status` and `grove failures`."""
 
+from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
@@ -9,6 +10,7 @@ from grove.core.callers import GROVE
 from grove.core.errors import InvalidInput, StoreUnavailable
 from grove.core.failures import Failure, FailureList, Remedied
 from grove.core.schemas.status import Status
+from grove.local.missed_hooks import missed_hooks
 
 
 @app.command(rich_help_panel=OPERATING)
@@ -16,6 +18,8 @@ def status(as_json: Json = False) -> None:
     """Show health, counts, backlogs and spending."""
     with session() as grove:
         found = grove.client.status()
+        if grove.connection.settings.url:
+            found = _with_missed_hooks(found, grove.connection.settings.home)
         emit(found, as_json, lambda: _status_text(grove, found))
     if found.turns is None:
         raise StoreUnavailable(found.problems[0])
@@ -44,6 +48,19 @@ def failures(
         ]
     results = {"results": [item.model_dump(mode="json") for item in done]}
     return emit(results, as_json, lambda: "\n".join(map(_remedy_text, done)) or "No open failures.")
+
+
+def _with_missed_hooks(found: Status, home: Path) -> Status:
+    """A daemon elsewhere cannot know of this machine's."""
+    recent, earlier = missed_hooks(home)
+    if not {*recent, *earlier}.isdisjoint([*found.problems, *found.notes]):
+        return found  # the daemon shares this home
+    update = {
+        "health": "degraded" if recent and found.health == "ok" else found.health,
+        "problems": [*found.problems, *recent],
+        "notes": [*found.notes, *earlier],
+    }
+    return found.model_copy(update=update)
 
 
 def _status_text(grove: CommandSession, found: Status) -> str:
