@@ -220,7 +220,11 @@ class Search:
         self, kind: Kind, model: str, projects: Members, keys: Range
     ) -> list[StoredVectors]:
         rows = self._session.run(
-            f"{kind}_vectors", model=model, projects=with_shared(projects, kind), **keys._asdict()
+            f"{kind}_vectors",
+            model=model,
+            projects=with_shared(projects, kind),
+            narration=LONGEST_NARRATION,
+            **keys._asdict(),
         )
         return [StoredVectors(row["key"], row["project"], row["data"]) for row in rows]
 

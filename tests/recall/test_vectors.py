@@ -146,13 +146,17 @@ def test_a_turn_that_proves_to_be_speech_gets_a_vector(stand_ins, open_grove):
 def test_the_vectors_of_an_earlier_release_serve_and_are_not_made_again(stand_ins, open_grove):
     grove = open_grove(embedding={"model": "a-256"})
     fill(grove)
+    for role, text in (("agent", "cars next"), ("tool", "ls cars"), ("agent", "done")):
+        grove.say(text, role=role, conversation="work")
     grove.memory.recaller.embed_pending()
     with grove.memory.store.write() as tx:
+        cars = tx.search.vectors("turn", "a-256", [3])[3]
+        tx.search.add_vectors("turn", "a-256", {5: cars, 6: cars})
         PROGRESS.on(tx.session).delete("a-256")
     grove.say("later")
 
     assert grove.status().backlog.embed == 1
-    assert texts(grove.recall("automobiles"))[0] == "blue cars"
+    assert texts(grove.recall("automobiles")) == ["blue cars", "apples, cars and boats"]
     assert grove.memory.recaller.embed_pending() == 1
 
 

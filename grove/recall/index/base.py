@@ -7,7 +7,8 @@ holds no text. Forgetting changes the store's epoch, and the index is then opene
 
 import threading
 import time
-from collections.abc import Sequence
+from collections import OrderedDict
+from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
 import numpy as np
@@ -22,7 +23,7 @@ from grove.store.search import IndexPosition, Members, Search
 from grove.store.segments import Kind, Segment
 
 _VECTORS_A_READ = 8_192  # keys
-_TERMS_A_READ = 256
+_TERMS_A_READ = 64
 _MOST_POSTINGS = 3_000_000
 _COST_OF_A_TERM = 50  # in postings
 _BYTES_A_POSTING = 8
@@ -45,7 +46,8 @@ class Index:
         self._segments = SegmentReader(self.kind, projects, damaged)
         self._has_vector: Mask = np.empty(0, np.bool_)
         self._embedded = NO_PROGRESS  # when vectors were last loaded
-        self._postings: dict[str, tuple[int, Rows]] = {}  # each with the key it is complete to
+        # Each with the key that it is complete to; the latest asked for comes last.
+        self._postings: OrderedDict[str, tuple[int, Rows]] = OrderedDict()
         self._postings_size = 0
         self._settled = 0
         self._settling = (0, time.monotonic())
@@ -63,7 +65,8 @@ class Index:
         key, since = self._settling
         has_settled = time.monotonic() - since > _SETTLING_SECONDS
         if (after := max([self._settled, *self.keys[-1:].tolist()])) < last:
-            self._append(self._entries(search, Range(after, last)))
+            for entries in self._entries(search, Range(after, last)):
+                self._append(entries)
         if has_settled:
             self._settled = max(self._settled, min(key, last))
         if has_settled or key == self._settled:
@@ -86,8 +89,6 @@ class Index:
         """The rows that hold each term, in order."""
         if not len(self):
             return dict.fromkeys(terms, NO_ROWS)
-        if self._postings_size > _MOST_POSTINGS:
-            self._postings, self._postings_size = {}, 0
         last = position.last[self.kind]
         known = self._postings
         cold = [term for term in terms if term not in known]
@@ -96,13 +97,24 @@ class Index:
             self._fetch_postings(search, cold[start : start + _TERMS_A_READ], Range(0, last))
         if behind:
             self._fetch_postings(search, behind, Range(min(known[t][0] for t in behind), last))
-        return {term: known[term][1] for term in terms}
+        found = {term: known[term][1] for term in terms}
+        for term in terms:
+            known.move_to_end(term)
+        while self._postings_size > _MOST_POSTINGS:
+            _, (_, rows) = known.popitem(last=False)
+            self._postings_size -= len(rows) + _COST_OF_A_TERM
+        return found
 
-    def _entries(self, search: Search, keys: Range) -> Entries:
-        parts = dict(self._segments.entries(search, keys))
-        for rest in without([keys], parts):
-            parts[rest] = Entries.read(search, self.kind, self.projects, rest)
-        return Entries.joined(self.kind, [parts[each] for each in sorted(parts)])
+    def _entries(self, search: Search, keys: Range) -> Iterator[Entries]:
+        """In key order."""
+        reached = keys.after
+        for covered, entries in self._segments.entries(search, keys):
+            if reached < covered.after:
+                yield Entries.read(search, self.kind, self.projects, Range(reached, covered.after))
+            yield entries
+            reached = covered.last
+        if reached < keys.last:
+            yield Entries.read(search, self.kind, self.projects, Range(reached, keys.last))
 
     def _add_vectors(self, keys: Keys, vectors: Vectors) -> None:
         if not len(self):

@@ -1,6 +1,8 @@
 """The columns of an index: a few numbers and a label for each entry."""
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import count
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -34,7 +36,7 @@ class Entries(NamedTuple):
     """Some entries in key order. Many share a label, so each has only the place of its own."""
 
     numbers: NDArray[np.void]
-    labels: list[Sequence[str]]  # each begins with the project
+    labels: dict[str, list[str]]  # by field
 
     @classmethod
     def read(cls, search: Search, kind: Kind, projects: Members, keys: Range) -> "Entries":
@@ -55,19 +57,21 @@ class Entries(NamedTuple):
         numbers["label"] = [places.setdefault(label, len(places)) for label in labels]
         for name in columns.keys() - _LABELS[kind]:
             numbers[name] = columns[name]
-        return cls(numbers, list(places))
+        fields = enumerate(_LABELS[kind])
+        return cls(numbers, {name: [label[field] for label in places] for field, name in fields})
 
     @classmethod
     def joined(cls, kind: Kind, parts: Sequence["Entries"]) -> "Entries":
         if len(parts) == 1:
             return parts[0]
         numbers = np.frombuffer(bytearray().join(p.numbers.data for p in parts), _NUMBERS[kind])
-        labels: list[Sequence[str]] = []
+        labels: dict[str, list[str]] = {name: [] for name in _LABELS[kind]}
         start = 0
         for part in parts:
-            numbers["label"][start : start + len(part.numbers)] += len(labels)
+            numbers["label"][start : start + len(part.numbers)] += len(labels["project"])
             start += len(part.numbers)
-            labels += part.labels
+            for name, values in part.labels.items():
+                labels[name] += values
         keys = numbers["key"]
         if (keys[1:] < keys[:-1]).any():
             numbers = numbers.take(np.argsort(keys, kind="stable"))
@@ -79,12 +83,13 @@ class Entries(NamedTuple):
 
     def by_project(self) -> dict[str, "Entries"]:
         projects = Labels[str]()
-        projects.extend((label[0] for label in self.labels), self.numbers["label"])
+        projects.extend(self.labels["project"], self.numbers["label"])
         parts = {}
         for project, code in projects.codes.items():
             numbers = self.numbers[projects.column == code]
             used, numbers["label"] = np.unique(numbers["label"], return_inverse=True)
-            parts[project] = Entries(numbers, [self.labels[place] for place in used])
+            labels = {name: [each[place] for place in used] for name, each in self.labels.items()}
+            parts[project] = Entries(numbers, labels)
         return parts
 
     def to_bytes(self) -> bytes:
@@ -101,13 +106,12 @@ class Labels(Generic[Label]):
     """A column with few distinct values."""
 
     def __init__(self) -> None:
-        self.codes: dict[Label, int] = {}
+        self.codes: defaultdict[Label, int] = defaultdict(count().__next__)
         self.column: NDArray[np.int32] = np.empty(0, np.int32)
 
     def extend(self, labels: Iterable[Label], places: NDArray[np.integer]) -> None:
         """Adds a row for each of the places among the labels."""
-        codes = self.codes
-        table = np.array([codes.setdefault(each, len(codes)) for each in labels], np.int32)
+        table = np.fromiter(map(self.codes.__getitem__, labels), np.int32)
         self.column = extended(self.column, table.take(places))
 
     def where(self, wanted: Callable[[Label], bool]) -> Mask:
@@ -119,12 +123,15 @@ class Labels(Generic[Label]):
 
 
 def extended(column: NDArray[Any], values: ArrayLike) -> NDArray[Any]:
-    """The column with more rows. It keeps room to spare, so that one more turn copies nothing."""
+    """The column with more rows. It keeps room to spare, so that one more turn copies nothing.
+
+    The room takes no memory until it is written to.
+    """
     values = np.asarray(values)
     size = len(column) + len(values)
     room = column.base
     if room is None or len(room) < size:
-        room = np.empty(size + size // 16 + 16, column.dtype)
+        room = np.empty(4 * size, column.dtype)
         room[: len(column)] = column
     room[len(column) : size] = values
     return room[:size]

@@ -21,7 +21,7 @@ from grove.store.segments import Segment
 
 T = TypeVar("T", bound=Index)
 _KEPT = 32
-_BYTES_KEPT = 160_000_000  # but the latest index stays, whatever its size
+_BYTES_KEPT = 200_000_000  # but the latest index stays, whatever its size
 _LONGEST_EMBEDDED = 900  # characters of a query
 
 
@@ -55,7 +55,7 @@ class Indexes(Generic[T]):
         self._damaged = damaged
         self._kind = kind
         self._kept: OrderedDict[Members, T] = OrderedDict()
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
 
     @contextmanager
     def searched(
@@ -77,7 +77,7 @@ class Indexes(Generic[T]):
                     similarity = (cosines - embedded.unrelated).clip(min=0) / (
                         1 - embedded.unrelated
                     )
-                self._make_room()
+                self._make_room(_BYTES_KEPT, spared=1)
                 yield index, postings, similarity
                 return
 
@@ -86,16 +86,19 @@ class Indexes(Generic[T]):
             if any(index.epoch != epoch for index in self._kept.values()):
                 self._kept.clear()
             index = self._kept.pop(projects, None)
+            if index is None and projects is None:  # it will hold all that the others do
+                self._make_room(_BYTES_KEPT // 4, spared=0)
             if index is None or index.has_gaps:
                 index = self._kind(projects, epoch, self._damaged)
             self._kept[projects] = index
             return index
 
-    def _make_room(self) -> None:
+    def _make_room(self, most_bytes: int, *, spared: int) -> None:
+        """Closes the indexes that were asked about least lately."""
         with self._lock:
             kept = self._kept
-            while len(kept) > 1 and (
-                len(kept) > _KEPT or sum(index.size for index in kept.values()) > _BYTES_KEPT
+            while len(kept) > spared and (
+                len(kept) > _KEPT or sum(index.size for index in kept.values()) > most_bytes
             ):
                 kept.popitem(last=False)
 

@@ -1,5 +1,7 @@
 """The records of a project, and the shared ones. A record that changes gets a new entry."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from grove.core.callers import Caller
@@ -29,9 +31,10 @@ class RecordIndex(Index):
         return seen & self._is_latest
 
     def _describe(self, entries: Entries, first: int) -> None:
-        ids = [entries.labels[place][1] for place in entries.numbers["label"].tolist()]
+        ids = [entries.labels["id"][place] for place in entries.numbers["label"].tolist()]
         self.ids += ids
-        self._sights.extend(map(_seen_like, ids), np.arange(len(ids)))
+        sights = map(_seen_like, entries.labels["project"], entries.labels["id"])
+        self._sights.extend(sights, entries.numbers["label"])
         self._is_latest = extended(self._is_latest, [True] * len(ids))
         for row, record in enumerate(ids, start=first):
             if record in self.rows:
@@ -39,10 +42,11 @@ class RecordIndex(Index):
             self.rows[record] = row
 
 
-def _seen_like(record: str) -> str:
+def _seen_like(project: str, record: str) -> str:
     """One id to stand for all the records that exactly the same callers may see."""
-    parts = RecordId.split(record)
-    if parts.type == "project":
-        return record
-    mark = private_mark(record)
-    return str(RecordId(parts.project, "any", f"{'0' * 12}~{mark}" if mark else "any"))
+    return record if "project:" in record else _any_record(project, private_mark(record))
+
+
+@lru_cache(maxsize=1_024)
+def _any_record(project: str, mark: str | None) -> str:
+    return str(RecordId(project, "any", f"{'0' * 12}~{mark}" if mark else "any"))

@@ -23,7 +23,7 @@ from grove.store.segments import SIZES, Kind, Segment
 
 Keys = NDArray[np.int64]
 
-ENTRIES = "entries 1"
+ENTRIES = "entries 2"
 WORDS = "words 1"
 _KEYS_A_BUCKET = 32
 _CHECKSUM = 4  # bytes, at the end of each part
@@ -32,7 +32,7 @@ _TERM = struct.Struct("<8sII")  # its hash, and where its keys begin and end in 
 
 
 def vectors_of(model: str) -> str:
-    return f"vectors 1 {model}"
+    return f"vectors 2 {model}"
 
 
 def with_checksum(part: bytes) -> bytes:

@@ -30,6 +30,7 @@ class TurnIndex(Index):
         # The neighbouring speech. An answer follows its question, whatever tools ran between.
         self.before = NO_ROWS
         self.after = NO_ROWS
+        self.topics: set[str] = set()  # terms that were found in many conversations
         self._sights = Labels[tuple[str, str]]()  # project and audience
         self._recorded_at: NDArray[np.int64] = np.empty(0, np.int64)
         self._last_speech = NO_ROWS  # by thread
@@ -49,20 +50,18 @@ class TurnIndex(Index):
         return np.isin(self.keys, seqs)
 
     def _describe(self, entries: Entries, first: int) -> None:
-        numbers = entries.numbers
+        numbers, labels = entries
         places = numbers["label"].astype(np.intp)
-        projects, audiences, threads, conversations, roles, names = zip(
-            *entries.labels, strict=True
-        )
-        self.threads.extend(threads, places)
-        self.conversations.extend(conversations, places)
-        self.speakers.extend(zip(roles, names, strict=True), places)
-        self._sights.extend(zip(projects, audiences, strict=True), places)
+        self.threads.extend(labels["thread"], places)
+        self.conversations.extend(labels["conversation"], places)
+        self.speakers.extend(zip(labels["role"], labels["speaker"], strict=True), places)
+        self._sights.extend(zip(labels["project"], labels["audience"], strict=True), places)
+        roles = np.array(labels["role"])
         self.at = extended(self.at, numbers["at"])
         self._recorded_at = extended(self._recorded_at, numbers["recorded_at"])
         self.asks = extended(self.asks, numbers["asks"])
-        self.is_tool = extended(self.is_tool, (np.array(roles) == "tool")[places])
-        self.is_human = extended(self.is_human, (np.array(roles) == "human")[places])
+        self.is_tool = extended(self.is_tool, (roles == "tool")[places])
+        self.is_human = extended(self.is_human, (roles == "human")[places])
         self.before = extended(self.before, np.full(len(places), NOBODY))
         self.after = extended(self.after, np.full(len(places), NOBODY))
         self._link(first + np.flatnonzero(~self.is_tool[first:]))

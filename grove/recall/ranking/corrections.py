@@ -46,8 +46,9 @@ def corrections_of(
 ) -> dict[str, Correction]:
     """By claim: the latest sentence that announces a change and names a rare word of the claim."""
     terms = {claim.id: subject_terms(claim.text)[:_TERMS] for claim in claims}
-    postings = holding(list({term: None for each in terms.values() for term in each}))
+    postings = holding(sorted({term for each in terms.values() for term in each} - index.topics))
     rare = {term for term, rows in postings.items() if _is_rare(index, rows)}
+    index.topics |= postings.keys() - rare  # their lists are the longest, so each is read once
     later = {}
     for claim in claims:
         holders = [postings[term] for term in terms[claim.id] if term in rare]

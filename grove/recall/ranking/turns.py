@@ -1,6 +1,6 @@
 """Ranks turns. A turn is read in its conversation: an answer seldom repeats its question."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from datetime import timedelta, tzinfo
 from functools import lru_cache
 
@@ -93,21 +93,21 @@ def rank_turns(
         scores += _LOOKED_UP * np.isin(rows, signals.holding_all(query.terms))
     best = dict(best_first(rows, scores, count))
     if not query.is_lookup:
-        best = _with_outcomes(index, best, dict(zip(rows, scores, strict=True)), wanted)
+        best = _with_outcomes(index, best, rows, scores, wanted)
     return [
         int(index.keys[row]) for row in sorted(best, key=best.__getitem__, reverse=True)[:count]
     ]
 
 
 def _with_outcomes(
-    index: TurnIndex, best: dict[int, float], own: Mapping[int, float], wanted: Mask
+    index: TurnIndex, best: dict[int, float], rows: Rows, own: Scores, wanted: Mask
 ) -> dict[int, float]:
     """A question brings its answer and an error its fix, which may share no word with them."""
     scores = dict(best)
     for row in list(best)[:_FOLLOWED]:
         outcome = outcome_of(index, row)
         if outcome is not None and wanted[outcome]:
-            lift = _FOLLOWS * (best[row] - own.get(outcome, 0))
+            lift = _FOLLOWS * (best[row] - own[rows == outcome].sum())
             scores[outcome] = max(scores.get(outcome, 0), best[row] - min(lift, _MOST_BEHIND))
     return scores
 

@@ -172,13 +172,26 @@ UNWIND $keys AS key
 MATCH (v:GroveVector {model: $model, kind: $kind, key: key}) RETURN key, v.data AS data;
 
 // name: turn_vectors
-// An earlier release embedded tool calls too. Those vectors are left unread.
+// An earlier release embedded tool calls and narration too. Those vectors are left unread.
 MATCH (v:GroveVector) USING INDEX v:GroveVector(model, kind, key)
 WHERE v.model = $model AND v.kind = 'turn' AND $after < v.key <= $last
 WITH v, v.key AS key
 MATCH (t:GroveTurn) USING INDEX t:GroveTurn(seq)
 WHERE t.seq = key AND ($projects IS NULL OR t.project IN $projects)
-    AND (t.role <> 'tool' OR t.locator IS NOT NULL)
+WITH v, key, t WHERE CASE
+    WHEN t.locator IS NOT NULL OR t.role = 'human' THEN true
+    WHEN t.role = 'tool' THEN false
+    WHEN size(t.text) > $narration THEN true
+    ELSE ['tool', 'agent'] <> COLLECT {
+        MATCH (n:GroveTurn) USING INDEX n:GroveTurn(thread, seq)
+        WHERE n.thread = t.thread AND n.seq > t.seq
+        RETURN n.role ORDER BY n.thread, n.seq LIMIT 1
+    } + COLLECT {
+        MATCH (n:GroveTurn) USING INDEX n:GroveTurn(thread, seq)
+        WHERE n.thread = t.thread AND n.seq > t.seq AND n.role <> 'tool'
+        RETURN n.role ORDER BY n.thread, n.seq LIMIT 1
+    }
+END
 RETURN key, t.project AS project, v.data AS data;
 
 // name: record_vectors

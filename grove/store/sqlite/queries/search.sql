@@ -141,11 +141,18 @@ SELECT key, data FROM vectors
 WHERE model = :model AND kind = :kind AND key IN (SELECT value FROM json_each(:keys));
 
 -- name: turn_vectors
--- An earlier release embedded tool calls too. Those vectors are left unread.
-SELECT key, project, data FROM vectors CROSS JOIN turns ON seq = key
+-- An earlier release embedded tool calls and narration too. Those vectors are left unread.
+SELECT key, project, data FROM vectors CROSS JOIN turns AS t ON seq = key
 WHERE model = :model AND kind = 'turn' AND key > :after AND key <= :last
     AND (:projects IS NULL OR project IN (SELECT value FROM json_each(:projects)))
-    AND (role != 'tool' OR locator IS NOT NULL);
+    AND (locator IS NOT NULL OR role = 'human' OR role = 'agent' AND (
+        length(text) > :narration OR 'tool' IS NOT (
+            SELECT role FROM turns WHERE thread = t.thread AND seq > t.seq ORDER BY seq LIMIT 1
+        ) OR 'agent' IS NOT (
+            SELECT role FROM turns WHERE thread = t.thread AND seq > t.seq AND role != 'tool'
+            ORDER BY seq LIMIT 1
+        )
+    ));
 
 -- name: record_vectors
 SELECT key, project, data FROM vectors CROSS JOIN record_entries USING (key)
