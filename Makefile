@@ -7,7 +7,9 @@ INSTALLED_DEV := .venv/.installed-dev
 WARM_UP := $(BIN)/python -c "from grove.core.redaction.secret_catalog import load_catalog; load_catalog()" \
 	&& $(BIN)/python -m compileall -q grove
 
-.PHONY: run test test-promises test-model check eval bench pins
+SLOW_FOLDERS := acceptance agents bench promises server/viewer
+
+.PHONY: run test test-quick test-promises test-model check eval bench pins
 
 run: $(INSTALLED)
 ifdef WATCH
@@ -18,6 +20,9 @@ endif
 
 test: $(INSTALLED_DEV)
 	$(BIN)/pytest -n 2 --dist loadgroup $(ARGS)
+
+test-quick: $(INSTALLED_DEV)
+	$(BIN)/pytest -n 2 -m "not (slow or hypothesis or real_model)" $(SLOW_FOLDERS:%=--ignore tests/%) $(ARGS)
 
 # The stateful test, with a fresh seed. Neo4j gets a tenth of the lives.
 test-promises: $(INSTALLED_DEV)

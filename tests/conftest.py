@@ -7,11 +7,14 @@ import pytest
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
+from grove.core.settings import EmbeddingSettings
+from grove.recall.embedding.embedder import fetch_model
 from tests.support import isolation, neo4j_server
 from tests.support.grove import Clock, Grove
 from tests.support.model import ScriptedModel
 from tests.support.processes import Processes
 
+SLOW_FIXTURES = {"processes", "browser", "real_embedding"}
 pytest_plugins = ["tests.support.agent_fixtures"]
 pytest.register_assert_rewrite("tests.features.backup.story")
 isolation.install()
@@ -89,6 +92,17 @@ def model():
         yield server
 
 
+@pytest.fixture(scope="session")
+def real_embedding():
+    """The `embedding` settings of the default model, downloaded if need be."""
+    name = EmbeddingSettings().model
+    try:
+        fetch_model(name, isolation.CACHE / "models", download=True)
+    except OSError as error:
+        pytest.skip(f"{name} cannot be downloaded: {error}")
+    return {"model": name}
+
+
 @pytest.fixture
 def processes(tmp_path):
     """Runs real `grove` commands and daemons, and ends them."""
@@ -98,13 +112,13 @@ def processes(tmp_path):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    # One server holds one database, so its tests share a worker.
     for item in items:
-        parameters = getattr(item, "callspec", None)
-        if "neo4j_uri" in item.fixturenames or (
-            parameters and parameters.params.get("store") == "neo4j"
-        ):
+        parameters = item.callspec.params if hasattr(item, "callspec") else {}
+        needs_neo4j = "neo4j_uri" in item.fixturenames or parameters.get("store") == "neo4j"
+        if needs_neo4j:  # one server holds one database, so its tests share a worker
             item.add_marker(pytest.mark.xdist_group("neo4j"))
+        if needs_neo4j or SLOW_FIXTURES.intersection(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -306,6 +306,7 @@ ODD_VALUES = [None, True, -1, 1e308, 10**30, "", "\ud800\0", "9999-12-31T23:59:5
 ODD_VALUES += [[], [[]], [None, 3], {}, {"type": [], "text": {}}, [{"type": {}, "text": 1}]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format", ALL_LOGS)
 def test_no_value_in_any_field_crashes_a_reader(log, format):
     items = copy.deepcopy(ALL_LOGS[format])

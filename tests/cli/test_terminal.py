@@ -2,6 +2,7 @@ import io
 import re
 import sys
 
+import pytest
 import typer
 
 from grove.cli import run
@@ -32,6 +33,7 @@ def fill(grove, model, folder):
     grove.run("update")
 
 
+@pytest.mark.slow
 def test_control_characters_in_stored_text_reach_no_commands_output_raw(
     open_sqlite, model, tmp_path, monkeypatch, capfd
 ):

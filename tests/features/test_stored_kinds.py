@@ -60,6 +60,7 @@ def names_in_tables(grove):
     return sorted(name for file in files for name in pq.read_table(file)["name"].to_pylist())
 
 
+@pytest.mark.slow
 def test_opening_a_memory_registers_every_kind_in_the_package():
     script = """
 import importlib, pkgutil, grove, grove.features.memory

@@ -9,12 +9,10 @@ import pytest
 from grove.capture.corrections import replace_turns
 from grove.core.settings import EmbeddingSettings
 from grove.recall.embedding import backfill
-from grove.recall.embedding.embedder import fetch_model
 from grove.store.embedding import PROGRESS
 from tests.recall.asking import strictly
 from tests.recall.noise import GIBBERISH, OFF_TOPIC
 from tests.support.grove import put
-from tests.support.isolation import CACHE
 from tests.support.waiting import until
 
 DEFAULT = EmbeddingSettings().model
@@ -201,17 +199,8 @@ def test_a_slow_then_failed_download_delays_nothing_and_status_says_why(
     assert client.recall("fleet").shown == ["atlas/system:fleet"]
 
 
-@pytest.fixture(scope="session")
-def real_model():
-    try:
-        fetch_model(DEFAULT, CACHE / "models", download=True)
-    except OSError as error:
-        pytest.skip(f"{DEFAULT} cannot be downloaded: {error}")
-    return {"model": DEFAULT}
-
-
-def test_meaning_finds_what_words_miss_and_nonsense_finds_nothing(real_model, open_grove):
-    grove = open_grove(embedding=real_model)
+def test_meaning_finds_what_words_miss_and_nonsense_finds_nothing(real_embedding, open_grove):
+    grove = open_grove(embedding=real_embedding)
     filler = "The quarterly budget was reviewed line by line, and nothing stood out. " * 60
     [long] = grove.say(f"{filler}\n" + "My car broke down, and a mechanic fixed its engine. " * 6)
     others = ("请把数据库迁移到新集群", "今天的天气很好", "commit 9f3xq7 zk2 wvq", "ok")
@@ -236,14 +225,14 @@ def test_meaning_finds_what_words_miss_and_nonsense_finds_nothing(real_model, op
 
 
 def test_a_command_with_no_daemon_uses_the_vectors_and_prints_nothing_else(
-    real_model, open_sqlite, processes
+    real_embedding, open_sqlite, processes
 ):
-    grove = open_sqlite(embedding=real_model)
+    grove = open_sqlite(embedding=real_embedding)
     said = grove.say("My car broke down, and a mechanic fixed it")
     grove.memory.recaller.embed_pending()
 
     done = processes.run(
-        "recall", "automobile repair", "--project", "atlas", "--json", embedding=real_model
+        "recall", "automobile repair", "--project", "atlas", "--json", embedding=real_embedding
     )
 
     assert said[0] in done.stdout
@@ -257,8 +246,8 @@ RULES = (
 )
 
 
-def test_a_query_on_topic_finds_a_faint_paraphrase_but_not_strictly(real_model, open_sqlite):
-    grove = open_sqlite(embedding=real_model)
+def test_a_query_on_topic_finds_a_faint_paraphrase_but_not_strictly(real_embedding, open_sqlite):
+    grove = open_sqlite(embedding=real_embedding)
     grove.direct(*RULES)
     grove.memory.recaller.embed_pending()
     query = "What maximum compensation goes in the draft?"
@@ -268,8 +257,8 @@ def test_a_query_on_topic_finds_a_faint_paraphrase_but_not_strictly(real_model, 
 
 
 @pytest.mark.parametrize("turns", [0, 600])
-def test_gibberish_and_other_subjects_get_an_empty_answer(real_model, open_sqlite, turns):
-    grove = open_sqlite(embedding=real_model)
+def test_gibberish_and_other_subjects_get_an_empty_answer(real_embedding, open_sqlite, turns):
+    grove = open_sqlite(embedding=real_embedding)
     grove.direct(*RULES)
     verbs = "Review Rebuild Deploy Profile Document Revert Test Rename Monitor Upgrade"
     kinds = "billing login search export refund invoice audit upload email report"
