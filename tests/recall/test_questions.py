@@ -56,6 +56,8 @@ def test_which_files_did_we_touch(week):
     [
         ("The PDFs are slow.", "pdf"),
         ("One PDF is slow.", "pdfs"),
+        ("We queue jobs.", "queued"),
+        ("Jobs are queued.", "queue"),
         ("Мы храним счета в архиве.", "архив"),
         ("Миграция сломалась вчера.", "миграции"),
         ("Die Rechnungen sind fertig.", "Rechnung"),

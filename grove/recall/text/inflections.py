@@ -12,6 +12,7 @@ _RUSSIAN = _RUSSIAN_ENDINGS.split()  # the longest first
 _GERMAN = ["ern", "en", "er", "em", "es", "e", "n"]
 _CYRILLIC_WORD = re.compile(r"[а-яё]+", re.IGNORECASE)
 _ABBREVIATION = re.compile(r"([b-df-hj-np-tv-xz]{2,5}?)s?", re.IGNORECASE)
+_ENDS_IN_U = re.compile(r"([a-z]{2,}u)(?:es?|ed|e?ing)", re.IGNORECASE)
 _SHORTEST_STEM = 3
 # German writes its nouns with a capital. A short English word plus "er" is another word.
 _SHORTEST_NOUN, _SHORTEST_OTHER = 4, 7
@@ -34,6 +35,8 @@ def _forms_of(word: str) -> list[str]:
         return _inflected(word.lower(), _RUSSIAN, _SHORTEST_STEM)
     if abbreviation := _ABBREVIATION.fullmatch(word):  # with no vowel, its plural is not stemmed
         return [abbreviation[1].lower(), f"{abbreviation[1].lower()}s"]
+    if ending_in_u := _ENDS_IN_U.fullmatch(word):  # "queue" and "queued" have different stems
+        return [f"{ending_in_u[1]}e", f"{ending_in_u[1]}ed"]
     if word.isupper() and len(word) <= 5:
         return [f"{word.lower()}s"]
     looks_german = word.istitle() or not word.isascii()
