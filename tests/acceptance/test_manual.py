@@ -11,15 +11,19 @@ from itertools import takewhile
 from pathlib import Path
 
 from grove import client
+from grove.capture import readers
 from grove.cli import run
 from grove.cli.common import app
 from grove.server.app import create_app
-from tests.support.grove import outcomes
+from tests.capture.log_samples import claude, read, said, write
+from tests.support.agents import repository
+from tests.support.grove import outcomes, put
 from tests.support.isolation import ROOT
 
 README = (ROOT / "README.md").read_text()
 INTERFACE = (ROOT / "docs" / "interface.md").read_text()
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+CONTRIBUTING = (ROOT / "CONTRIBUTING.md").read_text()
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def blocks(text, language):
@@ -27,17 +31,74 @@ def blocks(text, language):
 
 
 def undated(line):
-    return re.sub(r"\d{4}-\d\d-\d\d|Receipt \w+", "", line).strip()
+    return re.sub(r"\d{4}-\d\d-\d\d|Receipt \w+|\b[0-9a-f]{8,}\b", "", line).strip()
+
+
+def sessions_in(page):
+    """Each command of the page's console blocks, with the lines that it is shown to print."""
+    sessions = re.split(r"^\$ grove ", "".join(blocks(page, "console")), flags=re.MULTILINE)[1:]
+    return [(command, shown) for command, *shown in map(str.splitlines, sessions)]
+
+
+def assert_prints(capsys, command, shown):
+    capsys.readouterr()
+    assert run(shlex.split(command)) == 0
+    printed = set(map(undated, capsys.readouterr().out.splitlines()))
+    assert set(map(undated, shown)) <= printed
 
 
 def test_the_readmes_commands_print_what_it_shows(capsys, monkeypatch):
     monkeypatch.chdir(ROOT)
-    sessions = re.split(r"^\$ grove ", "".join(blocks(README, "console")), flags=re.MULTILINE)[1:]
+    sessions = sessions_in(README)
     assert len(sessions) == 4
-    for command, *shown in map(str.splitlines, sessions):
-        assert run(shlex.split(command)) == 0
-        printed = set(map(undated, capsys.readouterr().out.splitlines()))
-        assert set(map(undated, shown)) <= printed
+    for session in sessions:
+        assert_prints(capsys, *session)
+
+
+def test_the_tutorial_goes_as_it_says(capsys, monkeypatch, tmp_path, real_embedding):
+    """The test plays the agent: it writes the log, and sends the directives."""
+    tutorial = (ROOT / "docs" / "tutorial.md").read_text()
+    [typed] = re.findall(r"^> (.*)", tutorial, re.MULTILINE)
+    noted, saved, briefed, disputed = sessions_in(tutorial)
+    repository(tmp_path / "orchard", "git@example.test:acme/orchard.git")
+    monkeypatch.chdir(tmp_path / "orchard")
+    monkeypatch.setenv("GROVE_EMBEDDING__MODEL", real_embedding["model"])
+    log = write(tmp_path / "s1.jsonl", [claude("u1", "user", typed, cwd=str(Path.cwd()))])
+
+    def direct(**fields):
+        write(tmp_path / "directive.json", [{"changes": [put("decision:job-queue", **fields)]}])
+        assert run(["direct", str(tmp_path / "directive.json")]) == 0
+
+    assert run(["ingest", str(log)]) == 0
+    assert_prints(capsys, *noted)
+    quote, reason = typed.split(". ")
+    title, evidence = "Queue jobs in Postgres, not Redis", [{"quote": f"{quote}."}]
+    direct(title=title, body=reason, status="accepted", basis="stated", evidence=evidence)
+    assert_prints(capsys, *saved)
+    assert_prints(capsys, *briefed)
+    direct(title="Queue jobs in Redis")
+    assert_prints(capsys, *disputed)
+
+
+def test_the_example_of_a_reader_reads(monkeypatch, tmp_path):
+    [source], defined = blocks(CONTRIBUTING.replace("\n   ", "\n"), "python"), {}
+    exec(source, defined)
+    monkeypatch.setattr(readers, "_IN_ORDER", (defined["WrenReader"], *readers._IN_ORDER))
+    lines = [
+        {"wren_session": "w", "number": 1, "from": "person", "text": "Fire at night."},
+        {"wren_session": "w", "number": 2, "from": "wren", "text": "Booked."},
+    ]
+
+    messages = read(write(tmp_path / "wren.jsonl", lines)).messages
+
+    assert said(messages) == [("human", "Fire at night."), ("agent", "Booked.")]
+
+
+def test_the_guides_to_the_code_name_files_that_exist():
+    files = [path for top in ("grove", "tests") for path in (ROOT / top).rglob("*.py")]
+    guides = CONTRIBUTING + (ROOT / "docs" / "architecture.md").read_text()
+    for name in re.findall(r"`([a-z_/]+\.py)`", guides):
+        assert any(path.match(name) for path in files), name
 
 
 def test_make_run_serves_the_demo_and_says_what_to_try(processes, tmp_path):
