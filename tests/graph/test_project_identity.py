@@ -330,3 +330,18 @@ def test_a_merged_project_does_not_take_a_worktrees_name(local, order, proof):
     for item in local.inbox():
         local.review(item, "accept")
     assert slugs(local) == ["shop"]
+
+
+def test_proposals_to_merge_come_on_the_inboxs_last_pages(local):
+    for name in ("shop", "blog"):
+        for folder in (f"/Users/a/code/{name}", f"/Users/a/code/{name}/.worktrees/{name}-fix"):
+            work(local, folder)
+    local.direct({"op": "put", "id": "decision:tabs", "title": "Use tabs", "status": "accepted"})
+
+    pages = [local.call("GET", "/v1/inbox", limit=1)]
+    while "next" in pages[-1]:
+        pages.append(local.call("GET", "/v1/inbox", limit=1, after=pages[-1]["next"]))
+
+    items = [item for page in pages for item in page["items"]]
+    assert [item["kind"] for item in items] == ["proposal", "project_merge", "project_merge"]
+    assert [item["id"] for item in items] == [item["id"] for item in local.inbox()]

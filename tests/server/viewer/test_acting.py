@@ -183,3 +183,16 @@ def test_regions_keep_their_arrangement_when_one_is_added_and_obey_their_pins(pr
 
     assert (before[0], before[-1]) == (1, 0)
     assert arrangement([4]) == before
+
+
+def test_a_long_inbox_is_fetched_a_page_at_a_time(tab, daemon):
+    direct(
+        daemon, *(put(f"decision:lot-{n}", title=f"Lot {n}", status="accepted") for n in range(25))
+    )
+    waiting = [item["id"] for item in daemon.http.get("/v1/inbox").json()["items"]]
+    page = tab.open(page="inbox")
+
+    expect(page.get_by_role("article")).to_have_count(20)
+    tab.press(f"Show more of the other {len(waiting) - 20}")
+    expect(page.get_by_role("article")).to_have_count(len(waiting))
+    daemon.http.post("/v1/inbox", json={"ids": waiting, "decision": "reject"}).raise_for_status()

@@ -8,11 +8,15 @@ import { number } from "../words";
 import { InboxCard } from "./InboxCard";
 
 const PAGE = 20;
+const MOST = 1000; // that the daemon gives at once
 
 export function Inbox() {
-  const { data, error } = useLoad<{ items: InboxItem[] }>(route("inbox"));
   const [limit, setLimit] = useState(PAGE);
+  const { data, error } = useLoad<{ items: InboxItem[]; total: number }>(
+    route("inbox", null, { limit }),
+  );
   const items = data?.items ?? [];
+  const others = (data?.total ?? 0) - items.length;
   if (data && !items.length && !error) {
     return (
       <main>
@@ -27,12 +31,12 @@ export function Inbox() {
   return (
     <Sheet title="Inbox" about="These claims wait for a person's word. The oldest is first.">
       <Failed error={error} />
-      {items.slice(0, limit).map((item) => (
+      {items.map((item) => (
         <InboxCard key={item.id} item={item} />
       ))}
-      {items.length > limit && (
+      {others > 0 && limit < MOST && (
         <button onClick={() => setLimit(limit + PAGE)}>
-          Show more of the other {number(items.length - limit)}
+          Show more of the other {number(others)}
         </button>
       )}
     </Sheet>
