@@ -1,6 +1,6 @@
 // name: store_extent
 // `used` is any number that grows as the store does. Neo4j tells a client no size of its files.
-MATCH (n) RETURN count(n) AS used, 0 AS free, null AS bytes, true AS measurable;
+MATCH (n) WITH count(n) AS used RETURN used, 0 AS free, null AS bytes, true AS measurable;
 
 // name: store_parts
 // It reads every node, and counts the characters and bytes that Grove put there.
