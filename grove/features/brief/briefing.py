@@ -131,6 +131,7 @@ class _Briefing:
         if not (self._curated or own.items):
             words.items = self._latest_words(page)
             page.fill(words)
+        told.add_accounts(others, page.left)
         page.lengthen(others)
         return page
 

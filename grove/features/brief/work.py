@@ -1,6 +1,7 @@
 """Where work stopped on this branch, and what other work is live."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from datetime import timedelta, tzinfo
 from itertools import chain, islice
 
@@ -21,6 +22,7 @@ _MOST_OTHERS = 3
 _LIVE = timedelta(days=7)
 _ONE_EXCHANGE = 2  # turns
 _OTHER_TITLE = 90  # bytes
+_OTHER_ACCOUNT = 180
 _LISTED = 6
 _REQUESTS_TRIED = 4
 _ACCOUNT = "the agent said"
@@ -55,6 +57,7 @@ class WorkSections:
         self._instructions = instructions
         self._zone = zone
         self._curated = curated
+        self._others: list[Conversation] = []  # by their places in that section
 
     def stopped(self, conversation: Conversation | None, size: int) -> Section:
         if conversation is None:
@@ -98,9 +101,17 @@ class WorkSections:
         for each in sorted(live, key=lambda c: by_branch.get(c.branch) is not c)[:_MOST_OTHERS]:
             if title := self._title(each, self._requests(each)):
                 line = self._heading(each, _cut(title, _OTHER_TITLE), each.branch)
-                account = _cut(self._account(each), 2 * _OTHER_TITLE)
-                items.append(Item([each.id], line, account and f"{line} {_ACCOUNT}: {account}"))
+                items.append(Item([each.id], line))
+                self._others.append(each)
         return Section(OTHER_WORK, items)
+
+    def add_accounts(self, others: Section, room: int) -> None:
+        """Each takes a search for every sentence, which is wasted on a page that is full."""
+        for place in others.texts:
+            item, conversation = others.items[place], self._others[place]
+            is_worth_it = len(_cut(conversation.outcome, _OTHER_ACCOUNT)) < room
+            if is_worth_it and (account := _cut(self._account(conversation), _OTHER_ACCOUNT)):
+                others.items[place] = replace(item, long=f"{item.short} {_ACCOUNT}: {account}")
 
     def _account(self, conversation: Conversation) -> str:
         near = last_reply_seq(self._graph, conversation)
