@@ -1,4 +1,24 @@
-"""The scenario files, and the checks that keep them fair to every system."""
+"""The scenario files, and the checks that keep them fair to every system.
+
+Never edit a request to make it pass. A scenario is written like this:
+
+    - name: alcove-measured-again
+      ability: correction
+      history:
+      - at: 2026-03-12
+        turns:
+        - Dan: The alcove for the fridge is 74 cm wide.    # a person, `agent` or `tool`
+          then: [{put: "observation:alcove", title: Width of the alcove, body: It is 74 cm wide.}]
+      - at: 2026-04-04
+        turns:
+        - Dan: I forgot the skirting boards when I measured. Make that 68 cm.
+          then: [{put: "observation:alcove", body: It is 68 cm wide., corrects: 1}]
+      request: What is the broadest refrigerator that we can buy?
+      must: [68 cm]
+      stale: [74 cm]    # others: must_not, missing, known, known_at, valid_at
+
+`then` is the directive that the agent sends, quoting that turn. A link is `{link: "FROM VERB TO"}`.
+"""
 
 from datetime import date
 from pathlib import Path

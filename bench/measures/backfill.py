@@ -1,4 +1,7 @@
-"""Recall on a real daemon while it captures, and then embeds, another project's old logs."""
+"""Recall on a real daemon while it captures, and then embeds, another project's old logs.
+
+It answers a question every 30 ms or so, first while it is idle.
+"""
 
 import time
 from collections.abc import Iterator

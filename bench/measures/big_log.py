@@ -1,4 +1,7 @@
-"""Memory while one very large Claude Code log is captured."""
+"""Memory while one very large Claude Code log is captured.
+
+The log is generated, and mostly tool output. Vectors are off.
+"""
 
 import json
 import os

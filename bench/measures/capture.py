@@ -1,4 +1,7 @@
-"""Capturing real Claude Code logs, beside merely parsing their lines."""
+"""Capturing real Claude Code logs, beside merely parsing their lines.
+
+One pass, against the best of five passes of `json.loads`.
+"""
 
 import json
 from collections.abc import Iterator

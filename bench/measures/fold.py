@@ -1,4 +1,7 @@
-"""How the fold grows with the number of a record's revisions."""
+"""How the fold grows with the number of a record's revisions.
+
+On 1,000 and 10,000 revisions: the least CPU time of five.
+"""
 
 import math
 import random

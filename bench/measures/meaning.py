@@ -1,4 +1,7 @@
-"""How soon a history is searchable by meaning, beside embedding every one of its turns."""
+"""How soon a history is searchable by meaning, beside embedding every one of its turns.
+
+Both are CPU time, in alternating rounds. The second leaves out the storing.
+"""
 
 import time
 from collections.abc import Callable, Iterator

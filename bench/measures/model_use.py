@@ -1,4 +1,7 @@
-"""Calls and tokens to interpret real logs, against a scripted server that keeps nothing."""
+"""Calls and tokens to interpret real logs, against a scripted server that keeps nothing.
+
+Tokens are estimated from the requests' length. A real model adds its replies and its records.
+"""
 # The scripted server is the tests', which have no types.
 # mypy: allow-untyped-calls
 

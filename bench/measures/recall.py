@@ -1,4 +1,8 @@
-"""Recall on LoCoMo beside mem0's search: how fast, and how much of the evidence."""
+"""Recall on LoCoMo beside mem0's search: how fast, and how much of the evidence.
+
+Each question is asked once, in process and over HTTP with a new connection. Both sides embed the
+query within the timing.
+"""
 
 from collections.abc import Callable, Iterator
 from statistics import median
