@@ -15,6 +15,8 @@ _RANK: dict[Access, int] = {"read": 0, "write": 1, "admin": 2}
 
 @dataclass(frozen=True, slots=True)
 class Caller:
+    """The holder of one token: their access, their projects and whose turns they may read."""
+
     token: str  # the token's name, recorded with every write
     owner: str  # whose raw turns these are
     access: Access = "admin"

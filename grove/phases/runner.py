@@ -51,6 +51,8 @@ STATES = StoredKind("phase", PhaseState, forget=_forget_state)
 
 
 class Runner:
+    """Runs each phase when it is due, pauses it in an outage, and stores its reports."""
+
     def __init__(self, context: Context, phases: Sequence[Phase]) -> None:
         self._context = context
         self._store = context.store

@@ -11,6 +11,8 @@ _CANDIDATES = 50
 
 
 class Conversations:
+    """The conversations' summaries, in one transaction."""
+
     def __init__(self, session: Session) -> None:
         self._session = session
 

@@ -14,6 +14,8 @@ _DAWN = -(2**62)
 
 
 class Revisions:
+    """Every record's and link's revisions, in one transaction."""
+
     def __init__(self, session: Session) -> None:
         self._session = session
 
@@ -64,6 +66,8 @@ class StoredReceipt(Value):
 
 
 class Receipts:
+    """The receipts of all writes, in one transaction."""
+
     def __init__(self, session: Session) -> None:
         self._session = session
 

@@ -36,6 +36,8 @@ class Name(NamedTuple):
 
 
 class Projections:
+    """The present state of the graph, in one transaction."""
+
     def __init__(self, session: Session) -> None:
         self._session = session
         self.inbox = InboxItems(session)

@@ -51,6 +51,8 @@ class StoredVectors(NamedTuple):
 
 
 class Search:
+    """The search tables, in one transaction."""
+
     def __init__(self, session: Session) -> None:
         self._session = session
         self.segments = Segments(session)

@@ -28,6 +28,8 @@ class Head:
 
 
 class Tx:
+    """One transaction: a typed way to each table, and the head that writers lock."""
+
     def __init__(self, session: Session, clock: Clock, *, writing: bool) -> None:
         self.session = session
         self.turns = Turns(session)
@@ -81,6 +83,8 @@ class Tx:
 
 
 class Store:
+    """The open database, which gives out transactions."""
+
     def __init__(self, backend: Backend, clock: Clock) -> None:
         self.backend = backend
         self.clock = clock

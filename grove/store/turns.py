@@ -16,6 +16,8 @@ _PAGE = 1_000
 
 
 class Turns:
+    """The stored turns, in one transaction."""
+
     def __init__(self, session: Session) -> None:
         self._session = session
         self._tally = Tally(session, "turns")

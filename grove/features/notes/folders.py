@@ -16,6 +16,8 @@ from grove.store.failures import close_failure
 
 
 class NoteFolders:
+    """Reads a person's edits of Markdown notes back into their records."""
+
     def __init__(self, context: Context) -> None:
         self._context = context
         self._folders = context.settings.capture.notes

@@ -22,6 +22,8 @@ _RECORDS_A_STEP = 100
 
 
 class Cleanup:
+    """The phase that looks for stale, duplicate and unchecked records."""
+
     name: PhaseName = "cleanup"
 
     def __init__(self, context: Context) -> None:

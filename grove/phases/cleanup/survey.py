@@ -29,6 +29,8 @@ _NEIGHBOURS_SHOWN = 6
 
 
 class Survey:
+    """What cleanup finds in one region, before anything is written."""
+
     def __init__(self, phase_run: PhaseRun, graph: Graph, ids: Sequence[str]) -> None:
         self.checks: list[Plan] = []  # certain, so no model is asked about them
         self.proposals: dict[tuple[str, str], Plan] = {}  # by question and record

@@ -21,6 +21,8 @@ _LONGEST_WAIT = timedelta(days=1)
 
 
 class Consolidate:
+    """The phase that draws conclusions from what has changed since its last run."""
+
     name: PhaseName = "consolidate"
 
     def __init__(self, context: Context) -> None:

@@ -26,6 +26,8 @@ _MOST_CANDIDATES = 2_000
 
 @dataclass(frozen=True, slots=True)
 class RankOptions:
+    """Which records a ranking may return, and how many."""
+
     limit: int
     retracted: bool = False
     strict: bool = False
