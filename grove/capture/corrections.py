@@ -66,9 +66,10 @@ def insert_turns(
     for place, seq in enumerate(tx.take_seqs(len(ordered) - first), first):
         ordered[place] = ordered[place].model_copy(update={"seq": seq})
     moved = ordered[first:]
-    tx.turns.replace([turn for turn in moved if turn.id not in gained_ids])
+    renumbered = [turn for turn in moved if turn.id not in gained_ids]
+    tx.turns.replace(renumbered)
+    tx.search.index_turns(renumbered)
     tx.turns.add([turn for turn in moved if turn.id in gained_ids])
-    tx.search.index_turns(moved)
     if state:
         if to_interpret and not state.off_the_record:
             read_count = min(read_count, first)

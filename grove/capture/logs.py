@@ -27,7 +27,7 @@ from grove.capture.text_lines import AIDER_HISTORY, TextLines, is_text_log
 from grove.core.errors import UnreadableFile
 from grove.local.encodings import encoding_of
 
-CHUNK_MESSAGES = 500
+CHUNK_MESSAGES = 1_000
 CHUNK_BYTES = 4 * 2**20
 
 _SMALL_CHUNK = 0.05  # of a full one
@@ -54,13 +54,13 @@ class NotALog(UnreadableFile):
 def is_candidate(path: Path) -> bool:
     """Whether a file found in a watched folder is worth offering to `read_file`."""
     name = path.name.lower()
-    return (
-        (bool(_LOG_NAME.search(name)) or name in _LOG_FILES or is_rotated(path))
-        and not name.endswith(".meta.json")
-        and not name.startswith(("._", ".#"))
-        and _SIDE_FOLDERS.isdisjoint(path.parts[:-1])
-        and not _OPENCODES_OTHER_FILES.search(path.as_posix())
-    )
+    if not (_LOG_NAME.search(name) or name in _LOG_FILES or is_rotated(path)):
+        return False
+    is_a_side_file = name.endswith(".meta.json") or name.startswith(("._", ".#"))
+    is_in_a_side_folder = not _SIDE_FOLDERS.isdisjoint(path.parts[:-1])
+    if is_a_side_file or is_in_a_side_folder:
+        return False
+    return not _OPENCODES_OTHER_FILES.search(path.as_posix())
 
 
 def read_file(

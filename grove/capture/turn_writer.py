@@ -151,7 +151,6 @@ class TurnWriter:
             pairs = zip(turns, tx.take_seqs(len(turns)), strict=True)
             turns = [turn.model_copy(update={"seq": seq}) for turn, seq in pairs]
         tx.turns.add(turns)
-        tx.search.index_turns(turns)
         queue_for_update(tx, turns, tx.now)
         add_to_conversations(tx, turns)
         join_on_proof(self._projects, tx, turns)

@@ -6,6 +6,7 @@ anew whenever it is indexed.
 
 import json
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from grove.core.callers import Caller
@@ -58,16 +59,7 @@ class Search:
         self.segments = Segments(session)
 
     def index_turns(self, turns: Sequence[Turn]) -> None:
-        scopes = {project: _scope(project) for project in {turn.project for turn in turns}}
-        rows = [
-            {
-                "seq": turn.seq,
-                "scope": scopes[turn.project],
-                "terms": index_terms(turn.searchable_text),
-            }
-            for turn in turns
-        ]
-        self._session.run_each("index_turn", rows)
+        self._session.run_each("index_turn", [search_row(turn) for turn in turns])
 
     def index_turns_again(self, turns: Sequence[Turn]) -> None:
         """For turns that have changed. Each keeps its vector, and may now be due for one."""
@@ -259,6 +251,12 @@ def _record_row(item: Searchable) -> Row:
     }
 
 
+def search_row(turn: Turn) -> Row:
+    terms = index_terms(turn.searchable_text)
+    return {"seq": turn.seq, "scope": _scope(turn.project), "terms": terms}
+
+
+@lru_cache(maxsize=1_024)
 def _scope(project: str) -> str:
     return digest(project)
 

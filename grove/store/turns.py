@@ -9,6 +9,7 @@ from grove.core.times import YEARS, from_micros, micros
 from grove.core.turn_details import NO_DETAIL, TurnDetail
 from grove.core.turns import Role, Source, Turn, TurnHeading
 from grove.store.protocol import Row, Session
+from grove.store.search import search_row
 from grove.store.tallies import Part, Tally, counted
 from grove.store.work_index import WorkIndex
 
@@ -24,7 +25,8 @@ class Turns:
         self.work = WorkIndex(session)
 
     def add(self, turns: Sequence[Turn]) -> None:
-        self._session.run_each("add_turn", [_row(turn) for turn in turns])
+        """With their search terms, in one write. Neo4j would otherwise index each node twice."""
+        self._session.run_each("add_turn", [{**_row(turn), **search_row(turn)} for turn in turns])
         self._tally.change(Counter(Part(turn.project) for turn in turns), removed=Counter())
         self.work.add(turns)
 

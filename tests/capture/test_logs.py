@@ -127,7 +127,7 @@ def test_a_rewrite_of_the_same_length_in_the_middle_starts_again(log):
     log.write_bytes(log.read_bytes().replace(b"note 01500", b"edit 01500"))
     before = set(ids(tail.messages))
 
-    assert [chunk.from_start for chunk in tail.read()] == [True] + [False] * 5
+    assert [chunk.from_start for chunk in tail.read()] == [True, False, False]
     assert [m.text for m in tail.messages if m.id not in before] == ["edit 01500"]
 
 

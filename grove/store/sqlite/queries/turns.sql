@@ -6,6 +6,7 @@ INSERT INTO turns (
     :seq, :id, :project, :conversation, :thread, :owner, :audience, :role, :speaker, :at,
     :recorded_at, :path, :line, :locator, :text, :detail
 );
+INSERT OR REPLACE INTO turn_terms (rowid, scope, terms) VALUES (:seq, :scope, :terms);
 
 -- name: replace_turn
 UPDATE turns SET seq = :seq, role = :role, speaker = :speaker, text = :text, detail = :detail
