@@ -71,20 +71,42 @@ def find_files(
 
 
 def _walk(root: Path, on_error: OnError | None) -> Iterator[tuple[str, list[str]]]:
-    """Each folder once, with the names of its files."""
-    real_paths = {str(root): os.path.realpath(root)}
-    visited = set(map(str, Path(real_paths[str(root)]).parents))
-    for folder, subfolders, names in os.walk(root, onerror=on_error, followlinks=True):
-        real = real_paths.pop(folder)
+    """Each folder once, with the names of its files. `os.walk` would ask twice about each."""
+    waiting = [(str(root), os.path.realpath(root))]
+    visited = set(map(str, Path(waiting[0][1]).parents))
+    while waiting:
+        folder, real = waiting.pop()
         if real in visited:  # a link back up, or a second way to one folder
-            subfolders.clear()
             continue
         visited.add(real)
-        subfolders[:] = sorted(set(subfolders) - _NEVER_LOGS)
-        for name in subfolders:  # resolving a whole path costs a call for each of its parts
-            path, inside = os.path.join(folder, name), os.path.join(real, name)  # noqa: PTH118
-            real_paths[path] = os.path.realpath(path) if os.path.islink(path) else inside  # noqa: PTH114
+        try:
+            names, subfolders = _listing(folder)
+        except OSError as error:
+            if on_error:
+                on_error(error)
+            continue
         yield folder, names
+        for entry in sorted(subfolders, key=lambda entry: entry.name, reverse=True):
+            if entry.name not in _NEVER_LOGS:
+                inside = f"{real.rstrip(os.sep)}{os.sep}{entry.name}"
+                waiting.append(
+                    (entry.path, os.path.realpath(entry) if entry.is_symlink() else inside)
+                )
+
+
+def _listing(folder: str) -> tuple[list[str], list[os.DirEntry[str]]]:
+    names, subfolders = [], []
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            try:
+                is_a_folder = entry.is_dir()
+            except OSError:  # such as a link to itself
+                is_a_folder = False
+            if is_a_folder:
+                subfolders.append(entry)
+            else:
+                names.append(entry.name)
+    return names, subfolders
 
 
 def shown(path: Path) -> str:

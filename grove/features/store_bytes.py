@@ -15,7 +15,7 @@ _TABLES = {  # by the part that they count as; each name stands for all that beg
     "turns": ("turns", "conversations"),
     "search": ("turn_terms", "record_terms", "record_entries", "segments", "work_keys"),
     "vectors": ("vectors",),
-    "records": ("records", "links", "names", "citations", "shelves", "inbox"),
+    "records": ("records", "links", "names", "citations", "record_lists", "inbox"),
     "history": ("revisions", "receipts"),
 }
 _OTHER = "bookkeeping"

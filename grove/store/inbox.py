@@ -10,20 +10,22 @@ from grove.core.records import InboxItem
 from grove.store.protocol import Row, Session
 
 
-class Gate(NamedTuple):
+class Visibility(NamedTuple):
     """What a reader must be allowed, to see an item."""
 
     projects: tuple[str, ...]
     marks: tuple[str, ...]  # of the private records that it names
 
     @classmethod
-    def of(cls, item: InboxItem) -> "Gate":
+    def of(cls, item: InboxItem) -> "Visibility":
         projects = {item.project, *map(readers_project, item.records)}
         marks = set(filter(None, map(private_mark, item.records)))
         return cls(tuple(sorted(projects)), tuple(sorted(marks)))
 
 
 class InboxItems:
+    """The open items, in one transaction. It filters by no caller."""
+
     def __init__(self, session: Session) -> None:
         self._session = session
 
@@ -37,15 +39,21 @@ class InboxItems:
         rows = self._session.run("inbox_item", id=item)
         return InboxItem.model_validate_json(rows[0]["doc"]) if rows else None
 
-    def page(self, gates: Collection[Gate], after: str, limit: int) -> list[InboxItem]:
-        """Those behind the gates with a place after `after`, oldest first."""
-        given = {"gates": list(map(json.dumps, gates)), "after": after, "limit": limit}
-        rows = self._session.run("inbox", **given) if gates else []
+    def page(self, visibilities: Collection[Visibility], after: str, limit: int) -> list[InboxItem]:
+        """Those of the visibilities with a place after `after`, oldest first."""
+        given = {
+            "visibilities": list(map(json.dumps, visibilities)),
+            "after": after,
+            "limit": limit,
+        }
+        rows = self._session.run("inbox", **given) if visibilities else []
         return [InboxItem.model_validate_json(row["doc"]) for row in rows]
 
-    def counts(self) -> dict[Gate, int]:
-        rows = self._session.run("inbox_gates")
-        return {Gate(*map(tuple, json.loads(row["gate"]))): row["count"] for row in rows}
+    def counts(self) -> dict[Visibility, int]:
+        rows = self._session.run("inbox_visibilities")
+        return {
+            Visibility(*map(tuple, json.loads(row["visibility"]))): row["count"] for row in rows
+        }
 
     def subjects(self) -> list[str]:
         return [row["subject"] for row in self._session.run("inbox_subjects")]
@@ -56,6 +64,6 @@ def _row(item: InboxItem) -> Row:
         "id": item.id,
         "subject": item.subject,
         "place": item.place,
-        "gate": json.dumps(Gate.of(item)),
+        "visibility": json.dumps(Visibility.of(item)),
         "doc": item.model_dump_json(),
     }

@@ -17,17 +17,17 @@ class Shelves:
         self._session = session
 
     def replace(self, records: Mapping[str, Record | None]) -> None:
-        self._session.run_each("unshelve", [{"record": record} for record in records])
+        self._session.run_each("delete_list_entries", [{"record": record} for record in records])
         rows = [row for record in records.values() if record for row in _rows(record)]
-        self._session.run_each("shelve", rows)
+        self._session.run_each("add_list_entry", rows)
 
     def page(
         self, caller: Caller, shelf: str, before: str, limit: int, unfaded_at: datetime | None
     ) -> dict[str, str]:
         """The ids that the caller may see, by their places, from the last one `before` down."""
         rows = self._session.run(
-            "shelved" if caller.scopes is None else "shelved_in",
-            shelf=shelf,
+            "list_entries" if caller.scopes is None else "list_entries_in",
+            list=shelf,
             projects=caller.scopes,
             marks=caller.marks,
             before=before,
@@ -38,19 +38,19 @@ class Shelves:
 
     def sizes(self, caller: Caller, shelves: Collection[str]) -> Counter[str]:
         rows = self._session.run(
-            "count_shelved" if caller.scopes is None else "count_shelved_in",
-            shelves=list(shelves),
+            "count_list_entries" if caller.scopes is None else "count_list_entries_in",
+            lists=list(shelves),
             projects=caller.scopes,
             marks=caller.marks,
         )
-        return Counter({row["shelf"]: row["count"] for row in rows})
+        return Counter({row["list"]: row["count"] for row in rows})
 
 
 def _rows(record: Record) -> list[Row]:
     mark = private_mark(record.id) if record.extracted else None  # one that is kept is everyone's
     return [
         {
-            "shelf": placing.shelf,
+            "list": placing.shelf,
             "project": readers_project(record.id),
             "place": f"{placing.order} {record.id}",
             "record": record.id,

@@ -23,7 +23,7 @@ from grove.graph.write.drafting import Drafter
 from grove.graph.write.submission import Declined
 from grove.graph.write.targets import Targets
 from grove.store import Tx
-from grove.store.inbox import Gate
+from grove.store.inbox import Visibility
 
 MIXED = "*"  # the project of a receipt that spans several, which no scoped token sees
 _PAGE = 1_000
@@ -35,27 +35,27 @@ def _sees_item(caller: Caller, item: InboxItem) -> bool:
 
 def inbox(tx: Tx, caller: Caller, after: str = "", page_size: int = _PAGE) -> Iterator[InboxItem]:
     """Oldest first, from the place `after` on."""
-    return _items(tx, caller, list(_gates(tx, caller)), after, page_size)
+    return _items(tx, caller, list(_counts(tx, caller)), after, page_size)
 
 
 def inbox_size(tx: Tx, caller: Caller) -> int:
-    gates, marks = _gates(tx, caller), caller.marks
+    counts, marks = _counts(tx, caller), caller.marks
     # Another's private record may have been kept, which only the item's own ids can tell.
-    unsure = [gate for gate in gates if marks and not set(gate.marks).issubset(marks)]
+    unsure = [each for each in counts if marks and not set(each.marks).issubset(marks)]
     seen = sum(1 for _ in _items(tx, caller, unsure, "", _PAGE))
-    return seen + sum(count for gate, count in gates.items() if gate not in unsure)
+    return seen + sum(count for each, count in counts.items() if each not in unsure)
 
 
-def _gates(tx: Tx, caller: Caller) -> dict[Gate, int]:
-    """How many items are behind each gate whose projects the caller sees."""
+def _counts(tx: Tx, caller: Caller) -> dict[Visibility, int]:
+    """How many items have each visibility whose projects the caller sees."""
     counts = tx.projections.inbox.counts()
-    return {gate: counts[gate] for gate in counts if all(map(caller.sees_project, gate.projects))}
+    return {each: counts[each] for each in counts if all(map(caller.sees_project, each.projects))}
 
 
 def _items(
-    tx: Tx, caller: Caller, gates: list[Gate], after: str, page_size: int
+    tx: Tx, caller: Caller, visibilities: list[Visibility], after: str, page_size: int
 ) -> Iterator[InboxItem]:
-    while page := tx.projections.inbox.page(gates, after, page_size):
+    while page := tx.projections.inbox.page(visibilities, after, page_size):
         yield from (_censored(caller, item) for item in page if _sees_item(caller, item))
         after = page[-1].place
 

@@ -56,7 +56,7 @@ CALL (r) {
 UNWIND $rows AS row
 MATCH (c:GroveCitation {record: row.id}) DETACH DELETE c;
 UNWIND $rows AS row
-MATCH (s:GroveShelved {record: row.id}) DETACH DELETE s;
+MATCH (s:GroveListEntry {record: row.id}) DETACH DELETE s;
 UNWIND $rows AS row
 MATCH (r:GroveRecord {id: row.id})
 WITH r, [(r)-[:CONCERNS|IN_PROJECT]->(other:GroveFile|GroveProject) | other] AS others
@@ -170,11 +170,11 @@ CREATE (i:GroveInboxItem) SET i = row;
 
 // name: inbox
 MATCH (i:GroveInboxItem) USING INDEX i:GroveInboxItem(place)
-WHERE i.place > $after AND i.gate IN $gates
+WHERE i.place > $after AND i.visibility IN $visibilities
 WITH i ORDER BY i.place LIMIT $limit RETURN i.doc AS doc;
 
-// name: inbox_gates
-MATCH (i:GroveInboxItem) WHERE i.gate IS NOT NULL RETURN i.gate AS gate, count(*) AS count;
+// name: inbox_visibilities
+MATCH (i:GroveInboxItem) WHERE i.visibility IS NOT NULL RETURN i.visibility AS visibility, count(*) AS count;
 
 // name: inbox_subjects
 MATCH (i:GroveInboxItem) RETURN DISTINCT i.subject AS subject;
@@ -185,7 +185,7 @@ MATCH (i:GroveInboxItem {id: $id}) RETURN i.doc AS doc;
 // name: clear_projections
 MATCH (n:GroveRecord|GroveName|GroveInboxItem|GroveCitation|GroveConversation|GroveWorkKey)
 DETACH DELETE n;
-MATCH (n:GroveFile|GroveProject|GroveShelved) DETACH DELETE n;
+MATCH (n:GroveFile|GroveProject|GroveListEntry) DETACH DELETE n;
 
 // name: links_by_direction
 MATCH (r:GroveRecord)-[l]->(:GroveRecord) WHERE r.id IN $records AND toLower(type(l)) IN $outgoing

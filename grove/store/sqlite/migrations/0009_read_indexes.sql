@@ -22,26 +22,26 @@ CREATE INDEX threads_by_wait ON thread_index (project, waiting_since)
 WHERE waiting_since IS NOT NULL;
 CREATE INDEX threads_by_capture ON thread_index (captured_at);
 
--- Ordered lists of records. grove.core.shelves says which record is on which.
-CREATE TABLE shelves (
-    shelf TEXT NOT NULL,
+-- Ordered lists of records. grove.core.record_lists says which record is on which.
+CREATE TABLE record_lists (
+    list TEXT NOT NULL,
     project TEXT NOT NULL,
     place TEXT NOT NULL,
     record TEXT NOT NULL,
     mark TEXT NOT NULL,
     fades_at INTEGER,
-    PRIMARY KEY (shelf, project, place)
+    PRIMARY KEY (list, project, place)
 ) WITHOUT ROWID;
-CREATE INDEX shelves_by_record ON shelves (record);
+CREATE INDEX record_lists_by_record ON record_lists (record);
 
 ALTER TABLE records ADD COLUMN visited_at INTEGER NOT NULL DEFAULT 0;
 CREATE INDEX records_by_visit ON records (visited_at, id);
 
--- `place` sorts by recorded time, and is unique. Items with one `gate` have the same readers.
+-- `place` sorts by recorded time, and is unique. Items with one `visibility` have the same readers.
 ALTER TABLE inbox ADD COLUMN place TEXT;
-ALTER TABLE inbox ADD COLUMN gate TEXT;
-CREATE INDEX inbox_by_place ON inbox (place, gate);
-CREATE INDEX inbox_by_gate ON inbox (gate);
+ALTER TABLE inbox ADD COLUMN visibility TEXT;
+CREATE INDEX inbox_by_place ON inbox (place, visibility);
+CREATE INDEX inbox_by_visibility ON inbox (visibility);
 
 DROP INDEX links_by_source;
 DROP INDEX links_by_target;

@@ -13,7 +13,7 @@ INSERT INTO records (
 -- name: delete_record
 DELETE FROM links WHERE source = :id OR target = :id;
 DELETE FROM citations WHERE record = :id;
-DELETE FROM shelves WHERE record = :id;
+DELETE FROM record_lists WHERE record = :id;
 DELETE FROM records WHERE id = :id;
 
 -- name: records_by_id
@@ -105,14 +105,14 @@ SELECT name, kind, record FROM names WHERE name IN (SELECT value FROM json_each(
 DELETE FROM inbox WHERE subject = :subject;
 
 -- name: add_inbox_item
-INSERT INTO inbox (id, subject, place, gate, doc) VALUES (:id, :subject, :place, :gate, :doc);
+INSERT INTO inbox (id, subject, place, visibility, doc) VALUES (:id, :subject, :place, :visibility, :doc);
 
 -- name: inbox
-SELECT doc FROM inbox WHERE place > :after AND +gate IN (SELECT value FROM json_each(:gates))
+SELECT doc FROM inbox WHERE place > :after AND +visibility IN (SELECT value FROM json_each(:visibilities))
 ORDER BY place LIMIT :limit;
 
--- name: inbox_gates
-SELECT gate, count(*) AS count FROM inbox GROUP BY gate;
+-- name: inbox_visibilities
+SELECT visibility, count(*) AS count FROM inbox GROUP BY visibility;
 
 -- name: inbox_subjects
 SELECT DISTINCT subject FROM inbox;
@@ -127,7 +127,7 @@ DELETE FROM inbox;
 DELETE FROM citations;
 DELETE FROM conversations;
 DELETE FROM work_keys;
-DELETE FROM shelves;
+DELETE FROM record_lists;
 DELETE FROM records;
 
 -- name: links_by_direction
