@@ -19,6 +19,12 @@ def turn_page(graph: Graph, request: TurnsRequest) -> TurnPage:
     return TurnPage(turns=page, next=str(page[-1].seq) if len(turns) > request.limit else None)
 
 
+def count_waiting(graph: Graph) -> int:
+    """How many of them no model or agent has interpreted."""
+    waiting = graph.tx.threads.waiting()
+    return sum(count for part, count in waiting.items() if graph.caller.sees_turn(*part))
+
+
 def full_turn_id(graph: Graph, text: str) -> str:
     """The id that a short form stands for. Any other text comes back as it is."""
     found = graph.tx.turns.beginning(graph.caller, text, 3) if len(text) >= SHORT_ID else []

@@ -86,6 +86,10 @@ class Graph:
         self._load_records({record for record in wanted if record not in self._records})
         return {record: state for record in wanted if (state := self._records[record])}
 
+    def changed_by_time(self) -> list[Record]:
+        """Those whose projection is behind, because a date that they name has come."""
+        return list(self.records(self.tx.projections.due_for_refresh(self.valid_at)).values())
+
     def links(self, ids: Iterable[str], *, proposed: bool = False) -> dict[str, list[Link]]:
         """The links that hold at the valid time, by each record that they touch.
 

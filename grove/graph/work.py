@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from grove.core.conversation_summary import ConversationSummary
 from grove.core.records import Record
 from grove.core.turns import Turn
 from grove.graph.lookups import turns_by_id
@@ -25,6 +26,12 @@ def turns_after(graph: Graph, turn: Turn, limit: int) -> list[Turn]:
 def turns_before(graph: Graph, turn: Turn, limit: int) -> list[Turn]:
     preceding = graph.tx.turns.before(turn.thread, turn.seq, limit)
     return [each for each in preceding if sees_turn(graph, each)]
+
+
+def summary_of(graph: Graph, thread: str) -> ConversationSummary | None:
+    summary = graph.tx.conversations.by_thread([thread]).get(thread)
+    is_visible = summary and graph.caller.sees_turn(summary.project, summary.audience)
+    return summary if is_visible else None
 
 
 def records_of_thread(graph: Graph, thread: str) -> list[Record]:

@@ -11,16 +11,20 @@ TABLES = {"turns", "revisions", "receipts", "projections", "search", "threads", 
 # These read a view's tables directly, and must filter for themselves. Add nothing to the list.
 READ_FOR_THEMSELVES = (
     "graph/",
-    "recall/index/",
+    # The search index is shared by all callers, and each query masks it.
+    "recall/index/indexes.py",
     "recall/ranking/searches.py",
     "recall/ranking/statements.py",
     "recall/recaller.py",
-    "features/brief/",
+    # So is the map's cache.
+    "features/map/growth.py",
+    "features/map/moment.py",
+    # Taking words back must reach what the view hides.
     "features/forget/",
+    "phases/extract/withdrawals.py",
+    # These go on from conversations that were checked against the caller.
     "features/learned.py",
-    "features/map/",
-    "phases/extract/",
-    "phases/update/",
+    "phases/update/batches.py",
 )
 
 

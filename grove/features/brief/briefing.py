@@ -24,6 +24,7 @@ from grove.features.brief.page import Item, Page, Section
 from grove.features.brief.words import LATEST_WORDS, latest_words, own_requests
 from grove.graph import Graph
 from grove.graph.merge_proposals import doubt_about
+from grove.graph.turns import count_waiting
 from grove.graph.volunteering import showable
 from grove.local.checkout import surroundings
 from grove.phases.phase import Context
@@ -231,5 +232,4 @@ def _mirrors(graph: Graph, records: Sequence[Record]) -> list[Mirror]:
 def _waiting_turns(context: Context, graph: Graph) -> int:
     if context.model.name or not graph.caller.may("write"):
         return 0
-    waiting = graph.tx.threads.waiting()
-    return sum(count for part, count in waiting.items() if graph.caller.sees_turn(*part))
+    return count_waiting(graph)

@@ -51,8 +51,7 @@ class Candidates:
         self._take_handoffs(request)
         self._take_those_to_check(max(most, _TO_VERIFY))
         # Time alone has changed these, so they may be on the wrong shelves for a minute.
-        outdated = graph.tx.projections.due_for_refresh(graph.valid_at)
-        self._add(graph.records(outdated).values(), ALL)
+        self._add(graph.changed_by_time(), ALL)
 
         self.records = sorted(self._found.values(), key=_age, reverse=True)  # newest first
         self.known = sorted(self._known.values(), key=_age, reverse=True)

@@ -10,6 +10,7 @@ from grove.core.terms import query_terms
 from grove.core.turns import normalise_quote
 from grove.core.values import Basis, Flag, Standing
 from grove.graph import Graph
+from grove.graph.lookups import named, records_citing
 from grove.graph.write import Origin, Reconciler, Submission
 from grove.phases.extract.excerpt import STEP, Finding, citing_start
 from grove.store import Tx
@@ -45,10 +46,10 @@ def _is_decided(graph: Graph, finding: Finding) -> bool:
     change = finding.change
     if not isinstance(change, Put) or RecordId.split(change.id or "").type != "decision":
         return False
-    cited = graph.tx.projections.citing([item.locator or "" for item in change.evidence])
+    citing = records_citing(graph, [item.locator or "" for item in change.evidence])
     return any(
         record.type == "decision" and record.basis is Basis.STATED and _is_better(record)
-        for record in graph.records(cited).values()
+        for record in citing
     )
 
 
@@ -58,12 +59,11 @@ def _is_better(record: Record) -> bool:
 
 def _doubles(graph: Graph, written: list[str]) -> Iterator[Record]:
     better = [record for record in graph.records(written).values() if _is_better(record)]
-    projections = graph.tx.projections
     # An unchecked quote names no turn, but it is the title of a record that was noted verbatim.
     words = {canonical(text) for record in better for text in _wordings(record)}
-    named = [name.record for name in projections.named(words) if name.kind == "title"]
-    citing = projections.citing({turn for record in better for turn in _turns(record)})
-    for rival in graph.records([*named, *citing]).values():
+    titled = [name.record for name in named(graph, words) if name.kind == "title"]
+    citing = records_citing(graph, {turn for record in better for turn in _turns(record)})
+    for rival in graph.records([*titled, *(record.id for record in citing)]).values():
         stands = rival.extracted and rival.standing is Standing.CURRENT and rival.evidence
         projects = [None, *graph.tx.merges.with_same_readers(rival.project or "")]
         beside = [record for record in better if record.project in projects]

@@ -11,6 +11,7 @@ from grove.core.turns import ConversationState, Turn
 from grove.core.values import Standing
 from grove.core.work import is_reply
 from grove.graph import Graph
+from grove.graph.work import turns_before
 
 STEP = "extract"  # the author of its revisions, and its name in the failure ledger
 SOURCE = "extracted_from"  # the attribute that says what in a log a record stands for
@@ -73,7 +74,7 @@ class Excerpt:
         if self._has_all:
             return False
         oldest = self._earlier[-1] if self._earlier else self.turns[0]
-        more = self.graph.tx.turns.before(self.conversation.key, oldest.seq, _TURNS_AT_ONCE)
+        more = turns_before(self.graph, oldest, _TURNS_AT_ONCE)
         self._earlier += reversed(more)
         self._has_all = len(more) < _TURNS_AT_ONCE
         return bool(more)

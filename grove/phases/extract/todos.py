@@ -10,6 +10,8 @@ from grove.core.turn_details import TodoStatus, TurnKind
 from grove.core.turns import Turn
 from grove.core.values import Basis
 from grove.core.work import headline
+from grove.graph.lookups import records_of_types_with
+from grove.graph.work import summary_of
 from grove.phases.extract.excerpt import (
     FARTHEST_BACK,
     SOURCE,
@@ -29,7 +31,7 @@ def open_todos(excerpt: Excerpt) -> Iterator[Finding]:
     if not excerpt.has_paused():
         return
     # The summary has seen every turn captured so far, even those after this excerpt.
-    summary = excerpt.graph.tx.conversations.by_thread([key]).get(key)
+    summary = summary_of(excerpt.graph, key)
     if summary is None or not summary.todos:
         return
     turns = chain(reversed(excerpt.turns), islice(excerpt.earlier(), FARTHEST_BACK))
@@ -77,8 +79,7 @@ def _tasks_named_by(excerpt: Excerpt, subject: str) -> Iterator[str]:
     graph, terms = excerpt.graph, query_terms(subject)
     if len(terms) < _TELLING_TERMS:
         return
-    hits = graph.tx.search.records(terms, graph.caller, _CANDIDATES)
-    for task in graph.records(id for id, _ in hits if "/task:" in id).values():
+    for task in records_of_types_with(graph, ["task"], terms, _CANDIDATES):
         wanted = set(query_terms(task.title))
         if task.extracted and len(wanted) >= _TELLING_TERMS and wanted <= set(terms):
             yield task.id

@@ -8,13 +8,14 @@ from grove.core.records import Record
 from grove.core.turns import Turn
 from grove.core.values import Flag, Standing
 from grove.graph import Graph
+from grove.graph.lookups import records_citing
 from grove.graph.names import locate
 
 
 def extracted_from(graph: Graph, turns: Sequence[Turn]) -> list[Record]:
     """Those that nobody has judged yet, in the order in which they were first said."""
-    cited = graph.records(graph.tx.projections.citing([turn.id for turn in turns]))
-    unjudged = [r for r in cited.values() if r.extracted and r.standing is Standing.CURRENT]
+    citing = records_citing(graph, [turn.id for turn in turns])
+    unjudged = [r for r in citing if r.extracted and r.standing is Standing.CURRENT]
     return sorted(unjudged, key=lambda record: record.valid_from)
 
 
