@@ -1,6 +1,6 @@
 """The graph as one caller sees it, at one valid time and one known time."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from copy import copy
 from datetime import datetime
@@ -9,7 +9,7 @@ from itertools import chain
 
 from grove.core.callers import Caller
 from grove.core.fold.merging import SAME_AS
-from grove.core.ids import SHARED
+from grove.core.ids import SHARED, RecordId
 from grove.core.ontology import Ontology
 from grove.core.records import Dispute, Link, Record
 from grove.core.values import Flag, Standing
@@ -54,7 +54,8 @@ class Graph:
     def abridged(self, most: int = FEW_LINKS) -> "Graph":
         """The same graph, in which a record has only its latest links of each verb and direction.
 
-        So a hub costs no more than any other record. Lineage stays whole.
+        So a hub costs no more than any other record. Lineage stays whole, and links from decisions
+        and conventions are counted apart from the rest.
         """
         graph = copy(self)
         graph._links, graph._cut, graph._most_links = {}, set(), most
@@ -195,11 +196,12 @@ class Graph:
     def _latest_links(self, hub: str, most: int) -> list[Link]:
         verbs, scopes = list(self.ontology.verbs), self.caller.scopes
         found = self.tx.projections.latest_links(hub, verbs, scopes, self.valid_at, most + 1)
+        if any(n > most for n in Counter((link.verb, link.to == hub) for link in found).values()):
+            self._cut.add(hub)
         alike = defaultdict(list)
         for link in sorted(self._shown(found), key=lambda link: link.valid_from, reverse=True):
-            alike[link.verb, link.from_ == hub].append(link)
-        if any(len(links) > most for links in alike.values()):
-            self._cut.add(hub)
+            is_from_a_ruling = RecordId.split(link.from_).type in ("decision", "convention")
+            alike[link.verb, link.to == hub, is_from_a_ruling].append(link)
         return sorted((link for links in alike.values() for link in links[:most]), key=_link_order)
 
     def _shown(self, links: Iterable[Link]) -> list[Link]:

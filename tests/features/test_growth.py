@@ -113,6 +113,7 @@ def test_rules_that_the_repositorys_files_give_do_not_crowd_out_an_older_one(gro
 def test_recall_gives_a_hubs_latest_links_of_each_verb_and_a_read_gives_all(grove):
     grove.state(put(HUB, title="The kiln"), put("person:ann", title="Ann"))
     grove.state(link("person:ann", "owns", HUB))
+    grove.state(put(LONG_ID, title="Mornings", status="accepted"), link(LONG_ID, "about", HUB))
     for wave in ("old", "new"):
         grove.clock.advance(days=1)
         tasks = [f"task:{wave}{number}" for number in range(FEW_LINKS)]
@@ -123,10 +124,11 @@ def test_recall_gives_a_hubs_latest_links_of_each_verb_and_a_read_gives_all(grov
     found = grove.recall("kiln")
 
     hub = next(record for record in found.records if record.id == f"atlas/{HUB}")
-    assert {each.from_ for each in hub.links} == {"person:ann", *(f"atlas/{t}" for t in tasks)}
+    binding = {"person:ann", LONG_ID}
+    assert {each.from_ for each in hub.links} == binding | {f"atlas/{task}" for task in tasks}
     assert hub.more_links
-    assert "person:ann" in [record.id for record in found.records]
-    assert (len(grove.get(HUB).links), grove.get(HUB).more_links) == (2 * FEW_LINKS + 1, False)
+    assert binding <= {record.id for record in found.records}
+    assert (len(grove.get(HUB).links), grove.get(HUB).more_links) == (2 * FEW_LINKS + 2, False)
 
 
 def test_other_projects_links_do_not_crowd_ones_own_out_of_a_shared_hub(grove):

@@ -144,8 +144,11 @@ MATCH (r:GroveRecord {id: $record})-[l]-(other:GroveRecord)
 WHERE l.slot STARTS WITH 'link:' AND toLower(type(l)) IN $verbs AND l.standing <> 'proposed'
     AND l.valid_from <= now AND (l.valid_to IS NULL OR now < l.valid_to)
     AND ($projects IS NULL OR other.project IN $projects)
-WITH r, l ORDER BY l.valid_from DESC
-WITH type(l) AS verb, startNode(l) = r AS leaves, collect(l)[..$limit] AS latest
+WITH r, l, other ORDER BY l.valid_from DESC
+// Those from decisions and conventions count apart, so that a crowd of events does not hide them.
+WITH type(l) AS verb, startNode(l) = r AS leaves,
+    startNode(l) = other AND other.type IN ['decision', 'convention'] AS is_a_ruling,
+    collect(l)[..$limit] AS latest
 UNWIND latest AS l
 WITH l WHERE l.doc IS NOT NULL RETURN l.doc AS doc;
 
