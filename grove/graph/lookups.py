@@ -1,6 +1,6 @@
 """Searches of the store's tables, each cut down to what the graph's caller may see."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
 
 from grove.core.ids import RecordId, is_link
@@ -79,7 +79,7 @@ def turns_by_id(graph: Graph, ids: Collection[str]) -> dict[str, Turn]:
     return {key: turn for key, turn in found.items() if sees_turn(graph, turn)}
 
 
-def revisions_since(graph: Graph, after: datetime) -> list[Revision]:
+def revisions_since(graph: Graph, after: datetime) -> Iterator[Revision]:
     """Those of visible records, and of links between them, in recorded order."""
 
     def is_visible(revision: Revision) -> bool:
@@ -88,4 +88,4 @@ def revisions_since(graph: Graph, after: datetime) -> list[Revision]:
             return all(map(graph.caller.sees_record, ends))
         return graph.caller.sees_record(revision.subject)
 
-    return list(filter(is_visible, graph.tx.revisions.scan(after)))
+    return filter(is_visible, graph.tx.revisions.scan(after))
