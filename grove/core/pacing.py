@@ -1,4 +1,4 @@
-"""Background work gives way to questions, and ends when the daemon stops."""
+"""Long work gives way to questions and to other writers, and ends when the daemon stops."""
 
 import math
 import threading
@@ -8,6 +8,27 @@ from contextlib import contextmanager
 
 _LONGEST_WAIT = 0.25  # seconds, so that steady questions cannot starve the background
 _LULL = 1.0
+_STEP = 0.1
+_RANGE = 8  # how many times a step may grow or shrink
+
+
+class Pace:
+    """Sizes the steps of long work, so that each holds the write lock for a tenth of a second."""
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self._least, self._most = math.ceil(size / _RANGE), size * _RANGE
+        self._rest = 0.0
+
+    @contextmanager
+    def step(self) -> Iterator[None]:
+        time.sleep(self._rest)  # a writer in another process only polls SQLite's lock
+        began = time.perf_counter()
+        yield
+        took = time.perf_counter() - began
+        fitting = round(self.size * _STEP / max(took, _STEP / 2))
+        self.size = min(max(fitting, self._least), self._most)
+        self._rest = min(took, _STEP) / 4
 
 
 class BackgroundThrottle:

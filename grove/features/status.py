@@ -17,6 +17,7 @@ from grove.core.schemas.status import Backlog, SearchLimit, Spending, Status
 from grove.core.times import CLOCK_SLACK
 from grove.core.turns import ConversationState
 from grove.core.validation import MAX_BODY_BYTES
+from grove.features.forget import is_forgetting
 from grove.features.store_bytes import store_bytes
 from grove.graph import Graph
 from grove.graph.ignoring import ignored_notice
@@ -34,6 +35,10 @@ from grove.store.failures import list_failures
 # For a caller with no valid token, since the cause names the store's address.
 STORE_DOWN = "The store does not answer. Try again; `grove doctor` on the server names the cause."
 _MISSED_RUNS = 3
+_FORGETTING = (
+    "A forget has not finished, so some of its text is still stored. If it was cut short, "
+    "the daemon or the next `grove forget --confirm` finishes it."
+)
 _WITHHELD = "a token for all projects can read the cause."
 
 
@@ -104,6 +109,7 @@ class Health:
             f"{name} is paused: {s.pause_reason}" for name, s in states.items() if s.paused_until
         ]
         troubles += [f"{len(failures)} open failure(s); see `grove failures`."] * bool(failures)
+        troubles += [_FORGETTING] * is_forgetting(tx)
         if not whole and any(_is_of_a_log(failure) for failure in tx.failures.with_pending()):
             troubles.append(f"A log that may be your project's cannot be read; {_WITHHELD}")
         troubles += [f"The {name} job keeps failing: {why}" for name, why in job_errors.items()]

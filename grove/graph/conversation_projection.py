@@ -36,8 +36,7 @@ def summarise_again(tx: Tx, changed: Collection[Turn]) -> None:
                 add_to_conversations(tx, page)
 
 
-def pages_of(tx: Tx, thread: str) -> Iterator[list[Turn]]:
-    after = 0
+def pages_of(tx: Tx, thread: str, after: int = 0) -> Iterator[list[Turn]]:
     while page := tx.turns.after(thread, after, _PAGE):
         yield page
         after = page[-1].seq

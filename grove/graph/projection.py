@@ -12,6 +12,7 @@ from grove.core.fold.slot import CONTRADICTS
 from grove.core.fold.state import evidence_of
 from grove.core.ids import RecordId, canonical, is_link
 from grove.core.ontology import Ontology
+from grove.core.pacing import Pace
 from grove.core.records import InboxItem, Record
 from grove.core.revisions import flatten, nest
 from grove.core.short_ids import shortest_record_id
@@ -21,14 +22,16 @@ from grove.graph.conversation_projection import add_to_conversations
 from grove.graph.timelines import Timelines
 from grove.graph.volunteering import note_privacy_requests
 from grove.store import Store, StoredKind, Tx
+from grove.store.ledger import index_mentions
 from grove.store.projections import Name, Present
 from grove.store.search import Searchable
 
 # Raise it when the fold or the search terms change: every store then rebuilds on opening.
 PROJECTION_VERSION = 6
 # Raise it when only the shelves, names or counters change, which are far quicker to make again.
-INDEX_VERSION = 1
+INDEX_VERSION = 2
 _REBUILD_STEP = 2_000
+_SUBJECTS_A_STEP = 50
 
 
 class Built(Value):
@@ -75,9 +78,7 @@ def refresh_due(store: Store, ontology: Ontology) -> None:
     _follow_the_clock(store, ontology)
     with store.read() as tx:
         due = tx.projections.due_for_refresh(tx.now)
-    if due:
-        with store.write() as tx:
-            update_projections(tx, Timelines(tx, ontology), tx.projections.due_for_refresh(tx.now))
+    _update_in_steps(store, ontology, due)
 
 
 def ensure_built(store: Store, ontology: Ontology) -> None:
@@ -94,6 +95,8 @@ def ensure_built(store: Store, ontology: Ontology) -> None:
                 rebuild(tx, ontology)
             elif built != wanted:
                 _index_again(tx, ontology)
+            if built != wanted:
+                index_mentions(tx.session)
             BUILT.on(tx.session).put_many(wanted)
     _follow_the_clock(store, ontology)
 
@@ -101,18 +104,28 @@ def ensure_built(store: Store, ontology: Ontology) -> None:
 def _follow_the_clock(store: Store, ontology: Ontology) -> None:
     """Projects again what a step back has put in the future, and once more when its time comes."""
     with store.read() as tx:
-        if _unsettled_since(tx) is None:
-            return
-    with store.write(long=True) as tx:
-        since, steps = _unsettled_since(tx), CLOCK_STEPS.on(tx.session)
+        since = _unsettled_since(tx)
         if since is None:
             return
+        is_behind, until = _is_behind(tx), tx.recorded_until
         subjects = {revision.subject for revision in tx.revisions.scan(since)}
-        update_projections(tx, Timelines(tx, ontology), subjects)
-        if _is_behind(tx):
-            steps.put("last", ClockStep(since=since, until=tx.recorded_until))
+    _update_in_steps(store, ontology, sorted(subjects))
+    with store.write() as tx:
+        steps = CLOCK_STEPS.on(tx.session)
+        if is_behind:
+            steps.put("last", ClockStep(since=since, until=until))
         else:
             steps.delete("last")
+
+
+def _update_in_steps(store: Store, ontology: Ontology, subjects: list[str]) -> None:
+    pace, remaining = Pace(_SUBJECTS_A_STEP), iter(subjects)
+    while some := list(islice(remaining, pace.size)):
+        with pace.step(), store.write() as tx:
+            timelines = Timelines(tx, ontology)
+            timelines.load(some)
+            # One may have been forgotten meanwhile.
+            update_projections(tx, timelines, list(filter(timelines.revisions, some)))
 
 
 def _is_behind(tx: Tx) -> bool:

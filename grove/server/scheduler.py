@@ -15,6 +15,7 @@ from grove.capture.watcher import watch
 from grove.core.errors import GroveError
 from grove.core.logging import log
 from grove.core.times import CLOCK_SLACK
+from grove.features.forget import finish_forgetting
 from grove.features.memory import Memory
 from grove.graph.projection import refresh_due
 
@@ -23,6 +24,7 @@ _INDEX_SECONDS = 5
 _SETTINGS_SECONDS = 1
 _IMPORT_POLL_SECONDS = 0.25
 _REFRESH_SECONDS = 60
+_RECOVER_SECONDS = 30
 _LONGEST_TICK = 30  # a phase judges for itself whether it is due, so it can be asked often
 _RETRY_SCAN_SECONDS = 2
 # They would slow an import down, and what they made of half a history would be done again.
@@ -126,7 +128,13 @@ class Background:
                 partial(memory.recaller.index_pending, until=memory.throttle.is_importing),
             ),
             "refresh": (_REFRESH_SECONDS, partial(refresh_due, memory.store, memory.ontology)),
+            "recover": (_RECOVER_SECONDS, self._recover),
         }
+
+    def _recover(self) -> None:
+        """From a restore or a forget that was cut short."""
+        self._memory.store.backend.undo_abandoned_filling()
+        finish_forgetting(self._memory.context)
 
     def _watch(self) -> None:
         notes = self._memory.notes

@@ -5,24 +5,38 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from pydantic import BaseModel
+from pydantic_core import to_json
 
 if TYPE_CHECKING:
     from grove.store.transaction import Tx
 
 T = TypeVar("T", bound=BaseModel)
 FORGOTTEN = "[forgotten]"
+_FEW_NAMES = 20  # to look for more takes longer than to read every document
+
+
+def nothing(_: str) -> bool:
+    return False
 
 
 @dataclass(frozen=True, slots=True)
 class Forgetting:
     """What is being forgotten."""
 
-    matches: Callable[[str], bool] = lambda _: False  # whether a text holds the phrase
+    matches: Callable[[str], bool] = nothing  # whether a text holds the phrase
     project: str | None = None  # one that goes whole
     turns: set[str] = field(default_factory=set)
     threads: set[str] = field(default_factory=set)  # the keys of those with no turn left
     records: set[str] = field(default_factory=set)  # and links, that go whole
     revisions: set[tuple[str, int]] = field(default_factory=set)
+
+    def telltales(self) -> list[str] | None:
+        """The JSON of any document that changes holds one of these. None if all must be read."""
+        names = {*self.turns, *self.threads, *self.records, *(s for s, _ in self.revisions)}
+        if self.matches is not nothing or len(names) > _FEW_NAMES:
+            return None
+        within_strings = [to_json(name).decode()[1:-1] for name in names]
+        return within_strings + ([to_json(self.project).decode()] if self.project else [])
 
     def is_named_by(self, text: str) -> bool:
         is_an_id = text in self.turns or text in self.threads or text in self.records

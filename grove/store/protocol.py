@@ -21,8 +21,10 @@ class Backend(Protocol):
     """One kind of database."""
 
     kind: str
+    has_snapshots: bool  # whether a read sees the store as it was when the read began
 
-    def read(self) -> AbstractContextManager[Session]: ...
+    def read(self, *, long: bool = False) -> AbstractContextManager[Session]:
+        """A `long` one has no snapshot, which would keep SQLite from emptying its WAL."""
 
     def write(self, *, long: bool = False) -> AbstractContextManager[Session]:
         """One transaction, whose first query must be `lock_head`. `long` lifts its time limit."""
@@ -32,7 +34,19 @@ class Backend(Protocol):
     ) -> tuple[list[str], list[list[Any]]]:
         """Runs a person's own query, read-only. Returns the columns, and rows of JSON values."""
 
-    def scrub(self) -> None:
-        """Removes the traces that deleted rows leave in indexes and files."""
+    def begin_filling(self, write: Session) -> None:
+        """Lets a write load an empty store, with any amount, and still all or nothing.
+
+        Until it ends, other writers are refused, and readers either see nothing of it or are too.
+        """
+
+    def undo_abandoned_filling(self) -> None:
+        """For one whose process has died."""
+
+    def scrub(self, *, turns: bool) -> None:
+        """Removes the traces that deleted rows leave in files, and in the search indexes.
+
+        Without `turns`, the index of turns is known to hold none.
+        """
 
     def close(self) -> None: ...

@@ -1,28 +1,57 @@
 """The loops over every stored kind that forget, prune and keep the files on disk in step."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from grove.store.kinds import STORED_KINDS, OwnedFiles, StoredKind
 from grove.store.policies import Forgetting
+from grove.store.protocol import Row
 from grove.store.transaction import Store, Tx
 
 _AT_ONCE = 500
 
 
-def forget_entries(tx: Tx, forgetting: Forgetting) -> None:
+def entries_to_forget(
+    tx: Tx, forgetting: Forgetting
+) -> Iterator[tuple[StoredKind[Any], list[str]]]:
+    """The keys of the documents that would change or go, a few at a time."""
+    telltales = forgetting.telltales()
     for kind in STORED_KINDS.values():
-        if kind.forget is None:
+        if kind.forget is None or telltales == []:
             continue
-        entries = kind.on(tx.session)
-        for key, document in entries.items().items():
-            kept = kind.forget(forgetting, document)
-            if kept is None:
-                entries.delete(key)
-            elif kept != document:
-                entries.put(key, kept)
+        rows: Iterable[Row] = entry_rows(tx, kind.kind)
+        if telltales:
+            rows = tx.session.run("entries_holding", kind=kind.kind, texts=telltales)
+        documents = ((row["key"], kind.model.model_validate_json(row["doc"])) for row in rows)
+        changing = (key for key, doc in documents if kind.forget(forgetting, doc) != doc)
+        while keys := list(islice(changing, _AT_ONCE)):
+            yield kind, keys
+
+
+def forget_entries(tx: Tx, forgetting: Forgetting, kind: StoredKind[Any], keys: list[str]) -> None:
+    entries = kind.on(tx.session)
+    documents = entries.get_many(keys)
+    kept = {key: kind.forget(forgetting, documents[key]) for key in documents if kind.forget}
+    entries.delete(*(key for key in kept if kept[key] is None))
+    entries.put_many({key: kept[key] for key in kept if kept[key] not in (None, documents[key])})
+
+
+def forget_all_entries(tx: Tx, forgetting: Forgetting) -> None:
+    for kind, keys in list(entries_to_forget(tx, forgetting)):
+        forget_entries(tx, forgetting, kind, keys)
+
+
+def entry_rows(tx: Tx, kind: str) -> Iterator[Row]:
+    """All of one kind, known or not, in key order."""
+    low = None
+    while True:
+        rows = tx.session.run("entries_from", kind=kind, low=low or "", limit=_AT_ONCE)
+        yield from (row for row in rows if row["key"] != low)
+        if len(rows) < _AT_ONCE:
+            return
+        low = rows[-1]["key"]
 
 
 def expired_entries(tx: Tx) -> Iterator[tuple[StoredKind[Any], list[str]]]:

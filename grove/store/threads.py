@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from datetime import datetime
 
+from grove.core.conversation_summary import SUBAGENT
 from grove.core.times import from_micros, micros
 from grove.core.turns import ConversationState
+from grove.core.values import digest
 from grove.store.basic_kinds import THREADS
 from grove.store.kinds import Entries
 from grove.store.protocol import Row, Session
@@ -55,6 +57,11 @@ class Threads(Entries[ConversationState]):
         rows = self._session.run("threads_off_the_record", keys=list(keys)) if keys else []
         return {row["key"] for row in rows}
 
+    def related_to(self, conversation: str) -> list[str]:
+        """The keys of those with this name, with their parents' and their subagents'."""
+        rows = self._session.run("threads_of_family", family=_family(conversation))
+        return [row["thread"] for row in rows]
+
     def _pending_in(self, keys: Collection[str]) -> Counter[Part]:
         return counted(self._session.run("pending_in_threads", threads=list(keys)) if keys else [])
 
@@ -67,4 +74,9 @@ def _row(key: str, thread: ConversationState) -> Row:
         "pending": thread.pending,
         "waiting_since": micros(thread.waiting_since) if thread.pending else None,
         "captured_at": micros(thread.captured_at),
+        "family": _family(thread.conversation),
     }
+
+
+def _family(conversation: str) -> str:
+    return digest(conversation.partition(SUBAGENT)[0])

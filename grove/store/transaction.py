@@ -18,6 +18,7 @@ from grove.store.protocol import Backend, Session
 from grove.store.search import Search
 from grove.store.threads import Threads
 from grove.store.turns import Turns
+from grove.store.write_queue import FILLING
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +55,8 @@ class Tx:
                 "Restart Grove, and `grove restore` the latest export."
             )
         row = rows[0]
+        if row["filling"]:
+            raise StoreUnavailable(FILLING)
         return Head(row["recorded_at"], row["seq"], row["epoch"])
 
     @property
@@ -90,9 +93,14 @@ class Store:
         self.clock = clock
 
     @contextmanager
-    def read(self) -> Iterator[Tx]:
-        with self.backend.read() as session:
-            yield Tx(session, self.clock, writing=False)
+    def read(self, *, long: bool = False) -> Iterator[Tx]:
+        with self.backend.read(long=long) as session:
+            tx = Tx(session, self.clock, writing=False)
+            # The head refuses a reader while a restore fills the store, which may begin meanwhile.
+            may_be_filled = not self.backend.has_snapshots and not tx.head.seq
+            yield tx
+            if may_be_filled:
+                _ = Tx(session, self.clock, writing=False).head
 
     @contextmanager
     def write(self, *, long: bool = False) -> Iterator[Tx]:

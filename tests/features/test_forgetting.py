@@ -27,9 +27,13 @@ def everything_stored(grove):
     if settings.store.uri:
         query = "MATCH (n) OPTIONAL MATCH (n)-[l]->() RETURN properties(n) AS n, properties(l) AS l"
         return str(cypher(settings.store.uri, query)).lower().encode()
+    return bytes_in(settings.home).lower()
+
+
+def bytes_in(folder):
     # In another process, since closing a file here would drop this one's locks on it.
-    files = [str(path) for path in settings.home.rglob("*") if path.is_file()]
-    return subprocess.run(["cat", *files], capture_output=True, check=True).stdout.lower()
+    files = [str(path) for path in folder.rglob("*") if path.is_file()]
+    return subprocess.run(["cat", *files], capture_output=True, check=True).stdout
 
 
 @pytest.fixture

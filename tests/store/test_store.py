@@ -14,7 +14,10 @@ from tests.support.waiting import free_port
 def test_both_stores_have_the_same_queries_and_versions():
     sqlite, neo4j = "grove.store.sqlite", "grove.store.neo4j"
 
-    assert named_queries(sqlite).keys() ^ named_queries(neo4j).keys() == {"purge_search_indexes"}
+    assert named_queries(sqlite).keys() ^ named_queries(neo4j).keys() == {
+        "entries_put_since",
+        "entry_counts",
+    }
     assert len(migrations(sqlite)) == len(migrations(neo4j))
 
 

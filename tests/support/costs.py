@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import pytest
 
-from grove.store.neo4j.backend import Neo4jSession
+from grove.store.neo4j.session import Neo4jSession
 from grove.store.sqlite.backend import SqliteSession
 
 

@@ -66,6 +66,7 @@ def wipe(uri):
     """Deletes Grove's nodes. The schema stays, since making it again is slow."""
     cypher(uri, _WIPE)
     cypher(uri, "MATCH (h:GroveHead) SET h.recorded_at = 0, h.seq = 0, h.epoch = 0")
+    cypher(uri, "MATCH (h:GroveHead) REMOVE h.filling")
 
 
 def cypher(uri, text, **parameters):

@@ -53,6 +53,10 @@ class Processes:
         self._command = command
         self._started = []
 
+    def with_program(self, source):
+        """Runs this Python in place of `grove`."""
+        return Processes(self.folder, [sys.executable, "-c", source])
+
     def start(self, *arguments, settings=None, **options):
         options.setdefault("cwd", self.folder)
         environment = os.environ | variables(**(settings or {})) | options.pop("env", {})

@@ -1,7 +1,8 @@
 """Writes the store as it stood at one commit, while writers carry on."""
 
 from base64 import b64encode
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from itertools import groupby, takewhile
 from pathlib import Path
 from typing import IO
@@ -10,12 +11,14 @@ from pydantic_core import from_json
 
 from grove.core.errors import Unavailable
 from grove.core.times import from_micros
-from grove.features.backup.items import PAGE, ExportEntry, ExportHead, is_exported
+from grove.features.backup.items import ExportEntry, ExportHead, is_exported
 from grove.features.backup.stream import Writer
 from grove.phases.phase import Context
 from grove.store import Store, Tx
 from grove.store.kinds import STORED_KINDS
-from grove.store.registry import adopt_files, file_of
+from grove.store.protocol import Row
+from grove.store.registry import adopt_files, entry_rows, file_of
+from grove.store.transaction import Head
 
 _TRIES = 3
 
@@ -34,34 +37,48 @@ def write_export(context: Context, file: IO[bytes]) -> None:
 
 
 def _attempt(store: Store, home: Path, writer: Writer) -> bool:
-    # Neo4j has no snapshots, so what can change in place is copied under the writers' lock.
     with store.write(long=True) as tx:
-        epoch = tx.head.epoch
-        head = ExportHead(recorded_at=from_micros(tx.head.recorded_at), seq=tx.head.seq)
-        writer.write("head", head)
         adopt_files(tx, home)
-        for entry in _entries(tx):
-            writer.write("entry", _with_file(entry, home))
     with store.read() as tx:
+        rows: Iterable[tuple[str, Row]]
+        at, rows = (tx.head, _entries(tx)) if store.backend.has_snapshots else _copy(store, tx)
+        head = ExportHead(recorded_at=from_micros(at.recorded_at), seq=at.seq)
+        writer.write("head", head)
+        for shelf, row in rows:
+            value = from_json(row["doc"])
+            entry = ExportEntry(shelf=shelf, key=row["key"], weight=row["weight"], value=value)
+            writer.write("entry", _with_file(entry, home))
+    with store.read(long=True) as tx:
         _write_ledger(tx, head, writer)
     with store.write() as tx:  # waits for a forget that has begun
-        if tx.head.epoch != epoch:
+        if tx.head.epoch != at.epoch:
             return False
     writer.finish()
     return True
 
 
-def _entries(tx: Tx) -> Iterator[ExportEntry]:
-    for shelf in sorted(
-        filter(is_exported, (row["kind"] for row in tx.session.run("entry_kinds")))
-    ):
-        rows = tx.session.run("entries_from", kind=shelf, low="", limit=PAGE)
-        while rows:
-            for row in rows:
-                value = from_json(row["doc"])
-                yield ExportEntry(shelf=shelf, key=row["key"], weight=row["weight"], value=value)
-            low = rows[-1]["key"]
-            rows = tx.session.run("entries_from", kind=shelf, low=low, limit=PAGE)[1:]
+def _entries(tx: Tx) -> Iterator[tuple[str, Row]]:
+    shelves = filter(is_exported, (row["kind"] for row in tx.session.run("entry_kinds")))
+    return ((shelf, row) for shelf in sorted(shelves) for row in entry_rows(tx, shelf))
+
+
+def _copy(store: Store, reading: Tx) -> tuple[Head, list[tuple[str, Row]]]:
+    """The small documents change in place. Writers wait only while the copy catches up."""
+    with store.write() as tx:
+        since = tx.head.recorded_at
+    copied: defaultdict[str, dict[str, Row]] = defaultdict(dict)
+    for shelf, row in _entries(reading):
+        copied[shelf][row["key"]] = row
+    with store.write(long=True) as tx:
+        for row in tx.session.run("entries_put_since", since=since):
+            copied[row["kind"]][row["key"]] = row
+        counts = {row["kind"]: row["count"] for row in tx.session.run("entry_counts")}
+        shelves = sorted(filter(is_exported, counts))
+        for shelf in shelves:
+            if len(copied[shelf]) != counts[shelf]:  # some were deleted
+                copied[shelf] = {row["key"]: row for row in entry_rows(tx, shelf)}
+        head = tx.head
+    return head, [(shelf, copied[shelf][key]) for shelf in shelves for key in sorted(copied[shelf])]
 
 
 def _with_file(entry: ExportEntry, home: Path) -> ExportEntry:

@@ -1,4 +1,4 @@
-"""Loads an export in one transaction, after the whole of it has been checked."""
+"""Loads an export all or nothing, after the whole of it has been checked."""
 
 from dataclasses import replace
 from typing import IO
@@ -15,7 +15,7 @@ from grove.features.backup.stream import verify
 from grove.features.backup.tally import Tally
 from grove.features.backup.tombstone_filter import TombstoneFilter
 from grove.features.backup.turns import TurnMerge
-from grove.features.forget.forget import remove_traces
+from grove.features.forget import finish_forgetting, owe_scrub
 from grove.graph.projection import rebuild
 from grove.phases.phase import Context
 from grove.store import Tx
@@ -36,7 +36,7 @@ def restore(context: Context, file: IO[bytes]) -> Restored:
             path.unlink(missing_ok=True)
         raise
     if erased:
-        remove_traces(context)
+        finish_forgetting(context, wait=True)
     return tally.result()
 
 
@@ -52,6 +52,7 @@ def _load(tx: Tx, context: Context, contents: ExportContents, tally: Tally) -> b
         turns.run(contents)
         LedgerMerge(tx, forgotten, tally, turns.left_out).run(contents)
     else:
+        context.store.backend.begin_filling(tx.session)
         _copy(tx, contents, tally)
     EntryMerge(tx, home, forgotten, tally).run(contents)
     latest = max(tx.head.recorded_at, micros(contents.head.recorded_at))
@@ -60,6 +61,8 @@ def _load(tx: Tx, context: Context, contents: ExportContents, tally: Tally) -> b
     if erased or tally.reordered or tally.added["turns"] or tally.added["revisions"]:
         rebuild(tx, context.ontology)
         note_restore(tx, tally.times, own_times)
+    if erased:
+        owe_scrub(tx, context)
     return erased
 
 

@@ -64,4 +64,4 @@ class TombstoneFilter:
             tx.revisions.add([erased[revision_name(revision)] for revision in whole])
         for receipts in contents.pages(StoredReceipt):
             scrubbed = [s for s in receipts if self.is_brought("receipt", s.receipt.id)]
-            tx.receipts.add([stored for stored in scrubbed if tx.receipts.get(stored.receipt.id)])
+            tx.receipts.replace(scrubbed)

@@ -1,71 +1,88 @@
 """What is to go, and everything that must go with it."""
 
-from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from grove.core.ids import SHARED, is_link
 from grove.core.revisions import Evidence, Revision, flatten, nest
 from grove.core.turns import Turn, normalise_quote
 from grove.core.values import Basis
 from grove.store import Tx
-from grove.store.policies import FORGOTTEN, strings
+from grove.store.policies import FORGOTTEN, nothing, strings
 
 Matcher = Callable[[str], bool]
+# For each revision that changes, by subject and number: what it becomes, or None if it goes.
+Edits = dict[tuple[str, int], Revision | None]
 _TELLING = 6  # characters; a shorter quote could come from anywhere
 _CLAIMS = ("put", "link", "unlink")
-
-
-def nothing(_: str) -> bool:
-    return False
 
 
 def named_records(revision: Revision) -> list[str]:
     return [revision.fields[end] for end in ("from", "to", "by") if end in revision.fields]
 
 
-class _Said:
+class Quote(NamedTuple):
+    """As it is compared."""
+
+    text: str
+    inner_words: frozenset[str]  # the first and the last may be cut
+
+    @classmethod
+    def of(cls, evidence: Evidence) -> "Quote":
+        quote = evidence.quote or ""
+        return cls(normalise_quote(quote), frozenset(map(normalise_quote, quote.split()[1:-1])))
+
+
+class Said:
     """Finds a quote of the turns that does not name its turn."""
 
     def __init__(self, turns: Collection[Turn]) -> None:
-        self._text = "\0".join(normalise_quote(turn.text) for turn in turns)
-        self._words = {normalise_quote(word) for turn in turns for word in turn.text.split()}
+        self._turns = turns
 
-    def holds(self, quote: str) -> bool:
+    def holds(self, quote: Quote) -> bool:
         # The words are checked first, since searching the whole text for every quote is slow.
-        plausible = self._words.issuperset(map(normalise_quote, quote.split()[1:-1]))
-        return (
-            len(normalise_quote(quote)) >= _TELLING
-            and plausible
-            and normalise_quote(quote) in self._text
-        )
+        is_plausible = len(quote.text) >= _TELLING and quote.inner_words <= self._words
+        return is_plausible and quote.text in self._text
+
+    @cached_property
+    def _text(self) -> str:
+        return "\0".join(normalise_quote(turn.text) for turn in self._turns)
+
+    @cached_property
+    def _words(self) -> set[str]:
+        return set(map(normalise_quote, {word for t in self._turns for word in t.text.split()}))
 
 
 @dataclass(slots=True)
 class ForgetPlan:
-    """The turns and revisions to erase or edit for one request to forget."""
+    """What one transaction erases. It reads just the subjects that this may concern."""
 
-    ledger: dict[str, list[Revision]]  # every subject's revisions, as they are
+    tx: Tx
     matches: Matcher = nothing
-    projects: list[str] = field(default_factory=list)  # the members of one that goes whole
+    earlier: Edits = field(default_factory=dict)  # count as made, for a listing that makes none
+    ledger: dict[str, list[Revision]] = field(default_factory=dict)  # of the subjects read so far
     turns: dict[str, Turn] = field(default_factory=dict)
-    # For each revision that changes: what it becomes, or None if it goes.
-    edits: dict[tuple[str, int], Revision | None] = field(default_factory=dict)
+    edits: Edits = field(default_factory=dict)
 
-    @classmethod
-    def over(cls, tx: Tx, matches: Matcher = nothing) -> "ForgetPlan":
-        ledger = defaultdict(list)
-        for revision in tx.revisions.scan():
-            ledger[revision.subject].append(revision)
-        return cls(dict(ledger), matches)
+    def load(self, subjects: Collection[str]) -> list[Revision]:
+        """Returns all their revisions, as they are."""
+        unread = [subject for subject in subjects if subject not in self.ledger]
+        for subject, stored in self.tx.revisions.of(unread).items():
+            self.ledger[subject] = _edited(stored, self.earlier)
+        return [revision for subject in subjects for revision in self.ledger[subject]]
+
+    def load_around(self, subjects: Collection[str]) -> list[Revision]:
+        """Returns the revisions of their links, and of whatever else names or cites them."""
+        revisions = self.tx.revisions
+        return self.load(revisions.slots_touching(subjects) | revisions.mentioning(subjects))
 
     def revisions(self) -> Iterator[Revision]:
         return (revision for revisions in self.ledger.values() for revision in revisions)
 
     def remaining(self, subject: str) -> list[Revision]:
-        edits = (self.edits.get((subject, r.revision), r) for r in self.ledger.get(subject, []))
-        return [revision for revision in edits if revision]
+        return _edited(self.ledger[subject], self.edits)
 
     def touched(self) -> set[str]:
         return {subject for subject, _ in self.edits}
@@ -104,16 +121,17 @@ class ForgetPlan:
         self.edit(revision, evidence=[], reason=None, project=SHARED)
 
     def close(self) -> None:
-        """Adds what cannot stay without what is going."""
+        """Adds what cannot stay without what is going. First load what may quote it unchecked."""
+        self.load(self.tx.revisions.mentioning(self.turns))
         self._drop_extracted()
-        said = _Said(self.turns.values())
+        said = Said(self.turns.values())
         for subject in self.ledger:
             for revision in self.remaining(subject):
                 kept = [
                     item
                     for item in revision.evidence
                     if item.locator not in self.turns
-                    and (item.checked or not said.holds(item.quote or ""))
+                    and (item.checked or not said.holds(Quote.of(item)))
                 ]
                 self.edit(revision, evidence=kept)
         self._drop_claimless()
@@ -135,11 +153,13 @@ class ForgetPlan:
         """Upkeep quotes records by their ids, and what it derives puts them in other words."""
         while True:
             gone = self.gone()
+            self.load_around(gone)
             retelling = {
                 revision.fields["from"]
                 for revision in self.revisions()
                 if revision.fields.get("verb") == "derived_from" and revision.fields["to"] in gone
             }
+            self.load(retelling)
             for subject in self.ledger:
                 for revision in self.remaining(subject):
                     kept = [item for item in revision.evidence if item.locator not in gone]
@@ -176,3 +196,8 @@ class ForgetPlan:
 
     def _cites(self, evidence: Evidence) -> bool:
         return any(map(self.matches, strings([evidence.source, evidence.locator, evidence.quote])))
+
+
+def _edited(revisions: list[Revision], edits: Edits) -> list[Revision]:
+    edited = (edits.get((revision.subject, revision.revision), revision) for revision in revisions)
+    return [revision for revision in edited if revision]

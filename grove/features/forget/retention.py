@@ -1,21 +1,25 @@
 """Pruning, as part of cleanup: expired documents and cursors, and old turns that nothing quotes."""
 
+from array import array
 from collections.abc import Iterator
-from datetime import datetime, timedelta
+from datetime import timedelta
+from itertools import islice
 
 from grove.capture.gone_logs import cursors_to_review, review_cursors
+from grove.core.pacing import Pace
 from grove.core.schemas.runs import PhaseState
-from grove.core.times import Instant, from_micros
+from grove.core.times import Instant
 from grove.core.turns import Turn
 from grove.core.values import Value, digest
 from grove.features.forget.erasure import expire_turns
+from grove.features.forget.remains import clear_remains
 from grove.features.store_bytes import keep_measure, measured_again
 from grove.phases.phase import Context, Phase, PhaseRun
 from grove.store import StoredKind, Tx
-from grove.store.registry import adopt_files, expired_entries, prune_entries, remove_unowned_files
+from grove.store.registry import adopt_files, expired_entries, prune_entries
 
 _EVERY = timedelta(days=1)
-_AT_ONCE = 2_000
+_TURNS_A_STEP = 100
 
 
 class Sweep(Value):
@@ -82,19 +86,19 @@ class WithRetention:
         return bool(self._days) and _is_a_day_since(tx, "last")
 
     def _sweep(self, phase_run: PhaseRun) -> None:
-        with self._context.store.read() as tx:
-            since, quoted = from_micros(tx.head.recorded_at), _quoted(tx, None)
-            old = [turn.seq for turn in self._expired(tx) if turn.id not in quoted]
-        home = self._context.settings.home
-        for start in range(0, len(old), _AT_ONCE):
-            with phase_run.write() as tx:
-                lately = _quoted(tx, since)
-                found = tx.turns.by_seq(old[start : start + _AT_ONCE]).values()
-                turns = [turn for turn in found if turn.id not in lately]
-                adopt_files(tx, home)
-                expire_turns(tx, turns)
-            remove_unowned_files(self._context.store, home)
+        store, home = self._context.store, self._context.settings.home
+        with store.read(long=True) as tx:
+            quoted = {item.locator for r in tx.revisions.scan() for item in r.evidence}
+            old = iter(array("q", (t.seq for t in self._expired(tx) if t.id not in quoted)))
+        with phase_run.write() as tx:
+            adopt_files(tx, home)
+        pace = Pace(_TURNS_A_STEP)
+        while seqs := list(islice(old, pace.size)):
+            with pace.step(), phase_run.write() as tx:
+                turns = _still_unquoted(tx, list(tx.turns.by_seq(seqs).values()))
+                expire_turns(tx, turns).keep(tx)
             phase_run.counts.update(expired_turns=len(turns))
+        clear_remains(store, home)
         _note_sweep(phase_run, "last")
 
     def _expired(self, tx: Tx) -> Iterator[Turn]:
@@ -118,5 +122,7 @@ def _is_a_day_since(tx: Tx, sweep: str) -> bool:
     return last is None or abs(tx.now - last.at) >= _EVERY
 
 
-def _quoted(tx: Tx, after: datetime | None) -> set[str | None]:
-    return {item.locator for revision in tx.revisions.scan(after) for item in revision.evidence}
+def _still_unquoted(tx: Tx, turns: list[Turn]) -> list[Turn]:
+    citing = tx.revisions.of(tx.revisions.mentioning([turn.id for turn in turns]))
+    quoted = {item.locator for own in citing.values() for r in own for item in r.evidence}
+    return [turn for turn in turns if turn.id not in quoted]

@@ -1,19 +1,28 @@
 """From a request to forget to the turns and revisions that it means."""
 
+from collections.abc import Collection, Container, Iterable, Iterator
+from dataclasses import replace
 from datetime import datetime
+from itertools import chain
 
+from grove.core.callers import GROVE
+from grove.core.conversation_summary import SUBAGENT
 from grove.core.errors import NotFound
 from grove.core.ids import RecordId, is_link, project_of, slugify
 from grove.core.line_hashes import holds_lines
 from grove.core.revisions import Revision
 from grove.core.schemas.forgetting import ForgetRequest
 from grove.core.short_ids import is_short_id
+from grove.core.times import Instant
 from grove.core.turns import Turn
-from grove.features.forget.plan import ForgetPlan, Matcher, named_records, nothing
+from grove.core.values import Value
+from grove.features.forget.plan import ForgetPlan, Matcher, named_records
 from grove.graph import Graph
+from grove.graph.conversation_projection import pages_of
 from grove.graph.names import Names, locate
 from grove.graph.turns import full_turn_id
-from grove.store.policies import FORGOTTEN
+from grove.store import Tx
+from grove.store.policies import FORGOTTEN, nothing
 from grove.store.tombstones import plain
 
 
@@ -23,7 +32,9 @@ def spellings(phrase: str) -> set[str]:
     return {plain(phrase), *([slug] if "-" in slug else [])}
 
 
-def matcher(phrase: str) -> Matcher:
+def matcher(phrase: str | None) -> Matcher:
+    if not phrase:
+        return nothing
     wanted = spellings(phrase)
     return lambda text: any(spelling in plain(text) for spelling in wanted)
 
@@ -41,51 +52,122 @@ def erase_matches(plan: ForgetPlan, revisions: list[Revision]) -> None:
             plan.drop(plan.ledger[subject])
 
 
+class Conditions(Value):
+    """A request to forget, with its names looked up."""
+
+    subjects: set[str]
+    turns: set[str]
+    conversation: str | None
+    projects: list[str] | None  # the members of the one named, or all that the token may see
+    matching: str | None
+    before: Instant | None
+
+    @classmethod
+    def of(cls, graph: Graph, request: ForgetRequest, before: datetime | None) -> "Conditions":
+        ids = request.ids or []
+        records = {name for name in ids if _names_a_record(graph, name)}
+        turns = [full_turn_id(graph, name) for name in ids if name not in records]
+        subjects = {locate(graph, name) for name in records}
+        found = graph.tx.turns.by_id(turns)
+        for name in turns:
+            if name not in found or not graph.caller.sees_project(found[name].project):
+                raise NotFound(f"There is no turn {name!r}. A record's id is type:key.")
+        return cls(
+            subjects=subjects,
+            turns=set(turns),
+            conversation=request.conversation,
+            projects=graph.caller.project_list,
+            matching=request.matching,
+            before=before,
+        )
+
+    @property
+    def has_ids(self) -> bool:
+        return bool(self.subjects or self.turns)
+
+    @property
+    def is_narrow(self) -> bool:
+        """Whether indexes find all that it means."""
+        return self.has_ids or bool(self.conversation)
+
+    @property
+    def is_whole_conversation(self) -> bool:
+        return bool(self.conversation) and not (self.has_ids or self.matching or self.before)
+
+    @property
+    def is_everywhere(self) -> bool:
+        """Whether there is no condition besides a phrase."""
+        return self.projects is None and not (self.is_narrow or self.before)
+
+    @property
+    def is_only_of_records(self) -> bool:
+        return bool(self.subjects) and not (self.turns or self.matching)
+
+    @property
+    def whole_projects(self) -> list[str]:
+        return [] if self.is_narrow or self.matching or self.before else self.projects or []
+
+
 class ForgetSelection:
     """Finds what meets every condition of one request to forget."""
 
-    def __init__(self, graph: Graph, request: ForgetRequest, before: datetime | None) -> None:
-        self._graph = graph
-        self._caller = graph.caller
-        self._request = request
-        self._before = before
-        ids = request.ids or []
-        records = {name for name in ids if _names_a_record(graph, name)}
-        self._turn_ids = [full_turn_id(graph, name) for name in ids if name not in records]
-        self._subjects = {locate(graph, name) for name in records}
+    def __init__(self, conditions: Conditions) -> None:
+        self.conditions = conditions
+        self.matches = matcher(conditions.matching)
+        projects = None if conditions.projects is None else frozenset(conditions.projects)
+        self._caller = replace(GROVE, projects=projects)  # an admin forgets everyone's turns
+        self._project_records = {f"project:{slug}" for slug in conditions.whole_projects}
 
-    def plan(self) -> ForgetPlan:
-        request, tx = self._request, self._graph.tx
-        plan = ForgetPlan.over(tx, matcher(request.matching) if request.matching else nothing)
-        named = {turn.id: turn for turn in self._named_turns()}
-        plan.turns = {key: turn for key, turn in named.items() if self._takes_turn(plan, turn)}
-        revisions = [r for r in plan.revisions() if self._in_scope(r, named)]
-        if request.matching:
+    def named_turns(self, tx: Tx, after: int) -> Iterator[Turn]:
+        """Those of the ids, conversation and project that have a later seq."""
+        conditions = self.conditions
+        if conditions.has_ids:
+            found = tx.turns.by_id(conditions.turns).values()
+            candidates: Iterable[Turn] = sorted(found, key=lambda turn: turn.seq)
+        elif conditions.conversation:
+            threads = tx.threads.related_to(conditions.conversation)
+            pages = (page for thread in threads for page in pages_of(tx, thread, after))
+            candidates = chain.from_iterable(pages)
+        else:
+            candidates = tx.turns.scan(self._caller, after=after)
+        return (turn for turn in candidates if turn.seq > after and self._is_named(turn))
+
+    def takes(self, turn: Turn) -> bool:
+        """Whether a named turn meets the other conditions."""
+        phrase = self.conditions.matching
+        return self._is_old(turn.at) and (not phrase or self._holds(turn, phrase))
+
+    def apply(self, plan: ForgetPlan, subjects: Collection[str]) -> None:
+        """Has the plan erase what the conditions mean of these subjects."""
+        conditions, own = self.conditions, plan.load(subjects)
+        named = self._named_in(plan.tx, own) if conditions.is_narrow else {}
+        revisions = [r for r in own if self._in_scope(r, named)]
+        if conditions.matching:
             erase_matches(plan, [r for r in revisions if self._is_old(r.said_at)])
-        elif request.ids or request.conversation:
-            learned = [r for r in revisions if self._rests_on(r, plan) and self._is_old(r.said_at)]
+        elif conditions.is_narrow:
+            going = {turn.id for turn in named.values() if self.takes(turn)}
+            learned = [r for r in revisions if self._rests_on(r, going) and self._is_old(r.said_at)]
             promoted = {(r.subject, r.target) for r in learned if r.op == "confirm"}
-            plan.drop(
-                [*learned, *(r for r in plan.revisions() if (r.subject, r.revision) in promoted)]
-            )
-        elif self._before:
+            plan.drop([*learned, *(r for r in own if (r.subject, r.revision) in promoted)])
+        elif conditions.before:
             self._drop_untouched(plan, revisions)
         else:
             self._drop_project(plan, revisions)
-        plan.close()
-        return plan
+            plan.drop(plan.load(self._project_records.intersection(subjects)))
 
-    def _named_turns(self) -> list[Turn]:
-        turns, conversation = self._graph.tx.turns, self._request.conversation
-        if self._request.ids:
-            found = turns.by_id(self._turn_ids)
-            for name in self._turn_ids:
-                if name not in found or not self._caller.sees_project(found[name].project):
-                    raise NotFound(f"There is no turn {name!r}. A record's id is type:key.")
-        candidates = found.values() if self._request.ids else turns.scan(self._caller)
-        return [turn for turn in candidates if _belongs(turn, conversation)]
+    def _named_in(self, tx: Tx, revisions: list[Revision]) -> dict[str, Turn]:
+        cited = {item.locator for r in revisions for item in r.evidence if item.locator}
+        return {key: turn for key, turn in tx.turns.by_id(cited).items() if self._is_named(turn)}
 
-    def _takes_turn(self, plan: ForgetPlan, turn: Turn) -> bool:
+    def _is_named(self, turn: Turn) -> bool:
+        conditions = self.conditions
+        return (
+            (turn.id in conditions.turns or not conditions.has_ids)
+            and _belongs(turn, conditions.conversation)
+            and (conditions.projects is None or turn.project in conditions.projects)
+        )
+
+    def _holds(self, turn: Turn, phrase: str) -> bool:
         texts = (
             turn.text,
             turn.speaker,
@@ -93,49 +175,47 @@ class ForgetSelection:
             turn.source.locator or "",
             *turn.detail.texts(),
         )
-        phrase = self._request.matching
-        holds_it = not phrase or any(map(plan.matches, texts)) or _wrote(turn, phrase)
-        return holds_it and self._is_old(turn.at)
+        return any(map(self.matches, texts)) or _wrote(turn, phrase)
 
     def _is_old(self, moment: datetime) -> bool:
-        return self._before is None or moment < self._before
+        return self.conditions.before is None or moment < self.conditions.before
 
-    def _in_scope(self, revision: Revision, named: dict[str, Turn]) -> bool:
+    def _in_scope(self, revision: Revision, named: Container[str | None] = ()) -> bool:
         caller = self._caller
         records = named_records(revision) if is_link(revision.subject) else [revision.subject]
         if not all(map(caller.sees_record, records)):
             return False
-        if self._request.ids or self._request.conversation:
+        if self.conditions.is_narrow:
             cites = any(item.locator in named for item in revision.evidence)
-            return cites or revision.subject in self._subjects
+            return cites or revision.subject in self.conditions.subjects
         homes = {revision.project, *map(project_of, records)}
         return caller.projects is None or not homes.isdisjoint(caller.projects)
 
-    def _rests_on(self, revision: Revision, plan: ForgetPlan) -> bool:
+    def _rests_on(self, revision: Revision, going: set[str]) -> bool:
         """Named outright, or learned from nothing but turns that are going."""
         sources = [e.locator for e in revision.evidence if e.checked and not e.answered_in]
-        return revision.subject in self._subjects or all(turn in plan.turns for turn in sources)
+        return revision.subject in self.conditions.subjects or going.issuperset(sources)
 
     def _drop_untouched(self, plan: ForgetPlan, revisions: list[Revision]) -> None:
         """By age a record goes whole or not at all, and only if nothing newer speaks of it."""
-        old = {(r.subject, r.revision) for r in revisions if self._is_old(r.said_at)}
-        newer = [r for r in plan.revisions() if (r.subject, r.revision) not in old]
-        alive = {record for r in newer for record in (r.subject, *named_records(r))}
-        plan.drop(r for r in revisions if not is_link(r.subject) and r.subject not in alive)
+        old = [r for r in revisions if self._is_old(r.said_at) and not is_link(r.subject)]
+        alive = self._in_other_use(plan, {revision.subject for revision in old})
+        plan.drop(revision for revision in old if revision.subject not in alive)
 
     def _drop_project(self, plan: ForgetPlan, revisions: list[Revision]) -> None:
-        plan.projects = self._caller.project_list or []
-        ours = {(revision.subject, revision.revision) for revision in revisions}
-        others = [r for r in plan.revisions() if (r.subject, r.revision) not in ours]
-        in_use = {record for r in others for record in (r.subject, *named_records(r))}
+        records = {revision.subject for revision in revisions if not is_link(revision.subject)}
+        in_use = self._in_other_use(plan, {record for record in records if not project_of(record)})
         for revision in revisions:
-            shared = not is_link(revision.subject) and not project_of(revision.subject)
-            if shared and revision.subject in in_use:
+            if revision.subject in in_use:
                 plan.disown(revision)
             else:
                 plan.drop([revision])
-        for slug in plan.projects:
-            plan.drop(plan.ledger.get(f"project:{slug}", []))
+
+    def _in_other_use(self, plan: ForgetPlan, records: set[str]) -> set[str]:
+        """Those that a revision speaks of which is too new, or is another project's."""
+        near = [*plan.load(records), *plan.load_around(records)]
+        others = [r for r in near if not (self._in_scope(r) and self._is_old(r.said_at))]
+        return records & {record for r in others for record in (r.subject, *named_records(r))}
 
 
 def _names_a_record(graph: Graph, name: str) -> bool:
@@ -145,7 +225,7 @@ def _names_a_record(graph: Graph, name: str) -> bool:
 
 def _belongs(turn: Turn, conversation: str | None) -> bool:
     """A conversation includes those of its subagents."""
-    return conversation in (None, turn.conversation, turn.conversation.partition(":agent-")[0])
+    return conversation in (None, turn.conversation, turn.conversation.partition(SUBAGENT)[0])
 
 
 def _wrote(turn: Turn, phrase: str) -> bool:

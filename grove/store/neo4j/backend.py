@@ -2,10 +2,9 @@
 
 import os
 import socket
-import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, cast
 
 import neo4j
 from neo4j.exceptions import AuthError, DriverError, Neo4jError, ServiceUnavailable, SessionExpired
@@ -14,45 +13,25 @@ from grove.core.errors import StoreUnavailable
 from grove.core.settings import StoreSettings
 from grove.store.neo4j.migrate import migrate
 from grove.store.neo4j.raw import raw_query
-from grove.store.protocol import Row, Session
-from grove.store.scripts import named_queries
+from grove.store.neo4j.session import Neo4jSession
+from grove.store.neo4j.writing import Neo4jWrite
+from grove.store.protocol import Session
+from grove.store.write_queue import FILLING, WriteQueue
 
-QUERIES = named_queries(__package__)
-_ROWS_AT_ONCE = 2_000
 _TRUSTED_IDLE_SECONDS = 1.0
 _QUEUE_SECONDS = 120
-
-Runner = Callable[[str, dict[str, Any]], neo4j.Result]
-
-
-class Neo4jSession:
-    """Runs the named Cypher queries."""
-
-    def __init__(self, runner: Runner) -> None:
-        self._runner = runner
-
-    def run(self, query: str, /, **parameters: Any) -> list[Row]:
-        rows: list[Row] = []
-        for statement in QUERIES[query]:
-            result = self._runner(statement, parameters)
-            keys = result.keys()
-            rows = [dict(zip(keys, tuple.__iter__(record), strict=True)) for record in result]
-        return rows
-
-    def run_each(self, query: str, rows: Sequence[Row], /) -> None:
-        """The query gets them as `$rows`."""
-        for start in range(0, len(rows), _ROWS_AT_ONCE):
-            self.run(query, rows=list(rows[start : start + _ROWS_AT_ONCE]))
 
 
 class Neo4jBackend:
     """One Neo4j database, with a driver for it."""
 
     kind = "neo4j"
+    has_snapshots = False
 
     def __init__(self, settings: StoreSettings) -> None:
         self._settings = settings
-        self._writer = threading.Lock()
+        # In Neo4j's own queue, waiting would use up a writer's time limit.
+        self._writers = WriteQueue(_QUEUE_SECONDS)
         password = settings.password
         with self._translated():
             self._driver = neo4j.GraphDatabase.driver(
@@ -67,12 +46,13 @@ class Neo4jBackend:
         try:
             with self._session() as session:
                 migrate(session, str(settings.uri))
+            self.undo_abandoned_filling()
         except BaseException:
             self.close()
             raise
 
     @contextmanager
-    def read(self) -> Iterator[Session]:
+    def read(self, *, long: bool = False) -> Iterator[Session]:
         with self._session() as session:
             yield Neo4jSession(session.run)
 
@@ -80,37 +60,41 @@ class Neo4jBackend:
     def write(self, *, long: bool = False) -> Iterator[Session]:
         # The limit frees the head when a daemon is paused in mid-commit. Zero means none.
         seconds = 0 if long else self._settings.transaction_seconds
-        writer = {"host": socket.gethostname(), "pid": os.getpid()}  # for SHOW TRANSACTIONS
-        with (
-            self._turn(),
-            self._session() as session,
-            session.begin_transaction(writer, timeout=seconds) as transaction,
-        ):
-            yield Neo4jSession(transaction.run)
+        with self._writers.turn(), self._writing(seconds) as write:
+            yield write
+            write.commit()
 
     def raw_query(
         self, text: str, max_rows: int, seconds: float
     ) -> tuple[list[str], list[list[Any]]]:
         with self._session(neo4j.READ_ACCESS, fetch=max_rows) as session:
+            if any(row["filling"] for row in Neo4jSession(session.run).run("head")):
+                raise StoreUnavailable(FILLING)
             return raw_query(session, text, max_rows, seconds)
 
-    def scrub(self) -> None:
+    def begin_filling(self, write: Session) -> None:
+        self._writers.begin_filling()
+        cast(Neo4jWrite, write).begin_filling()
+
+    def undo_abandoned_filling(self) -> None:
+        with self._writing(self._settings.transaction_seconds) as write:
+            write.undo_if_abandoned()
+
+    def scrub(self, *, turns: bool) -> None:
         """Neo4j reuses freed space and prunes its transaction logs in its own time."""
 
     def close(self) -> None:
         self._driver.close()
 
     @contextmanager
-    def _turn(self) -> Iterator[None]:
-        """Writers queue here. In Neo4j's own queue, waiting would use up their time limit."""
-        if not self._writer.acquire(timeout=_QUEUE_SECONDS):
-            raise StoreUnavailable(
-                f"Other writes or a restore kept the store busy for {_QUEUE_SECONDS} s. Try again."
-            )
-        try:
-            yield
-        finally:
-            self._writer.release()
+    def _writing(self, seconds: float) -> Iterator[Neo4jWrite]:
+        writer = {"host": socket.gethostname(), "pid": os.getpid()}  # for SHOW TRANSACTIONS
+        with self._session() as session:
+            write = Neo4jWrite(lambda: session.begin_transaction(writer, timeout=seconds))
+            try:
+                yield write
+            finally:
+                write.abandon()
 
     @contextmanager
     def _session(self, mode: str = neo4j.WRITE_ACCESS, fetch: int = -1) -> Iterator[neo4j.Session]:

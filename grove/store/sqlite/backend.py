@@ -2,10 +2,10 @@
 
 import json
 import sqlite3
-import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,8 @@ from grove.store.protocol import Row, Session
 from grove.store.scripts import named_queries
 from grove.store.sqlite.migrate import migrate
 from grove.store.sqlite.raw import raw_query
+from grove.store.sqlite.scrubbing import Scrubber
+from grove.store.write_queue import WriteQueue
 
 QUERIES = named_queries(__package__)
 _NO_ROOM_TO_SHARE = (sqlite3.SQLITE_IOERR_SHMOPEN, sqlite3.SQLITE_IOERR_SHMSIZE)
@@ -51,13 +53,14 @@ class SqliteBackend:
     """One SQLite file, with a pool of connections to it."""
 
     kind = "sqlite"
+    has_snapshots = True
 
     def __init__(self, path: Path, settings: StoreSettings) -> None:
         self.path = path
         self._patience = settings.transaction_seconds
         self._idle: list[sqlite3.Connection] = []
         # Threads queue here, which is fairer and quicker than SQLite's polling.
-        self._writer = threading.Lock()
+        self._writers = WriteQueue()
         self._opened: dict[Path, int | None] = {}
         with self._connection() as connection:
             migrate(connection, path)
@@ -65,14 +68,15 @@ class SqliteBackend:
             self._opened = {file: _inode(file) for file in files}
 
     @contextmanager
-    def read(self) -> Iterator[Session]:
+    def read(self, *, long: bool = False) -> Iterator[Session]:
         with self._connection() as connection:
-            connection.execute("BEGIN")
+            if not long:
+                connection.execute("BEGIN")
             yield SqliteSession(connection)
 
     @contextmanager
     def write(self, *, long: bool = False) -> Iterator[Session]:
-        with self._writer, self._connection() as connection:
+        with self._writers.turn(), self._connection() as connection:
             connection.execute("BEGIN IMMEDIATE")
             yield SqliteSession(connection)
             connection.execute("COMMIT")
@@ -83,19 +87,18 @@ class SqliteBackend:
     ) -> tuple[list[str], list[list[Any]]]:
         return raw_query(self.path, text, max_rows, seconds)
 
-    def scrub(self) -> None:
-        with self.write() as session:
-            session.run("purge_search_indexes")
-        with self._writer, self._connection() as connection:
-            connection.execute("VACUUM")
-            if connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
-                raise StoreUnavailable(
-                    f"The text is erased, but a long read keeps a copy in {self.path}-wal. "
-                    "Repeat the command when that read has ended."
-                )
-        # A copy made before a migration still holds what was just erased.
-        for backup in self.path.parent.glob(f"{self.path.name}.before-*"):
-            backup.unlink()
+    def begin_filling(self, write: Session) -> None:
+        self._writers.begin_filling()
+
+    def undo_abandoned_filling(self) -> None:
+        """It was one transaction."""
+
+    def scrub(self, *, turns: bool) -> None:
+        connect = partial(self._connection, pooled=False)
+        try:
+            Scrubber(self.path, connect, self._writers, self._patience).run(turns=turns)
+        except OSError as error:
+            raise self._unavailable(error) from error
 
     def close(self) -> None:
         self._opened = {}
@@ -113,15 +116,15 @@ class SqliteBackend:
                 )
 
     @contextmanager
-    def _connection(self) -> Iterator[sqlite3.Connection]:
+    def _connection(self, *, pooled: bool = True) -> Iterator[sqlite3.Connection]:
         self._check_files()
         try:
-            connection = self._take()
+            connection = self._take() if pooled else self._connect()
             try:
                 yield connection
             finally:
                 connection.rollback()
-                self._give_back(connection)
+                self._give_back(connection, pooled)
         except sqlite3.DatabaseError as error:
             if isinstance(error, sqlite3.IntegrityError | sqlite3.ProgrammingError):
                 raise  # a fault of Grove's, and not of the disk
@@ -133,11 +136,11 @@ class SqliteBackend:
         except IndexError:
             return self._connect()
 
-    def _give_back(self, connection: sqlite3.Connection) -> None:
-        if _is_exclusive(connection):
-            connection.close()  # it would keep everyone else out
-        else:
+    def _give_back(self, connection: sqlite3.Connection, pooled: bool) -> None:
+        if pooled and not _is_exclusive(connection):  # which would keep everyone else out
             self._idle.append(connection)
+        else:
+            connection.close()
 
     def _connect(self) -> sqlite3.Connection:
         try:
@@ -171,6 +174,7 @@ class SqliteBackend:
             connection.close()
             raise
         connection.execute("PRAGMA synchronous = FULL")  # a receipt must survive a power cut
+        connection.execute("PRAGMA secure_delete = ON")
         connection.execute("PRAGMA journal_size_limit = 67108864")
         return connection
 

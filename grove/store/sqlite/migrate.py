@@ -1,10 +1,11 @@
 """Brings a SQLite store up to this program's format."""
 
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from grove.store.scripts import migrations, refuse_newer
+from grove.store.sqlite.scrubbing import SECURE, vacuum
 
 MIGRATIONS = migrations(__package__)
 
@@ -20,7 +21,14 @@ def migrate(connection: sqlite3.Connection, path: Path) -> None:
         for statement in statements:
             connection.execute(statement)
     connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+    if version == 0:
+        connection.execute(f"PRAGMA application_id = {SECURE}")
     connection.execute("COMMIT")
+    if connection.execute("PRAGMA application_id").fetchone()[0] != SECURE:
+        # Now nobody waits for it. Without room for it, the first forget does it.
+        with suppress(sqlite3.OperationalError):
+            vacuum(connection)
+            connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 def _version(connection: sqlite3.Connection, path: Path) -> int:

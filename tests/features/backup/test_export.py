@@ -55,7 +55,7 @@ def test_there_and_back_gives_the_same_reads_and_the_same_bytes(grove, elsewhere
 
 
 def test_any_shelf_is_carried_across_pages_but_no_lease(grove, elsewhere, monkeypatch):
-    monkeypatch.setattr(exporting, "PAGE", 3)
+    monkeypatch.setattr("grove.store.registry._AT_ONCE", 3)
     source, keys = elsewhere(), ["", "a", "b", "é", "\uffee", "🌳", "z"]
     with source.memory.store.write() as tx:
         for kind in ("novel", "lease"):

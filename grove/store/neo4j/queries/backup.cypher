@@ -11,3 +11,11 @@ RETURN e.key AS key, e.weight AS weight, e.doc AS doc;
 MATCH (r:GroveReceipt) WHERE r.id IN $ids RETURN r.doc AS doc
 UNION
 MATCH (r:GroveReceipt) WHERE r.operation IN $operations RETURN r.doc AS doc;
+
+// name: entries_put_since
+// This and the next make up for the lack of snapshots. Only Neo4j has them.
+MATCH (e:GroveEntry) WHERE e.put_at >= $since
+RETURN e.kind AS kind, e.key AS key, e.weight AS weight, e.doc AS doc;
+
+// name: entry_counts
+MATCH (e:GroveEntry) RETURN e.kind AS kind, count(e) AS count;

@@ -30,9 +30,12 @@ RETURN e.key AS key, e.doc AS doc;
 MATCH (e:GroveEntry {kind: $kind}) WHERE e.weight > 0 RETURN sum(e.weight) AS weight;
 
 // name: put_entry
+// By `put_at`, an export finds what has changed while it was copying.
+MATCH (head:GroveHead {id: 1})
+WITH head.recorded_at AS now
 UNWIND $rows AS row
 MERGE (e:GroveEntry {kind: row.kind, key: row.key})
-SET e.weight = row.weight, e.place = row.place, e.doc = row.doc;
+SET e.weight = row.weight, e.place = row.place, e.doc = row.doc, e.put_at = now;
 
 // name: delete_entry
 UNWIND $rows AS row

@@ -158,8 +158,3 @@ WHERE model = :model AND kind = 'turn' AND key > :after AND key <= :last
 SELECT key, project, data FROM vectors CROSS JOIN record_entries USING (key)
 WHERE model = :model AND kind = 'record' AND key > :after AND key <= :last
     AND (:projects IS NULL OR project IN (SELECT value FROM json_each(:projects)));
-
--- name: purge_search_indexes
--- FTS5 keeps a deleted term until its index is rebuilt. Only SQLite has this query.
-INSERT INTO turn_terms (turn_terms) VALUES ('rebuild');
-INSERT INTO record_terms (record_terms) VALUES ('rebuild');

@@ -1,6 +1,7 @@
 -- name: index_thread
-INSERT OR REPLACE INTO thread_index (thread, project, audience, pending, waiting_since, captured_at)
-VALUES (:thread, :project, :audience, :pending, :waiting_since, :captured_at);
+INSERT OR REPLACE INTO thread_index (
+    thread, project, audience, pending, waiting_since, captured_at, family
+) VALUES (:thread, :project, :audience, :pending, :waiting_since, :captured_at, :family);
 
 -- name: drop_thread_index
 DELETE FROM thread_index WHERE thread = :thread;

@@ -1,0 +1,265 @@
+"""A forget costs what it erases, lets others write, and outlasts a failure at any step."""
+
+from contextlib import contextmanager
+from importlib import import_module
+from itertools import count
+
+import pytest
+
+from grove.core.errors import StoreUnavailable
+from grove.features import audit
+from grove.features.forget import finish_forgetting, job
+from grove.store.transaction import Store
+from tests.features.backup.story import exported, forget, lines, restore
+from tests.features.test_forgetting import everything_stored, quoting
+from tests.support.costs import cost_of
+from tests.support.grove import TUESDAY, link, put, retract
+from tests.support.waiting import until
+
+REQUESTS = {
+    "a hub": {"ids": ["atlas/system:quillfish"]},
+    "a conversation": {"conversation": "c1"},
+    "a phrase": {"matching": "quillfish"},
+    "a project": {"project": "atlas"},
+    "an age": {"before": "2026-09-22"},
+}
+
+
+class OneAtATime:
+    size = 1
+
+    def __init__(self, _):
+        pass
+
+    @contextmanager
+    def step(self):
+        yield
+
+
+@pytest.fixture
+def small_steps(monkeypatch):
+    monkeypatch.setattr(job, "Pace", OneAtATime)
+    monkeypatch.setattr(import_module("grove.features.forget.forget"), "_LISTING_STEP", 1)
+
+
+def tell(grove):
+    early = "we call it quillfish for now"
+    grove.direct(put("task:early", title="Early", evidence=[{"quote": early}]))
+    turns = grove.say(f"So {early}", "Quillfish ships in May", "Retry three times", "And no more")
+    grove.say("A subagent saw quillfish", conversation="c1:agent-1")
+    grove.say("Unrelated words", conversation="c2", project="other")
+    both = [
+        {"locator": turns[0], "quote": "for now"},
+        {"locator": turns[2], "quote": "Retry three"},
+    ]
+    grove.direct(
+        put("system:quillfish", title="Quillfish"),
+        put("task:ship", title="Ship", body="Ship quillfish", **quoting("Quillfish ships in May")),
+        put("task:retry", title="Retry", evidence=both),
+        put("document:week", title="This week", basis="derived"),
+        put("person:ann", title="Ann", reason="works on quillfish"),
+        link("document:week", "derived_from", "system:quillfish"),
+        *(link(f"task:{key}", "about", "system:quillfish") for key in ("early", "ship", "retry")),
+    )
+    grove.direct(put("task:x", title="X"), link("person:ann", "owns", "task:x"), project="other")
+    grove.clock.now = TUESDAY
+    grove.direct(put("task:ship", status="done"))
+
+
+def ledger(grove):
+    export = exported(grove)
+    revisions = [r | {"erased": None} for r in lines(export, "revision")]
+    return lines(export, "turn"), revisions, lines(export, "receipt"), lines(export, "entry")
+
+
+def is_unfinished(grove):
+    status = grove.status()
+    return status.health != "ok" and any("A forget has not" in text for text in status.problems)
+
+
+@contextmanager
+def before_each_write(action):
+    """Calls it with the write's number, unless the write is its own."""
+    write, numbers, acting = Store.write, count(1), []
+
+    def interrupted(store, **options):
+        if not acting:
+            acting.append(True)
+            action(next(numbers))
+            acting.clear()
+        return write(store, **options)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Store, "write", interrupted)
+        yield
+
+
+def failing_at(step):
+    def fail(number):
+        if number == step:
+            raise StoreUnavailable("The disk went away.")
+
+    return before_each_write(fail)
+
+
+@pytest.fixture
+def backup(elsewhere):
+    tell(source := elsewhere("source"))
+    return exported(source)
+
+
+@pytest.mark.parametrize("what", REQUESTS.values(), ids=REQUESTS)
+def test_small_steps_erase_what_one_step_does_and_what_was_listed(
+    grove, elsewhere, backup, what, request
+):
+    for side in (grove, at_once := elsewhere()):
+        restore(side, backup)
+    counts = forget(at_once, **what)["counts"]
+    request.getfixturevalue("small_steps")
+
+    assert grove.call("POST", "/v1/forget", **what)["counts"] == counts
+    assert forget(grove, **what)["counts"] == counts
+    assert ledger(grove) == ledger(at_once)
+    assert list(grove.client.records()) == list(at_once.client.records())
+
+
+@pytest.mark.parametrize("name", ["a hub", "a conversation", "a phrase", "a project"])
+def test_a_failure_at_any_step_shows_until_the_forget_is_finished(
+    elsewhere, backup, small_steps, name
+):
+    restore(whole := elsewhere("whole"), backup)
+    untouched = ledger(whole)
+    forget(whole, **REQUESTS[name])
+    for step in count(1):
+        restore(grove := elsewhere(f"step-{step}"), backup)
+        try:
+            with failing_at(step):
+                forget(grove, **REQUESTS[name])
+            break
+        except StoreUnavailable:
+            if not is_unfinished(grove):
+                assert ledger(grove) == untouched
+                continue
+        finish_forgetting(grove.memory.context)
+        assert (ledger(grove), grove.status().health) == (ledger(whole), "ok")
+        if name in ("a phrase", "a project"):
+            assert b"quillfish" not in everything_stored(grove)
+    assert step > 8
+
+
+def test_a_restored_export_of_a_half_forgotten_store_is_finished_too(
+    grove, elsewhere, backup, small_steps
+):
+    restore(source := elsewhere(), backup)
+    with failing_at(6), pytest.raises(StoreUnavailable):
+        forget(source, matching="quillfish")
+    restore(grove, exported(source))
+    assert is_unfinished(grove)
+
+    grove.clock.advance(hours=1)
+    forget(grove, ids=["other/task:x"])
+
+    assert not is_unfinished(grove)
+    assert b"quillfish" not in everything_stored(grove)
+
+
+def test_a_daemon_finishes_the_forget_of_a_process_that_was_killed(open_grove, store, processes):
+    tell(grove := open_grove())
+    dying = """
+import os, grove.features.forget.job as job, grove.__main__
+job.clear_remains = lambda *_: os.kill(os.getpid(), 9)
+grove.__main__.main()
+"""
+    with processes.with_program(dying) as killed:
+        done = killed.run("forget", "--matching", "quillfish", "--confirm", store=store)
+    assert done.returncode == -9
+    assert is_unfinished(grove)
+
+    processes.serve(store=store)
+
+    until(lambda: not is_unfinished(grove))
+    assert b"quillfish" not in everything_stored(grove)
+
+
+def test_what_is_written_between_the_steps_is_not_missed(grove, small_steps):
+    def write(number):
+        if 3 <= number <= 9:
+            grove.say(f"Quillfish again, {number}", "An innocent turn", conversation="c3")
+            grove.direct(put(f"task:t{number}", title="Stays", body="On quillfish"))
+
+    tell(grove)
+    with before_each_write(write):
+        forget(grove, matching="quillfish")
+
+    assert b"quillfish" not in everything_stored(grove)
+    assert [turn.text for turn in grove.client.turns()].count("An innocent turn") == 7
+    assert [record.title for record in grove.client.records()].count("Stays") == 7
+
+
+def test_a_turn_that_is_corrected_after_the_search_is_not_missed(grove, small_steps):
+    def correct(number):
+        if number == 5:
+            with grove.memory.store.write() as tx:
+                [turn] = tx.turns.by_id(ids).values()
+                tx.turns.replace([turn.model_copy(update={"text": "Quillfish after all"})])
+                tx.rewrote_history()
+
+    tell(grove)
+    ids = grove.say("Harmless", conversation="c3")
+    with before_each_write(correct):
+        assert forget(grove, matching="quillfish")["counts"]["turns"] == 4
+
+
+def test_a_record_that_is_revised_after_the_search_is_not_forgotten_for_its_age(grove, small_steps):
+    def revise(number):
+        if number == 4:
+            grove.direct(put("task:retry", status="done"))
+
+    tell(grove)
+    with before_each_write(revise):
+        forget(grove, before="2026-09-22")
+
+    assert grove.get("task:retry").title == "Retry"
+
+
+def fill(grove, numbers):
+    for number in numbers:
+        [turn] = grove.say(f"Do thing {number} today", conversation=f"c{number}")
+        evidence = [{"locator": turn, "quote": f"Do thing {number}"}]
+        grove.direct(
+            put(f"task:t{number}", title=f"Task {number}", evidence=evidence),
+            put(f"system:s{number}", title=f"System {number}"),
+            link(f"task:t{number}", "about", f"system:s{number}"),
+        )
+        grove.run("update")
+
+
+def test_forgetting_one_thing_reads_no_more_of_a_larger_store(grove):
+    def costs(number):
+        turn = next(t.id for t in grove.client.turns() if t.conversation == f"c{number + 1}")
+        requests = (
+            {"ids": [f"atlas/task:t{number}"]},
+            {"ids": [turn]},
+            {"conversation": f"c{number + 2}"},
+        )
+        return [cost_of(lambda what=what: forget(grove, **what)) for what in requests]
+
+    fill(grove, range(10, 16))
+    small = costs(10)
+    fill(grove, range(16, 46))
+
+    assert costs(13) == small
+
+
+def test_the_audit_counts_the_same_a_record_at_a_time(grove, monkeypatch):
+    tell(grove)
+    grove.direct(link("task:ship", "depends_on", "task:retry"), retract("task:early"))
+    at_once = grove.call("GET", "/v1/audit")
+    monkeypatch.setattr(audit, "_PAGE", 1)
+
+    assert grove.call("GET", "/v1/audit") == at_once
+    assert (at_once["retracted"], at_once["links"], at_once["seven_days"]["late_links"]) == (
+        1,
+        5,
+        1,
+    )
