@@ -17,7 +17,7 @@ from bench.histories.labels import labelled_histories
 from bench.sandbox import sandbox
 from bench.tables import machine, table
 from bench.timing import growth, ms
-from bench.year import reads
+from bench.year import reads, waits
 from bench.year.making import CONVERSATIONS, TURNS_EACH, Year, fill
 from bench.year.material import Material
 from bench.year.vectors import CopyingEmbedder, copy_vectors
@@ -42,9 +42,17 @@ class Run:
 
     def rows(self) -> Iterator[tuple[str, str]]:
         size, prompts = self._options.size, self._prompts()
-        small = reads.measure(self._context, self._install(size / 10), prompts)
+        only = self._options.only
+        small = None
+        if only != "waits":
+            small = reads.measure(self._context, self._install(size / 10), prompts)
         year = self._install(size)
-        large = reads.measure(self._context, year, prompts)
+        if small:
+            yield from self._read_rows(small, reads.measure(self._context, year, prompts))
+        if only != "reads":
+            yield from self._wait_rows(waits.measure(self._context, year, prompts, self._empty))
+
+    def _read_rows(self, small: reads.Reads, large: reads.Reads) -> Iterator[tuple[str, str]]:
         for name, time in large.medians.items():
             yield f"{name}, at ten times the data", growth(small.medians[name], time)
         yield "The prompt hook's recall, p95, likewise", growth(small.prompt_p95, large.prompt_p95)
@@ -53,13 +61,24 @@ class Run:
         yield "Briefs within the hook's deadline", f"{large.briefs_in_time} of {reads.HOOK_TRIES}"
         yield "The daemon at rest", f"{large.idle_share:.2%} of a core"
 
+    def _wait_rows(self, measured: waits.Measured) -> Iterator[tuple[str, str]]:
+        yield "Forgetting one record", ms(measured.forgetting_a_record)
+        yield "The audit", ms(measured.audit)
+        peak = f"{measured.peak_megabytes:,.0f} MB"
+        yield "The daemon's peak memory, after recall, forget and audit", peak
+        for work, waited in measured.during.items():
+            yield f"A write's longest wait during {work}", str(waited)
+
+    def _empty(self) -> None:
+        shutil.rmtree(os.environ["GROVE_HOME"], ignore_errors=True)
+        if self._server:
+            self._server.wipe()
+
     def _install(self, size: float) -> Year:
         """Leaves a year of this size in the sandbox's own store."""
         year = Year((self._options.keep or self._scratch) / f"year-{size:g}", size)
         home = Path(os.environ["GROVE_HOME"])
-        shutil.rmtree(home, ignore_errors=True)
-        if self._server:
-            self._server.wipe()
+        self._empty()
         if not year.home.exists():
             shutil.rmtree(year.folder, ignore_errors=True)  # a making that was cut short
             with Driver(store=self._context.store) as grove:
@@ -97,6 +116,7 @@ def main() -> None:
     parser.add_argument("--store", choices=("sqlite", "neo4j"), default="sqlite")
     parser.add_argument("--keep", type=path, metavar="FOLDER", help="to use the stores again")
     parser.add_argument("--quick", action="store_true", help="few prompts, and a short rest")
+    parser.add_argument("--only", choices=("reads", "waits"), help="one half of the measures")
     options = parser.parse_args()
     if options.keep and options.store == "neo4j":
         parser.error("--keep is for SQLite")
