@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
+from grove.core.changes import Put
 from grove.core.extracted import private_mark
 from grove.core.ids import canonical
 from grove.core.notes import CHANCE, LASTING
@@ -12,7 +13,7 @@ from grove.core.rendering import one_line
 from grove.core.terms import query_terms
 from grove.core.turn_details import TurnKind
 from grove.core.turns import Turn
-from grove.core.values import Flag
+from grove.core.values import Flag, Standing
 from grove.graph.lookups import records_with
 from grove.phases.extract.excerpt import Excerpt, Finding, citing
 from grove.phases.extract.merged import DOUBLED
@@ -52,8 +53,9 @@ class Noting:
         for index, (sentence, chance) in enumerate(zip(sentences, chances, strict=True)):
             if is_permission(sentence.text):
                 continue
-            found[index] = list(recurring_requests(excerpt, turn, sentence.text))
-            is_new = sentence.start >= quoted_to and not _is_only_a_habit(sentence, found[index])
+            habits = list(recurring_requests(excerpt, turn, sentence.text))
+            found[index] = [] if _repeat_what_was_dropped(excerpt, habits) else habits
+            is_new = sentence.start >= quoted_to and not _is_only_a_habit(sentence, habits)
             if chance >= LASTING and is_new and not _is_a_record_already(turn, sentences):
                 statement = in_context(turn.text, sentences, index)
                 found[index] += _statement(excerpt, place, statement.text, chance)
@@ -62,6 +64,21 @@ class Noting:
         if any(found.values()) and not is_canned(excerpt.graph, turn):
             for index in range(len(own_sentences(excerpt.graph, turn))):
                 yield from found.get(index, ())
+
+
+def _repeat_what_was_dropped(excerpt: Excerpt, habits: list[Finding]) -> bool:
+    """A sentence that was dropped must not come back as a request that recurs."""
+    changes = (habit.change for habit in habits)
+    titles = {change.title for change in changes if isinstance(change, Put) and change.title}
+    return any(
+        _was_dropped(other) and says_the_same(other.title, title)
+        for title in titles
+        for other in _rules_like(excerpt, title)
+    )
+
+
+def _was_dropped(record: Record) -> bool:
+    return record.standing is Standing.RETRACTED and CHANCE in record.attributes
 
 
 def _is_only_a_habit(sentence: Sentence, habits: list[Finding]) -> bool:

@@ -122,6 +122,18 @@ def test_a_side_clause_is_noted_once_it_recurs_in_three_conversations(grove):
     assert len(record["evidence"]) == 4
 
 
+def test_what_was_dropped_does_not_come_back_as_a_request_that_recurs(open_sqlite):
+    grove = open_sqlite()
+    grove.say("Always update the changelog.")
+    [record] = noted(grove)
+    grove.state(retract(record["id"]))
+
+    for task in ("Fix the login page", "Mend the export", "Speed up search"):
+        grove.say(f"{task}. Update the changelog.", conversation=task)
+
+    assert titles(grove) == []
+
+
 def test_what_was_dropped_or_confirmed_is_not_noted_again(grove):
     grove.say("Always wrap lines at eighty columns.")
     [record] = noted(grove)
