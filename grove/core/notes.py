@@ -13,10 +13,10 @@ _FOR_AGE = 0.15  # of the chance of lasting, at the point of fading
 _FOR_A_CHARACTER = 0.0005
 
 
-def chance_of(record: Record, unscored: float) -> float:
-    """A request that was noted for recurring has no chance of its own."""
+def chance_of(record: Record) -> float:
+    """A request that was noted for recurring has no chance of its own, so it gets the least."""
     chance = record.attributes.get(CHANCE)
-    return chance if isinstance(chance, float) else unscored
+    return chance if isinstance(chance, float) else LASTING
 
 
 def lifetime(record: Record) -> timedelta:
@@ -28,7 +28,7 @@ def weight_of(record: Record, latest: datetime, times: int) -> float:
     age = max((latest - record.state_from) / FADES_AFTER, 0)
     return (
         math.log2(max(times, 1))
-        + chance_of(record, LASTING)
+        + chance_of(record)
         - _FOR_AGE * age
         - _FOR_A_CHARACTER * len(record.title)
     )

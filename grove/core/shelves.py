@@ -113,6 +113,11 @@ def is_a_standing_note(record: Record) -> bool:
     return Flag.NOTED in record.flags and holds and (record.active or record.status == "proposed")
 
 
+def is_to_review(record: Record) -> bool:
+    is_noted = Flag.NOTED in record.flags and record.standing is Standing.CURRENT
+    return is_noted and record.type == "convention"
+
+
 def is_in_doubt(record: Record) -> bool:
     return Flag.CHECK_FAILED in record.flags or record.standing is Standing.DISPUTED
 
@@ -132,8 +137,8 @@ def _as_live(record: Record, newest: str) -> Iterator[Placing]:
 
 
 def _as_noted(record: Record, newest: str) -> Iterator[Placing]:
-    if record.type == "convention":
-        repeats = f"{len(record.evidence):09d} {chance_of(record, 0):.2f}"
+    if is_to_review(record):
+        repeats = f"{len(record.evidence):09d} {chance_of(record):.2f}"
         yield Placing(NOTES_TO_REVIEW, f"{repeats} {newest}")
     if is_a_standing_note(record):
         weight = weight_of(record, _LAST_DAY, record.revision) + _ABOVE_ZERO

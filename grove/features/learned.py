@@ -7,7 +7,7 @@ from functools import partial
 from itertools import islice
 
 from grove.core.ids import is_link
-from grove.core.notes import LASTING, chance_of
+from grove.core.notes import chance_of
 from grove.core.records import Record
 from grove.core.schemas.learning import Learned, Lesson, ProjectLearned
 from grove.core.turns import TurnHeading
@@ -33,7 +33,7 @@ def learned_since(graph: Graph, since: datetime) -> Learned:
     records.sort(key=lambda record: record.state_from, reverse=True)
     rules = [record for record in records if record.type == "convention"]
     turns = cited_turns(graph.tx, rules)
-    rules.sort(key=lambda rule: (_times_said(rule, turns), chance_of(rule, LASTING)), reverse=True)
+    rules.sort(key=lambda rule: (_times_said(rule, turns), chance_of(rule)), reverse=True)
     projects = [ProjectLearned(project=project, **counts[project]) for project in sorted(counts)]
     return Learned(
         projects=sorted(projects, key=lambda found: found.conversations, reverse=True),

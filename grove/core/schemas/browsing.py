@@ -35,10 +35,11 @@ class NotedStatement(Value):
     record: Record
     times: int  # the number of conversations that it was said in
     sources: list[Turn]  # the latest few, newest first, each cut down to the words quoted
+    twins: list[Record] = []  # noted from the same words, so one verdict is for them too
 
 
 class NotedStatements(Value):
-    total: int
+    total: int  # twins included
     statements: list[NotedStatement]  # the most repeated first
 
 
