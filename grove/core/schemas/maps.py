@@ -41,6 +41,7 @@ class MapEntry(Value):
     standing: Standing
     active: bool
     ended: bool = False  # its `valid_to` has passed, whatever its status says
+    noted: bool = False  # a person said it, and that it will last is a guess
     project: str | None = None
     waiting: bool  # a claim about it is in the inbox
     region: str

@@ -20,6 +20,8 @@ class MapRecord(NamedTuple):
     standing: str
     active: bool
     ended: bool
+    noted: bool
+    cited: tuple[str, ...]  # turns; of an event, only the last, which is its request
     is_a_folder: bool  # a part of the repository, which extraction's events are about
     waiting: bool
     valid_from: datetime
@@ -30,6 +32,7 @@ class MapRecord(NamedTuple):
     @classmethod
     def of(cls, record: dict[str, Any]) -> Self:
         """From a Record as JSON, whose defaults may be left out."""
+        cited = tuple(filter(None, (item.get("locator") for item in record.get("evidence", []))))
         return cls(
             record["id"],
             record["project"],
@@ -40,6 +43,8 @@ class MapRecord(NamedTuple):
             record["standing"],
             record["active"],
             Flag.ENDED in record.get("flags", []),
+            Flag.NOTED in record.get("flags", []),
+            cited[-1:] if record["type"] == "event" else cited,
             record.get("attributes", {}).get(SOURCE) == "folder",
             record["standing"] in _WAITING or Flag.HAS_PROPOSAL in record.get("flags", []),
             _time(record["valid_from"]),

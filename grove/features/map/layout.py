@@ -12,6 +12,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 
+from grove.core.extracted import private_mark
 from grove.core.ids import RecordId
 from grove.features.map.items import MapLink, MapRecord
 
@@ -21,6 +22,7 @@ _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 _CLEARING = 2  # seats left empty around the anchor
 _LEAST_WORK = 3  # events
 _MOST_PARTS = 12  # of one project
+_OF_WORK = ("decision", "convention")
 _MAX_CHOICE = 80
 _RADIUS_STEP = 1.12  # regions widen in steps, so that most additions move no region
 
@@ -42,7 +44,7 @@ class Layout:
             record: _home(record, shown_as) or employers.get(record, COMMONS) for record in ids
         }
         parts = _parts_of_repositories(records, map_links, homes)
-        self.region = homes | parts
+        self.region = homes | _beside_their_work(records, parts, homes) | parts
         self._members: dict[str, list[str]] = defaultdict(list)
         for record, region in self.region.items():
             self._members[region] += [record] if record != region else []
@@ -133,6 +135,26 @@ def _parts_of_repositories(
         if chosen := anchors.intersection(folders):
             regions[record] = min(chosen, key=lambda folder: (work[folder], folder))
     return regions | {folder: folder for folder in regions.values()}
+
+
+def _beside_their_work(
+    records: Mapping[str, MapRecord], parts: Mapping[str, str], homes: Mapping[str, str]
+) -> dict[str, str]:
+    """A plan or a remark sits with the work that it asked for, if all that lies in one part."""
+
+    def requests(record: str) -> list[tuple[str, str, str | None]]:
+        """Whoever may read the record must be able to read the folder that it sits with."""
+        cited = records[record].cited if record in records else ()
+        return [(turn, homes[record], private_mark(record)) for turn in cited]
+
+    work = [record for record in parts if record in records and records[record].type == "event"]
+    asked_for = {request: parts[event] for event in work for request in requests(event)}
+    regions = {}
+    for record in records.values():
+        found = {asked_for.get(request) for request in requests(record.id)}
+        if record.type in _OF_WORK and len(found) == 1 and (part := found.pop()):
+            regions[record.id] = part
+    return regions
 
 
 def _employers(map_links: list[MapLink]) -> dict[str, str]:

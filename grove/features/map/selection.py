@@ -8,6 +8,7 @@ from typing import Any
 from grove.core.schemas.maps import Growth, MapFilter, Today, Totals
 from grove.core.terms import index_terms, query_terms
 from grove.core.values import Standing
+from grove.core.work import opening
 from grove.features.map.cache import MapCache
 from grove.features.map.growth import DayOfGrowth
 from grove.features.map.items import MapLink, MapRecord
@@ -58,11 +59,12 @@ class MapSelection:
         return {
             "id": key,
             "type": record.type,
-            "title": record.title[:_TITLE],
+            "title": opening(record.title, _TITLE),
             "status": record.status,
             "standing": record.standing,
             "active": record.active,
             "ended": record.ended,
+            "noted": record.noted,
             "project": record.project,
             "waiting": record.waiting,
             "region": self.layout.region[key],

@@ -253,6 +253,8 @@ def test_regions_follow_the_busy_folders_of_a_repository(open_sqlite):
         for folder in ("src/export", "docs/guide"):
             talk = {"conversation": f"{folder}-{number}"}
             grove.say(f"Mend part {number} of {folder}", **talk)
+            if (folder, number) == ("docs/guide", 0):
+                grove.say("Always write the guide in plain words.", **talk)
             grove.say("Edit", role="tool", detail={"files": [f"{folder}/{number}.py"]}, **talk)
             grove.say("It is mended.", role="agent", **talk)
     grove.clock.advance(days=1)
@@ -263,3 +265,5 @@ def test_regions_follow_the_busy_folders_of_a_repository(open_sqlite):
     titles = {region["id"]: region["title"] for region in found["regions"]}
     events = [titles[node["region"]] for node in found["nodes"] if node["type"] == "event"]
     assert sorted(events) == ["docs/guide/"] * 3 + ["src/export/"] * 3
+    [remark] = [node for node in found["nodes"] if node["noted"]]
+    assert titles[remark["region"]] == "docs/guide/"
