@@ -37,7 +37,17 @@ async function introduce(): Promise<void> {
 }
 
 function Page() {
-  if (token.value && visitor.value) return <App />;
+  const isSignedIn = Boolean(token.value && visitor.value);
+  // A visit that ends only hides its page, so that what was typed is there after signing in again.
+  return (
+    <>
+      {visitor.value && <App hidden={!isSignedIn} />}
+      {!isSignedIn && <SignedOut />}
+    </>
+  );
+}
+
+function SignedOut() {
   return (
     <main class="signed-out">
       <img src="icon.svg" alt="" width={44} height={44} />
@@ -48,6 +58,7 @@ function Page() {
           A link works once. A visit ends when you close its tabs, after 12 hours, or when the
           daemon stops.
         </p>
+        {visitor.value && <p>Then come back to this tab: your page is as you left it.</p>}
         <Trouble error={trouble.value} />
         {token.value && <button onClick={signIn}>Try again</button>}
       </Blank>
@@ -57,5 +68,6 @@ function Page() {
 
 // A new link pasted into this tab differs only in its fragment, so the page does not load again.
 addEventListener("hashchange", signIn);
+addEventListener("focus", () => visitor.value && !token.value && signIn());
 await signIn();
 render(<Page />, document.body);

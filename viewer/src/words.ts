@@ -7,6 +7,9 @@ export const BASES: Record<Basis, string> = {
   derived: "Grove derived it from other records",
 };
 
+/** The attributes in which extraction keeps its own books. */
+export const OF_NOTING = ["last_said", "lasting"];
+
 export function number(count: number): string {
   return count.toLocaleString("en-US");
 }

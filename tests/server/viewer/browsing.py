@@ -62,8 +62,8 @@ def write_week(home):
 class Tab:
     """Notes every console error, and every request that leaves the daemon."""
 
-    def __init__(self, context, daemon):
-        self.daemon = daemon
+    def __init__(self, context, daemon, hand):
+        self.daemon, self.hand = daemon, hand
         self.page = page = context.new_page()
         self.errors, self.requests = [], []
         page.on("console", lambda m: m.type == "error" and self.errors.append(m.text))
@@ -87,12 +87,28 @@ class Tab:
         expect(self.page.locator(".app")).to_have_attribute("aria-busy", "false")
 
     def press(self, name):
-        self.page.get_by_role("button", name=name, exact=True).click()
+        self.use(self.page.get_by_role("button", name=name, exact=True))
+
+    def use(self, control):
+        if self.hand == "mouse":
+            control.click()
+        else:
+            expect(control).to_be_visible()
+            expect(control).to_be_enabled()
+            assert control.evaluate("control => control.tabIndex") >= 0
+            control.press("Enter")
 
     def expect_titles(self, *titles):
         expect(self.titles).to_have_count(len(titles))
         for title in titles:
             expect(self.titles.filter(has_text=title)).to_have_count(1)
+
+    def cut(self, route):
+        self.page.route(f"**/v1/{route}*", lambda request: request.abort())
+
+    def mend(self):
+        self.page.unroute_all()
+        self.errors[:] = [error for error in self.errors if "ERR_FAILED" not in error]
 
     def boxes(self):
         return self.page.locator(".labels > *").evaluate_all(

@@ -23,8 +23,14 @@ def history():
 
 
 @pytest.fixture(scope="module")
-def daemon(tmp_path_factory, history):
-    """Its phases stay idle, so that the graph holds only what the tests write."""
+def hand():
+    """What works the buttons and links. A module overrides it to run once with each."""
+    return "mouse"
+
+
+@pytest.fixture(scope="module")
+def daemon(tmp_path_factory, history, hand):
+    """A new one for each hand. Its phases stay idle, so that it holds only what tests write."""
     folder = tmp_path_factory.mktemp("viewer")
     history(folder / "home")
     (folder / "logs").mkdir()
@@ -37,14 +43,14 @@ def daemon(tmp_path_factory, history):
 
 
 @pytest.fixture
-def open_tab(browser):
+def open_tab(browser, hand):
     """Opens a tab on a daemon. It must end with no error, and with no request to elsewhere."""
     tabs, size = [], {"width": 1440, "height": 900}
     with ExitStack() as stack:
 
         def opening(daemon):
             context = browser.new_context(viewport=size, reduced_motion="reduce")
-            tabs.append(Tab(stack.enter_context(context), daemon))
+            tabs.append(Tab(stack.enter_context(context), daemon, hand))
             return tabs[-1]
 
         yield opening

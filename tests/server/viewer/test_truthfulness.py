@@ -11,6 +11,11 @@ from tests.support.grove import link, log_line, put, retract
 pytestmark = pytest.mark.xdist_group("viewer-truth")
 
 
+@pytest.fixture(scope="module", params=["mouse", "keyboard"])
+def hand(request):
+    return request.param
+
+
 def direct(daemon, *changes, project="atlas"):
     daemon.client.direct({"project": project, "changes": list(changes)})
 
@@ -22,15 +27,6 @@ def state(daemon, *changes):
 
 def decided(title):
     return put(f"decision:{title}", title=title, status="accepted")
-
-
-def cut(tab, route):
-    tab.page.route(f"**/v1/{route}*", lambda request: request.abort())
-
-
-def mend(tab):
-    tab.page.unroute_all()
-    tab.errors[:] = [error for error in tab.errors if "ERR_FAILED" not in error]
 
 
 def days_ago(days):
@@ -61,12 +57,12 @@ def test_a_failed_request_leaves_the_page_and_can_be_tried_again(tab):
     page = tab.open(page="list")
     rows = page.locator("tbody tr")
     expect(rows.first).to_be_visible()
-    cut(tab, "map/records")
+    tab.cut("map/records")
 
-    page.get_by_role("button", name="Blocker").click()
+    tab.use(page.get_by_role("button", name="Blocker"))
     expect(page.get_by_role("alert")).to_be_visible()
     expect(rows.first).to_be_visible()
-    mend(tab)
+    tab.mend()
     tab.press("Try again")
 
     expect(rows.filter(has_text="Ship billing")).to_have_count(0)
@@ -78,13 +74,13 @@ def test_a_network_cut_during_save_keeps_what_was_typed(tab, daemon):
     tab.open(focus="atlas/task:typed")
     tab.press("Correct…")
     tab.panel.get_by_label("Title").fill("After")
-    cut(tab, "**/")
+    tab.cut("**/")
 
     tab.press("Save")
     expect(tab.panel.locator("form").get_by_role("alert")).to_be_visible()
     tab.settle()
     expect(tab.panel.get_by_label("Title")).to_have_value("After")
-    mend(tab)
+    tab.mend()
     tab.panel.get_by_label("Title").press("Enter")
 
     expect(tab.panel.get_by_role("heading", level=2)).to_have_text("After")
@@ -94,7 +90,7 @@ def test_rejecting_what_another_has_just_accepted_does_not_look_like_success(tab
     direct(daemon, put("decision:raced", title="Raced", status="accepted"))
     page = tab.open(page="inbox")
     page.route("**/v1/receipts*", lambda request: None)  # so that the page does not hear of it
-    page.get_by_role("article").filter(has_text="Raced").get_by_text("Reject…").click()
+    tab.use(page.get_by_role("article").filter(has_text="Raced").get_by_text("Reject…"))
     [item] = [i for i in daemon.http.get("/v1/inbox").json()["items"] if "raced" in i["record"]]
     daemon.http.post(f"/v1/inbox/{item['id']}", json={"decision": "accept"}).raise_for_status()
 
@@ -116,9 +112,80 @@ def test_a_card_says_when_a_later_word_will_still_hold(tab, daemon):
 
     expect(card).to_contain_text("The claim is true from")
     expect(card).to_contain_text("Still Latest. It was Between until")
-    card.get_by_role("button", name="Accept").click()
+    tab.use(card.get_by_role("button", name="Accept"))
     expect(card).to_have_count(0)
     assert daemon.client.get("atlas/decision:dated").body == "Latest"
+
+
+def test_a_card_that_could_not_be_read_promises_nothing(tab, daemon):
+    state(daemon, put("decision:unread", title="Unread", body="Old", status="accepted"))
+    direct(daemon, put("decision:unread", body="New"))
+    tab.cut("history/*")
+    card = tab.open(page="inbox").get_by_role("article").filter(has_text="Unread")
+
+    expect(card.get_by_role("alert")).to_be_visible()
+    expect(card).not_to_contain_text("If you accept")
+    tab.mend()
+    tab.use(card.get_by_role("button", name="Try again"))
+    expect(card.get_by_role("row").last).to_contain_text("OldNew")
+    tab.use(card.get_by_role("button", name="Accept"))
+    expect(card).to_have_count(0)
+
+
+def test_typing_outlasts_the_end_of_a_visit(tab, daemon):
+    made = daemon.http.post("/v1/tokens", json={"name": "brief", "access": "write"}).json()
+    direct(daemon, put("task:outlast", title="Before"))
+    page = tab.open(made["token"], focus="atlas/task:outlast")
+    tab.press("Correct…")
+    tab.panel.get_by_label("Title").fill("After")
+    daemon.http.delete("/v1/tokens/brief")
+
+    page.keyboard.press("Enter")
+    expect(page.locator("pre")).to_have_text("grove view")
+    expect(page.locator(".app")).to_be_hidden()
+    other = page.context.new_page()
+    other.goto(tab.link(page="inbox"))
+    expect(other.locator(".app")).to_be_visible()
+    page.evaluate("dispatchEvent(new Event('focus'))")
+
+    tab.press("Save")
+    expect(tab.panel.get_by_role("heading", level=2)).to_have_text("After")
+    tab.errors[:] = [error for error in tab.errors if "401" not in error]
+
+
+def test_history_tells_an_accepted_claim_from_a_rejected_one(tab, daemon):
+    state(daemon, decided("Judged"))
+    for body, decision in (("Good", "accept"), ("Bad", "reject")):
+        direct(daemon, put("decision:judged", body=body))
+        items = daemon.http.get("/v1/inbox").json()["items"]
+        [item] = [each for each in items if "judged" in each["record"]]
+        daemon.http.post(f"/v1/inbox/{item['id']}", json={"decision": decision}).raise_for_status()
+
+    tab.open(focus="atlas/decision:judged")
+
+    expect(tab.panel.locator(".history .tag")).to_have_text(["accepted", "rejected"])
+
+
+def test_a_change_that_changes_nothing_does_not_look_like_success(tab, daemon):
+    direct(daemon, put("task:twice", title="Twice"))
+    state(daemon, retract("task:twice"))
+    page = tab.open(focus="atlas/task:twice")
+    receipt = {"items": [{"op": "reinstate", "outcome": "unchanged"}]}
+    page.route("**/v1/statements", lambda request: request.fulfill(json=receipt))
+
+    tab.use(page.get_by_role("button", name="Reinstate"))
+
+    expect(tab.panel.get_by_role("alert")).to_have_text("Nothing changed.")
+
+
+def test_the_days_counters_are_read_again_at_midnight(tab):
+    tab.page.clock.install()
+    page = tab.open()
+    with page.expect_request("**/v1/receipts*"):  # so the first look at the day is over
+        page.clock.run_for(6_000)
+
+    with page.expect_request("**/v1/map"):
+        page.clock.fast_forward("24:00:00")
 
 
 def test_a_merge_names_its_survivor_and_can_be_undone(tab, daemon):
@@ -127,7 +194,7 @@ def test_a_merge_names_its_survivor_and_can_be_undone(tab, daemon):
     card = tab.open(page="inbox").get_by_role("article").filter(has_text="survives")
 
     expect(card).to_contain_text("Postgres survives")
-    card.get_by_role("button", name="Accept").click()
+    tab.use(card.get_by_role("button", name="Accept"))
     expect(card).to_have_count(0)
     tab.open(focus="atlas/decision:pg")
     tab.press("Undo the merge")

@@ -10,6 +10,11 @@ pytestmark = pytest.mark.xdist_group("viewer-work")
 EXPORT = "Add a CSV export for invoices"
 
 
+@pytest.fixture(scope="module", params=["mouse", "keyboard"])
+def hand(request):
+    return request.param
+
+
 @pytest.fixture(scope="module")
 def history():
     return write_work
@@ -21,11 +26,11 @@ def test_the_first_screen_shows_projects_days_the_next_brief_and_one_step(tab):
 
     projects = page.get_by_role("region", name="Projects")
     expect(projects.locator("b")).to_have_text(["beacon", "atlas"])
-    projects.get_by_role("link", name="atlas").click()
+    tab.use(projects.get_by_role("link", name="atlas"))
     recent = page.get_by_role("region", name="Recent work")
     expect(recent.locator("h4")).to_contain_text(["24 Sep", "22 Sep"])
     expect(page.get_by_role("region", name="The next brief")).to_contain_text(RULE)
-    page.get_by_role("region", name="Next step").get_by_role("link").press("Enter")
+    tab.use(page.get_by_role("region", name="Next step").get_by_role("link"))
     expect(page.get_by_role("heading", level=2)).to_have_text("What you have told your agents")
 
 
@@ -47,7 +52,7 @@ def test_conversations_are_listed_by_project_agent_branch_and_day(tab):
 
 def test_a_conversation_folds_its_tool_work_and_a_file_opens_its_history(tab):
     page = tab.open(page="conversations")
-    page.get_by_role("link", name=EXPORT).press("Enter")
+    tab.use(page.get_by_role("link", name=EXPORT))
     summary = page.get_by_role("complementary", name="Summary")
     transcript = page.get_by_role("region", name="Transcript")
 
@@ -55,18 +60,21 @@ def test_a_conversation_folds_its_tool_work_and_a_file_opens_its_history(tab):
         expect(summary).to_contain_text(shown)
     expect(transcript.locator("summary")).to_have_text("3 tool calls · changed csv.py · 1 failed")
     expect(transcript).not_to_contain_text("pytest")
-    transcript.locator("summary").press("Enter")
+    tab.use(transcript.locator("summary"))
     expect(transcript).to_contain_text("pytest, which failed")
 
-    summary.get_by_role("region", name="Files").get_by_role("link").click()
+    tab.use(summary.get_by_role("region", name="Files").get_by_role("link"))
     expect(page.get_by_role("heading", level=2)).to_have_text(PATH)
-    page.get_by_role("main").locator("li > a").first.click()
+    tab.use(page.get_by_role("main").locator("li > a").first)
     expect(transcript.locator(".wanted")).to_contain_text(f"Edit {PATH}")
 
 
 def test_a_quote_opens_at_its_place_in_a_long_transcript(tab):
     page = tab.open(focus="beacon/task:needle")
-    tab.panel.locator("a[href*='quote=']").first.click()
+    link = tab.panel.get_by_role("link", name="Open the conversation")
+    expect(link).to_be_visible()
+    assert link.bounding_box()["height"] < 20  # on one line
+    tab.use(link)
 
     expect(page.locator(".wanted mark")).to_have_text("ship the needle on Friday")
     expect(page.locator(".wanted mark")).to_be_in_viewport()
@@ -74,7 +82,7 @@ def test_a_quote_opens_at_its_place_in_a_long_transcript(tab):
     earlier = page.get_by_role("button", name="Show earlier turns")
     while earlier.count():
         before = first.inner_text()
-        earlier.click()
+        tab.use(earlier)
         expect(first).not_to_have_text(before, use_inner_text=True)
     expect(first).to_contain_text("Step 0 of")
 
@@ -92,7 +100,7 @@ def test_search_takes_a_plain_question_and_gives_the_reason_for_each_hit(tab, wo
 
     hit = page.locator(".hits li").filter(has_text="office doesn’t use it").last
     expect(hit).to_contain_text("Holds “")
-    hit.get_by_role("link").click()
+    tab.use(hit.get_by_role("link"))
     expect(page.locator(".wanted")).to_contain_text("Łódź office")
 
 
@@ -106,7 +114,7 @@ def test_search_says_when_memory_holds_nothing_and_offers_no_model(tab):
 @pytest.mark.parametrize("view", ["overview", "conversations", "search"])
 def test_markup_in_a_log_stays_text(tab, view):
     page = tab.open(page=view, q="grading")
-    page.get_by_role("link", name=MARKUP).first.click()
+    tab.use(page.get_by_role("link", name=MARKUP).first)
 
     expect(page.get_by_role("region", name="Transcript")).to_contain_text(MARKUP)
     expect(page.get_by_role("main").locator("img")).to_have_count(0)
@@ -131,9 +139,9 @@ def test_one_key_keeps_rewords_shares_or_drops_a_statement(tab, daemon):
     page.keyboard.press("s")
     expect(kept.filter(has_text=shared)).to_contain_text("all projects")
     page.keyboard.press("d")
-    tab.press("Undo the last drop")
+    tab.press("Undo")
     expect(waiting).to_have_text([dropped, last])
-    page.get_by_role("button", name="Drop", exact=True).first.click()
+    tab.use(page.get_by_role("button", name="Drop", exact=True).first)
     expect(page.get_by_role("status")).to_contain_text("Dropped")
 
     tab.press("Copy for AGENTS.md or CLAUDE.md")

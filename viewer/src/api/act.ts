@@ -37,9 +37,12 @@ export function useAction() {
   return { act, busy, error };
 }
 
-/** A change that was declined, or that changed nothing, comes in a 200, and must not pass for a success. */
 export async function write(url: string, body: object, done: string): Promise<string> {
-  const { items } = await call<Receipt>(url, body);
+  return told(await call<Receipt>(url, body), done);
+}
+
+/** A change that was declined, or that changed nothing, comes in a 200, and must not pass for a success. */
+export function told({ items }: Receipt, done: string): string {
   const declined = items.find((item) => item.outcome === "declined");
   if (declined) throw new Error(`Declined: ${declined.reason}`);
   if (items.every((item) => item.outcome === "unchanged"))

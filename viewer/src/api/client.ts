@@ -22,6 +22,7 @@ export function route(path: string, id: string | null = null, query: Query = {})
 
 export async function call<T>(url: string, body?: object): Promise<T> {
   const sent = token.peek();
+  if (!sent && url.startsWith("../v1/")) throw new Error("This tab is signed out.");
   const response = await fetch(url, {
     headers: { Authorization: `Bearer ${sent}` },
     cache: "no-store",

@@ -15,6 +15,8 @@ export interface Loaded<T, Tag = undefined> {
   /** The last answer. It stays while the next is awaited, and if the next fails. */
   data?: T;
   error?: string;
+  /** The error is that there is no such thing. */
+  missing?: boolean;
   /** What was passed when `data` was asked for. */
   tag?: Tag;
   loading: boolean;
@@ -26,7 +28,7 @@ export function useLoad<T, Tag = undefined>(
   { tag, body }: { tag?: Tag; body?: object } = {},
 ): Loaded<T, Tag> {
   const key = url && `${version.value} ${url} ${JSON.stringify(body)}`;
-  const [state, setState] = useState<{ key?: string; data?: T; error?: string; tag?: Tag }>({});
+  const [state, setState] = useState<Omit<Loaded<T, Tag>, "loading"> & { key?: string }>({});
   const busy = useRef(false);
   useEffect(() => {
     if (!url || !key || busy.current || state.key === key) return;
@@ -39,7 +41,7 @@ export function useLoad<T, Tag = undefined>(
     };
     call<T>(url, body).then(
       (data) => settle({ data, tag }),
-      (error: Error) => settle({ ...state, error: error.message }),
+      (error: Error) => settle({ ...state, error: error.message, missing: error.cause === 404 }),
     );
   }, [key, state]);
   return url ? { ...state, loading: state.key !== key } : { loading: false };

@@ -24,6 +24,7 @@ export interface Summary {
   standing: Standing;
   active: boolean;
   ended?: boolean;
+  noted?: boolean;
   flags?: string[];
 }
 export interface MapEntry extends Summary {
@@ -131,6 +132,7 @@ export interface Revision {
   author: string;
   outcome: string;
   withdrawn: boolean;
+  noted?: boolean;
 }
 export interface History {
   id: string;
@@ -174,13 +176,23 @@ export interface InboxItem {
   valid_from: Instant;
   recorded_at: Instant;
 }
+export interface Project {
+  slug: string;
+  merged?: string[];
+}
 export interface Receipt {
   id: string;
   recorded_at: Instant;
   project: string;
   author: string;
   token: string;
-  items: { op: string; record: string | null; outcome: string; reason: string | null }[];
+  items: {
+    op: string;
+    record: string | null;
+    outcome: string;
+    reason: string | null;
+    revision: number | null;
+  }[];
 }
 export interface Failure {
   id: string;

@@ -36,6 +36,7 @@ export interface Statement {
   record: FullRecord;
   times: number;
   sources: Turn[];
+  twins: FullRecord[];
 }
 export interface Noted {
   total: number;

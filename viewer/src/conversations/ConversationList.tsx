@@ -1,5 +1,5 @@
-import { useState } from "preact/hooks";
-import { route, type Query } from "../api/client";
+import { useEffect } from "preact/hooks";
+import { route } from "../api/client";
 import { useLoad } from "../api/load";
 import type { Conversations } from "../api/work";
 import { Failed } from "../parts/notices";
@@ -13,49 +13,49 @@ const SAMPLED = 300; // the latest conversations, whose agents and branches are 
 
 export function ConversationList() {
   const { project, agent, branch, day } = view.value;
-  const query = { project, agent, branch, day };
   const latest = useLoad<Conversations>(route("conversations", null, { project, limit: SAMPLED }));
   const sample = latest.data?.conversations ?? [];
   const tools = (
     <>
-      <ProjectChoice also={{ branch: null }} />
+      <ProjectChoice also={{ branch: null, after: null }} />
       <Choice
         name="Agent"
         all="All agents"
         chosen={agent}
         options={sample.map((each) => each.agent)}
-        choose={(agent) => go({ agent })}
+        choose={(agent) => go({ agent, after: null })}
       />
       <Choice
         name="Branch"
         all="All branches"
         chosen={branch}
         options={sample.map((each) => each.branch)}
-        choose={(branch) => go({ branch })}
+        choose={(branch) => go({ branch, after: null })}
       />
       <input
         type="date"
         aria-label="Day"
         value={day ?? ""}
         onChange={({ currentTarget: { value } }) =>
-          (!value || isDay(value)) && go({ day: value || null }, Boolean(day))
+          (!value || isDay(value)) && go({ day: value || null, after: null }, Boolean(day))
         }
       />
     </>
   );
   return (
     <Sheet title="Conversations" tools={tools}>
-      <Pages key={JSON.stringify(query)} query={query} />
+      <Page />
     </Sheet>
   );
 }
 
-function Pages({ query }: { query: Query }) {
-  const [cursors, setCursors] = useState<string[]>([]);
-  const { data, error } = useLoad<Conversations>(
-    route("conversations", null, { ...query, limit: PAGE, after: cursors.at(-1) ?? null }),
-  );
-  const next = data?.next;
+function Page() {
+  const { project, agent, branch, day, after } = view.value;
+  const query = { project, agent, branch, day };
+  const url = route("conversations", null, { ...query, limit: PAGE, after });
+  const { data, error, tag: shown } = useLoad<Conversations, string>(url, { tag: url });
+  useEffect(() => void document.querySelector("main")!.scrollTo(0, 0), [shown, error]);
+  const next = data?.next ?? null;
   const isFiltered = Object.values(query).some(Boolean);
   return (
     <>
@@ -66,12 +66,12 @@ function Pages({ query }: { query: Query }) {
         </p>
       )}
       <Days conversations={data?.conversations ?? []} />
-      {(next || cursors.length > 0) && (
+      {(next || after) && (
         <div class="buttons">
-          <button disabled={!cursors.length} onClick={() => setCursors(cursors.slice(0, -1))}>
-            Newer
+          <button disabled={!after} onClick={() => go({ after: null })}>
+            Newest
           </button>
-          <button disabled={!next} onClick={() => next && setCursors([...cursors, next])}>
+          <button disabled={!next} onClick={() => go({ after: next }, next === after)}>
             Older
           </button>
         </div>

@@ -11,7 +11,7 @@ import { timeText } from "../time";
 import { counted, number } from "../words";
 import { Transcript } from "./Transcript";
 
-const FIRST_FEW = 8;
+const FIRST_FEW = 5;
 
 /** A quote names only its turn, which then tells which conversation it is in. */
 export function ConversationPage() {
@@ -20,7 +20,9 @@ export function ConversationPage() {
   const first = found.data?.turns[0];
   const isDocument = Boolean(first?.source.locator);
   const id = named ?? (isDocument ? undefined : first?.conversation);
-  const { data, error } = useLoad<OpenedConversation>(id ? route("conversations", id) : null);
+  const { data, error, missing } = useLoad<OpenedConversation>(
+    id ? route("conversations", id) : null,
+  );
   const title = data?.title ?? (isDocument ? first!.source.path : "Conversation");
   return (
     <Sheet
@@ -29,7 +31,8 @@ export function ConversationPage() {
       about={data && facts(data)}
       tools={<Go to={{ ...NOWHERE, page: "conversations" }}>All conversations</Go>}
     >
-      {named && <Failed error={error} />}
+      {/* What is off the record has turns, but no summary. */}
+      {(named || !missing) && <Failed error={error} />}
       <div class="conversation">
         {data && <Summary conversation={data} />}
         <Transcript key={turn} id={turn ?? named!} />

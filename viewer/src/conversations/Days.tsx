@@ -26,13 +26,14 @@ export function Days({ conversations }: { conversations: Conversation[] }) {
 }
 
 function facts(conversation: Conversation): string[] {
-  const { ended_at, project, agent, branch, headless, files, commits } = conversation;
+  const { ended_at, project, agent, branch, headless, turns, files, commits } = conversation;
   return [
     clockText(ended_at),
     view.value.project ? null : project,
     agent,
     branch,
     headless ? "run by a program" : null,
+    counted(turns, "turn"),
     files.length ? counted(files.length, "file") : null,
     commits.length ? counted(commits.length, "commit") : null,
   ].filter((fact) => fact !== null);

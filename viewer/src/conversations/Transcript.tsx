@@ -18,7 +18,10 @@ const FILES_NAMED = 3;
 export function Transcript({ id }: { id: string }) {
   const { data, error } = useLoad<Stretch>(route("transcripts", id));
   const [more, setMore] = useState<{ before?: Stretch; after?: Stretch; error?: string }>({});
-  if (!data) return <Failed error={error} />;
+  // Once the end is on show, a conversation that goes on is followed.
+  useEffect(() => {
+    if (more.after && !more.after.has_later) void extend("after");
+  }, [data]);
   const loaded = [more.before, data, more.after].flatMap((stretch) => stretch?.turns ?? []);
   const turns = [...new Map(loaded.map((turn) => [turn.id, turn])).values()];
 
@@ -26,23 +29,27 @@ export function Transcript({ id }: { id: string }) {
     const seq = turns.at(side === "before" ? 0 : -1)!.seq;
     try {
       const next = await call<Stretch>(route("transcripts", id, { [side]: seq }));
-      const held = more[side]?.turns ?? [];
-      const joined = side === "before" ? [...next.turns, ...held] : [...held, ...next.turns];
-      setMore({ ...more, error: undefined, [side]: { ...next, turns: joined } });
+      setMore((now) => {
+        const held = now[side]?.turns ?? [];
+        const joined = side === "before" ? [...next.turns, ...held] : [...held, ...next.turns];
+        return { ...now, error: undefined, [side]: { ...next, turns: joined } };
+      });
     } catch (trouble) {
-      setMore({ ...more, error: (trouble as Error).message });
+      setMore((now) => ({ ...now, error: (trouble as Error).message }));
     }
   }
 
+  if (!data) return <Failed error={error} />;
+  const parts = runs(turns);
   return (
     <section class="transcript" aria-label="Transcript">
       <Failed error={error} />
       {(more.before ?? data).has_earlier && (
         <button onClick={() => extend("before")}>Show earlier turns</button>
       )}
-      {runs(turns).map(({ isWork, turns }) =>
+      {parts.map(({ isWork, turns }) =>
         isWork ? (
-          <Work key={turns[0]!.id} turns={turns} />
+          <Work key={turns[0]!.id} turns={turns} isAll={parts.length === 1} />
         ) : (
           <Said key={turns[0]!.id} turn={turns[0]!} />
         ),
@@ -69,8 +76,8 @@ function runs(turns: Turn[]): { isWork: boolean; turns: Turn[] }[] {
   return found;
 }
 
-function Work({ turns }: { turns: Turn[] }) {
-  const [open, setOpen] = useState(turns.some((turn) => turn.id === view.value.turn));
+function Work({ turns, isAll }: { turns: Turn[]; isAll: boolean }) {
+  const [open, setOpen] = useState(isAll || turns.some((turn) => turn.id === view.value.turn));
   const tools = turns.filter((turn) => turn.role === "tool");
   const given = tools.filter((turn) => ["pasted", "relayed"].includes(turn.detail?.kind ?? ""));
   const files = [...new Set(tools.flatMap((turn) => turn.detail?.files ?? []))];

@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { call, route } from "../api/client";
 import { reading, refresh, useLoad, type Loaded } from "../api/load";
-import type { Receipt, Status } from "../api/types";
+import type { Project, Receipt, Status } from "../api/types";
 import { ConversationList } from "../conversations/ConversationList";
 import { ConversationPage } from "../conversations/ConversationPage";
 import { FileHistory } from "../conversations/FileHistory";
@@ -11,6 +11,7 @@ import { Inbox } from "../pages/Inbox";
 import { Overview } from "../pages/Overview";
 import { Search } from "../pages/Search";
 import { Toast } from "../parts/notices";
+import { projects } from "../state/setting";
 import { go, isBrowsing, view } from "../state/view";
 import { dayOf } from "../time";
 import { Told } from "../told/Told";
@@ -18,15 +19,17 @@ import { Header } from "./Header";
 
 const POLL = 5000;
 
-export function App() {
+export function App({ hidden }: { hidden: boolean }) {
   const status = useLoad<Status>(route("status"));
+  const known = useLoad<{ projects: Project[] }>(route("projects")).data;
+  useEffect(() => void (projects.value = known?.projects ?? []), [known]);
   const offline = useLiveUpdates();
   useEffect(() => {
     addEventListener("keydown", shortcuts);
     return () => removeEventListener("keydown", shortcuts);
   }, []);
   return (
-    <div class="app" aria-busy={status.loading || reading.value > 0}>
+    <div class="app" hidden={hidden} aria-busy={status.loading || reading.value > 0}>
       <button class="skip" onClick={skipToContent}>
         Skip to the content
       </button>
@@ -51,7 +54,7 @@ function Page({ status }: { status: Loaded<Status> }) {
   }, [page, hasOnlyRecords]);
   switch (page) {
     case "overview":
-      return <Overview status={status.data} />;
+      return <Overview status={status} />;
     case "conversations":
       if (file) return <FileHistory key={file} path={file} />;
       if (conversation ?? turn) return <ConversationPage key={conversation ?? turn} />;

@@ -4,13 +4,12 @@ import { go, NOW, view } from "../state/view";
 import { addDays, daysBetween, dayText, isDay } from "../time";
 
 const MOST_BARS = 90;
-const LEAD_DAYS = 90; // one ancient date must not squeeze the rest of the slider
+const LONGEST_GAP = 90; // days
 
 export function TimeBar({ calendar: { today, began, learned } }: { calendar: Calendar }) {
   const { valid_at, known_at } = view.value;
   const firstLearned = Object.keys(learned)[0] ?? today;
-  const firstBegun = Object.keys(began).find((day) => day >= addDays(firstLearned, -LEAD_DAYS));
-  const first = addDays([firstBegun ?? today, firstLearned, addDays(today, -6)].sort()[0]!, -1);
+  const first = addDays([startOfWork(began, firstLearned), addDays(today, -6)].sort()[0]!, -1);
   const travelling = Boolean(valid_at || known_at);
   const range = { first, today };
   return (
@@ -41,6 +40,18 @@ export function TimeBar({ calendar: { today, began, learned } }: { calendar: Cal
       />
     </section>
   );
+}
+
+/** Old logs may be read long after. But one ancient date must not squeeze the rest of the slider. */
+function startOfWork(began: Record<Day, number>, firstLearned: Day): Day {
+  let earlier = Object.values(began).reduce((sum, count) => sum + count, 0);
+  const half = earlier / 2;
+  let start = firstLearned;
+  for (const [day, count] of Object.entries(began).reverse()) {
+    if (day < start && (earlier > half || daysBetween(day, start) <= LONGEST_GAP)) start = day;
+    earlier -= count;
+  }
+  return start;
 }
 
 function Sentence({ valid, known }: { valid: Day | null; known: Day | null }) {

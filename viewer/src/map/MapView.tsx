@@ -1,5 +1,6 @@
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { GraphMap } from "../api/types";
+import { projects } from "../state/setting";
 import { dark } from "../state/theme";
 import { focusing, go, view, type View } from "../state/view";
 import { Camera, type Disc, type Lens } from "./camera";
@@ -21,7 +22,7 @@ export function MapView({ map, shown }: { map: GraphMap; shown: View }) {
   const surface = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
   const [hoveredId, hover] = useState<string | null>(null);
-  const scene = useMemo(() => buildScene(map), [map]);
+  const scene = useMemo(() => buildScene(map), [map, projects.value]);
   const { lens, camera } = useCamera(surface, scene, shown);
   const focus = scene.byId.get(shown.focus ?? "") ?? null;
   const hovered = scene.byId.get(hoveredId ?? "") ?? null;

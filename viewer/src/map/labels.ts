@@ -1,4 +1,5 @@
 // Chooses labels in order of importance, and gives each a spot where it covers no other.
+import { shownStatus } from "../parts/notices";
 import { number, spaced } from "../words";
 import { markRadius, onScreen, toScreen, type Lens } from "./camera";
 import { clip, measure, wrap, type Kind } from "./lettering";
@@ -16,6 +17,7 @@ export interface Label extends Box {
 
 const VERBS_FROM = 95; // the zoom at which every link shows its verb
 const TITLES_FROM = 16;
+const NAMED_FROM = 24; // a region's radius in pixels
 const CROWD = 200;
 const LANDMARKS = 16;
 const MOST_TRIED = 250;
@@ -30,7 +32,7 @@ export function placeLabels(scene: Scene, emphasis: Emphasis, lens: Lens, covere
   shown.filter((dot) => !folded.has(dot.id)).forEach((dot) => placer.avoid(dot));
   const first = centre ? edges.slice(0, FEW_LINKS) : [];
   first.forEach((edge) => placer.shun(edge));
-  if (centre && visible(centre)) placer.record(centre, Infinity, centre.status);
+  if (centre && visible(centre)) placer.record(centre, Infinity, shownStatus(centre));
   first.forEach((edge) => placer.verb(edge));
   scene.areas.forEach((area) => placer.area(area));
   const entered = scene.areas.some(
@@ -107,7 +109,11 @@ class Placer {
   area(area: Area): void {
     const { x, y } = toScreen(this.lens, area);
     const radius = area.radius * this.lens.k;
-    const lines = [clip(area.title, 28)];
+    // Among several projects' folders, "src/" alone says nothing, and all the names would not fit.
+    if (area.project && radius < NAMED_FROM && !area.marked) return;
+    const lines = [
+      [area.project && clip(area.project, 18), clip(area.title, 28)].filter(Boolean).join(": "),
+    ];
     const note = area.marked
       ? `${number(area.marked)} of ${number(area.records)}`
       : number(area.records);

@@ -3,6 +3,7 @@ import { quadtree, type Quadtree } from "d3-quadtree";
 import type { GraphMap, MapNode, Region } from "../api/types";
 import { glyphOf, type Glyph } from "../glyphs";
 import { isJournal } from "../state/setting";
+import { projectOf } from "../state/view";
 import type { Disc } from "./camera";
 import { placeRegions, type Point } from "./regions";
 
@@ -22,6 +23,8 @@ export interface Edge {
 }
 export interface Area extends Region, Point {
   folded: boolean;
+  /** Whose folder it is, if the map shows the folders of several projects. */
+  project: string | null;
 }
 
 export interface Scene {
@@ -56,10 +59,13 @@ export function buildScene(map: GraphMap): Scene {
     return edge;
   });
   const inUse = new Set(dots.map((each) => each.region));
+  const ownerOf = (id: string) => (id.includes("/system:") ? projectOf(id) : null);
+  const owners = new Set(map.regions.flatMap(({ id }) => ownerOf(id) ?? []));
   const areas = new Map<string, Area>();
   for (const region of map.regions.filter(({ id, records }) => records || inUse.has(id))) {
     const { x, y } = centres.get(region.id)!;
-    areas.set(region.id, { ...region, x, y, folded: region.drawn < region.records });
+    const project = owners.size > 1 ? ownerOf(region.id) : null;
+    areas.set(region.id, { ...region, x, y, project, folded: region.drawn < region.records });
   }
 
   return {

@@ -4,7 +4,7 @@ import type { Receipt, Run, Status } from "../api/types";
 import { IdLink } from "../parts/links";
 import { Failed, Message, Tag } from "../parts/notices";
 import { Sheet } from "../parts/Sheet";
-import { visitor } from "../state/setting";
+import { projectName, visitor } from "../state/setting";
 import { timeText } from "../time";
 import { capital, counted, number, spaced } from "../words";
 import { Failures } from "./Failures";
@@ -135,7 +135,7 @@ function Receipts() {
             <time>{timeText(recorded_at)}</time>
             <span>
               <bdi>{author || token}</bdi>
-              {project && project !== "*" && <span class="soft"> in {project}</span>}
+              {project && project !== "*" && <span class="soft"> in {projectName(project)}</span>}
             </span>
             <span class="tags">
               {[...new Set(items.map((item) => item.outcome))].map((outcome) => (

@@ -37,9 +37,10 @@ function FailureCard({
 
   async function retry(): Promise<string> {
     const { failure } = await remedy("retry");
-    if (!failure) return "Retried, and it worked.";
-    if (phase === "capture") throw new Error("It was read again, and still fails.");
-    return `It will be tried in the next ${phase} run.`;
+    // Only a file is tried at once. A paused phase loses its failure before it has run again.
+    if (phase !== "capture") return `It will be tried in the next ${phase} run.`;
+    if (failure) throw new Error("It was read again, and still fails.");
+    return "Retried, and it worked.";
   }
 
   return (

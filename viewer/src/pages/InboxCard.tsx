@@ -7,7 +7,7 @@ import { Form, Reason, RecordFields, TrueFrom, type Entries } from "../parts/For
 import { IdLink, RecordLink } from "../parts/links";
 import { Tag, Trouble } from "../parts/notices";
 import { Quote } from "../parts/Quote";
-import { mayWrite } from "../state/setting";
+import { mayWrite, projectName } from "../state/setting";
 import { timeText } from "../time";
 import { BASES, capital } from "../words";
 import { Claim } from "./inboxClaims";
@@ -15,9 +15,8 @@ import { Claim } from "./inboxClaims";
 const isOfProjects = (item: InboxItem) => item.kind === "project_merge";
 
 export function InboxCard({ item }: { item: InboxItem }) {
-  const record = useLoad<FullRecord>(
-    isOfProjects(item) ? null : route("records", item.record),
-  ).data;
+  const loaded = useLoad<FullRecord>(isOfProjects(item) ? null : route("records", item.record));
+  const record = loaded.data;
   return (
     <article class="card">
       <header>
@@ -34,7 +33,7 @@ export function InboxCard({ item }: { item: InboxItem }) {
         <time>{timeText(item.recorded_at)}</time>
       </header>
       <p class="soft">{capital(item.reason)}.</p>
-      <Claim item={item} record={record} />
+      <Claim item={item} record={loaded} />
       {item.given_reason && (
         <p>
           <span class="soft">Reason given:</span> <bdi>{item.given_reason}</bdi>
@@ -47,7 +46,7 @@ export function InboxCard({ item }: { item: InboxItem }) {
         {[
           BASES[item.basis],
           item.author && `sent by ${item.author}`,
-          item.project && `in ${item.project}`,
+          item.project && `in ${projectName(item.project)}`,
         ]
           .filter(Boolean)
           .join(" · ")}

@@ -4,6 +4,7 @@ import { useLoad } from "../api/load";
 import type { Roster } from "../api/types";
 import { RecordLink } from "../parts/links";
 import { Blank, Failed, StateTags } from "../parts/notices";
+import { projectName } from "../state/setting";
 import { filters, go, view, type View } from "../state/view";
 import { timeText } from "../time";
 import { number, spaced } from "../words";
@@ -55,7 +56,7 @@ export function List() {
                 <td>
                   <StateTags record={record} />
                 </td>
-                <td class="minor">{record.project ?? "shared"}</td>
+                <td class="minor">{projectName(record.project) ?? "shared"}</td>
                 <td class="minor">{number(record.degree)}</td>
                 <td class="minor">{timeText(record.recorded_at)}</td>
               </tr>

@@ -1,27 +1,28 @@
 // The first screen: projects, recent work, the next brief, and the one thing to do next.
+import { useState } from "preact/hooks";
 import { route } from "../api/client";
-import { useLoad } from "../api/load";
+import { useLoad, type Loaded } from "../api/load";
 import type { Status } from "../api/types";
 import type { Conversation, Conversations, Noted } from "../api/work";
 import { Days } from "../conversations/Days";
 import { Go } from "../parts/links";
 import { Failed } from "../parts/notices";
-import { ProjectChoice, Sheet, useProjects } from "../parts/Sheet";
-import { mayWrite } from "../state/setting";
+import { ProjectChoice, Sheet } from "../parts/Sheet";
+import { mayWrite, projects } from "../state/setting";
 import { NOWHERE, view } from "../state/view";
 import { dayOf, dayText } from "../time";
 import { counted } from "../words";
 
 const LOOKED_AT = 200;
 const RECENT = 12;
-const PROJECTS_SHOWN = 12;
+const PROJECTS_SHOWN = 5; // one row, so that the work stays in sight
 
-export function Overview({ status }: { status?: Status }) {
+export function Overview({ status }: { status: Loaded<Status> }) {
   const { project } = view.value;
   const { data, error } = useLoad<Conversations>(
     route("conversations", null, { project, limit: LOOKED_AT }),
   );
-  const noted = useLoad<Noted>(route("noted", null, { project, limit: 1 })).data;
+  const noted = useLoad<Noted>(route("noted", null, { project, limit: 1 }));
   const recent = data?.conversations ?? [];
   // What a program ran would crowd out a person's own work.
   const asked = recent.filter((each) => each.last_request && !each.headless);
@@ -29,8 +30,8 @@ export function Overview({ status }: { status?: Status }) {
   const briefed = project ?? shown[0]?.project;
   return (
     <Sheet wide title={project ?? "Your work"} tools={<ProjectChoice />}>
-      <Failed error={error} />
-      {status && noted && <NextStep status={status} noted={noted.total} />}
+      <Failed error={error ?? noted.error ?? status.error} />
+      {status.data && noted.data && <NextStep status={status.data} noted={noted.data.total} />}
       {!project && data && <Projects recent={recent} isAll={!data.next} />}
       {briefed && (
         <div class="halves">
@@ -87,10 +88,11 @@ function NextStep({ status, noted }: { status: Status; noted: number }) {
 /** Those with recent work come first. */
 function Projects({ recent, isAll }: { recent: Conversation[]; isAll: boolean }) {
   const byProject = Map.groupBy(recent, (each) => each.project);
-  const slugs = [...new Set([...byProject.keys(), ...useProjects()])];
+  const slugs = [...new Set([...byProject.keys(), ...projects.value.map(({ slug }) => slug)])];
+  const [all, setAll] = useState(false);
   return (
     <section class="tiles projects" aria-label="Projects">
-      {slugs.slice(0, PROJECTS_SHOWN).map((project) => {
+      {slugs.slice(0, all ? undefined : PROJECTS_SHOWN).map((project) => {
         const own = byProject.get(project);
         const count = own && counted(own.length, isAll ? "conversation" : "recent conversation");
         return (
@@ -102,6 +104,11 @@ function Projects({ recent, isAll }: { recent: Conversation[]; isAll: boolean })
           </Go>
         );
       })}
+      {!all && slugs.length > PROJECTS_SHOWN && (
+        <button class="plain" onClick={() => setAll(true)}>
+          Show all {counted(slugs.length, "project")}
+        </button>
+      )}
     </section>
   );
 }

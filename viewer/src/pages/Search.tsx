@@ -6,6 +6,7 @@ import type { Answer, Hit, Hits } from "../api/work";
 import { ConversationLink, Go, IdLink, RecordLink, TurnLink } from "../parts/links";
 import { Failed, StateTags, Trouble } from "../parts/notices";
 import { ProjectChoice, Sheet } from "../parts/Sheet";
+import { projectName } from "../state/setting";
 import { view } from "../state/view";
 import { timeText } from "../time";
 
@@ -55,7 +56,7 @@ export function Search({ status }: { status?: Status }) {
 }
 
 function Found({ hit }: { hit: Hit }) {
-  const facts = [hit.reason, hit.speaker, hit.project, timeText(hit.at)];
+  const facts = [hit.reason, hit.speaker, projectName(hit.project), timeText(hit.at)];
   return (
     <li>
       {hit.record ? (

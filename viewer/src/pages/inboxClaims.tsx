@@ -1,19 +1,25 @@
 // What an inbox card shows: what will really happen if its claim is accepted.
 import { route } from "../api/client";
-import { useLoad } from "../api/load";
+import { useLoad, type Loaded } from "../api/load";
 import type { Fields, FullRecord, History, InboxItem } from "../api/types";
 import { IdLink, RecordLink } from "../parts/links";
+import { Failed } from "../parts/notices";
 import { trueFrom } from "../record/Timeline";
 import { timeText } from "../time";
 import { capital, flat, spaced, valueText } from "../words";
 
-export function Claim({ item, record }: { item: InboxItem; record?: FullRecord }) {
+interface Props {
+  item: InboxItem;
+  record: Loaded<FullRecord>;
+}
+
+export function Claim({ item, record }: Props) {
   const { op, kind, fields, against_fields, target } = item;
   if (kind === "project_merge") {
     return (
       <p class="claim">
         <b>{valueText(fields.projects)}</b> will become part of <b>{String(fields.into)}</b>.
-        Nothing is moved, so this can be undone.
+        Nothing is moved, so <code>grove projects unmerge</code> can undo it.
       </p>
     );
   }
@@ -47,8 +53,12 @@ export function Claim({ item, record }: { item: InboxItem; record?: FullRecord }
   );
 }
 
-function Difference({ item, record }: { item: InboxItem; record?: FullRecord }) {
-  const history = useLoad<History>(route("history", item.record)).data;
+function Difference({ item, record: present }: Props) {
+  const past = useLoad<History>(route("history", item.record));
+  // Without either, the table would be a guess.
+  const unread = [present, past].find(({ data, missing }) => !data && !missing);
+  if (unread) return <Failed error={unread.error} />;
+  const [record, history] = [present.data, past.data];
   const now = record?.standing === "proposed" ? {} : flat({ ...record });
   const ifRejected = { ...now, ...flat(item.against_fields) };
 
@@ -99,7 +109,8 @@ function laterWord(history: History, item: InboxItem, name: string): string | un
 function Connection({ fields: { from, verb, to } }: { fields: Fields }) {
   return (
     <>
-      <Named id={String(from)} /> <b>{spaced(String(verb))}</b> <Named id={String(to)} />
+      <Named id={String(from)} /> <b class="verb">{spaced(String(verb))}</b>{" "}
+      <Named id={String(to)} />
     </>
   );
 }

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useAction } from "../api/act";
 import { schema } from "../state/setting";
 import { spaced } from "../words";
@@ -21,7 +21,7 @@ export function Form({ verb, danger, send, close, children }: Props) {
   const before = useRef<Entries>({});
   const { act, busy, error } = useAction();
   const entries = () => Object.fromEntries(new FormData(form.current!)) as Entries;
-  useEffect(() => {
+  useLayoutEffect(() => {
     before.current = entries();
     form.current!.querySelector<HTMLElement>("input, textarea")?.focus();
   }, []);

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
-import { route } from "../api/client";
-import { useLoad } from "../api/load";
+import { useEffect, useRef } from "preact/hooks";
+import { projects } from "../state/setting";
 import { go, view, type View } from "../state/view";
 
 interface Props {
@@ -14,9 +14,15 @@ interface Props {
 
 /** A page of one column. */
 export function Sheet({ title, about, tools, wide, children }: Props) {
+  const content = useRef<HTMLDivElement>(null);
+  // After a link, the keys that scroll must reach the new page. Typing a search goes on.
+  useEffect(() => {
+    if (navigator.userActivation.hasBeenActive && !document.activeElement?.matches("input"))
+      content.current!.focus({ preventScroll: true });
+  }, []);
   return (
     <main class="sheet">
-      <div class={wide ? "column wide" : "column"} id="content" tabIndex={-1}>
+      <div class={wide ? "column wide" : "column"} id="content" tabIndex={-1} ref={content}>
         <header>
           <div>
             <h2 dir="auto">{title}</h2>
@@ -30,11 +36,6 @@ export function Sheet({ title, about, tools, wide, children }: Props) {
   );
 }
 
-export function useProjects(): string[] {
-  const { data } = useLoad<{ projects: { slug: string }[] }>(route("projects"));
-  return data?.projects.map(({ slug }) => slug) ?? [];
-}
-
 /** `also` undoes whatever belongs to the project that is left. */
 export function ProjectChoice({ also = {} }: { also?: Partial<View> }) {
   return (
@@ -42,7 +43,7 @@ export function ProjectChoice({ also = {} }: { also?: Partial<View> }) {
       name="Project"
       all="All projects"
       chosen={view.value.project}
-      options={useProjects()}
+      options={projects.value.map(({ slug }) => slug)}
       choose={(project) => go({ ...also, project })}
     />
   );
@@ -56,11 +57,18 @@ export function Choice(props: {
   choose: (value: string | null) => void;
 }) {
   const options = new Set([...props.options, props.chosen].filter((each) => each !== null));
+  // A choice made by mouse hands the keys back to the page.
+  const byMouse = useRef(false);
   return (
     <select
+      onPointerDown={() => (byMouse.current = true)}
+      onKeyDown={() => (byMouse.current = false)}
       aria-label={props.name}
       value={props.chosen ?? ""}
-      onChange={(event) => props.choose(event.currentTarget.value || null)}
+      onChange={({ currentTarget }) => {
+        props.choose(currentTarget.value || null);
+        if (byMouse.current) currentTarget.blur();
+      }}
     >
       <option value="">{props.all}</option>
       {[...options].sort().map((option) => (

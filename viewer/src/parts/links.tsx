@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import type { Summary } from "../api/types";
+import { projectName } from "../state/setting";
 import { address, focusing, go, NOWHERE, type View } from "../state/view";
 import { Mark } from "./Mark";
 
@@ -56,7 +57,10 @@ export function TurnLink(props: {
 
 export function FileLink({ path, project }: { path: string; project: string }) {
   return (
-    <Go to={{ ...NOWHERE, page: "conversations", file: path, project }} class="id-link">
+    <Go
+      to={{ ...NOWHERE, page: "conversations", file: path, project: projectName(project) }}
+      class="id-link"
+    >
       {path}
     </Go>
   );

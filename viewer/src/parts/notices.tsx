@@ -59,9 +59,9 @@ export function StateTags({ record }: { record: Summary }) {
 }
 
 /** A blocker whose time is up is not open, whatever its last status was. */
-export function shownStatus({ status, ended, flags }: Summary): string | null {
+export function shownStatus({ status, ended, noted, flags }: Summary): string | null {
   if (ended || flags?.includes("ended")) return "ended";
-  return flags?.includes("noted") ? "noted" : status;
+  return noted || flags?.includes("noted") ? "noted" : status;
 }
 
 export function Toast() {

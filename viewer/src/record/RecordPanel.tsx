@@ -5,7 +5,7 @@ import type { Evidence, FullRecord, History } from "../api/types";
 import { Mark } from "../parts/Mark";
 import { Failed } from "../parts/notices";
 import { Quote } from "../parts/Quote";
-import { mayWrite } from "../state/setting";
+import { mayWrite, projectName } from "../state/setting";
 import { go, NOW, times, type View } from "../state/view";
 import { capital, counted, spaced } from "../words";
 import { Actions } from "./Actions";
@@ -22,6 +22,8 @@ export function RecordPanel({ id, shown, exists }: { id: string; shown: View; ex
   const history = useLoad<History>(route("history", id));
   const panel = useFocusReturn();
   const travelling = Boolean(shown.valid_at || shown.known_at);
+  // What was only noted is judged by the words that it came from, so they come first.
+  const isNoted = record?.flags.includes("noted");
   useEffect(() => {
     if (history.data && history.data.id !== id) go({ focus: history.data.id }, true);
   }, [history.data]);
@@ -32,7 +34,7 @@ export function RecordPanel({ id, shown, exists }: { id: string; shown: View; ex
           {record && (
             <>
               <Mark type={record.type} active={record.active} /> {capital(spaced(record.type))} ·{" "}
-              {record.project ?? "shared"}
+              {projectName(record.project) ?? "shared"}
             </>
           )}
         </p>
@@ -65,10 +67,11 @@ export function RecordPanel({ id, shown, exists }: { id: string; shown: View; ex
           .
         </p>
       )}
+      {record && isNoted && <Quotes evidence={record.evidence} />}
       {history.data && <Timeline history={history.data} shown={shown} />}
       {record && (
         <>
-          <Quotes evidence={record.evidence} />
+          {!isNoted && <Quotes evidence={record.evidence} />}
           <Rests id={id} shown={shown} />
           <Rests id={id} shown={shown} downstream />
           <Links id={id} shown={shown} />

@@ -2,7 +2,7 @@ import type { FullRecord, Standing } from "../api/types";
 import { Go, IdLink } from "../parts/links";
 import { shownStatus, Tag } from "../parts/notices";
 import { timeText } from "../time";
-import { BASES, valueText } from "../words";
+import { BASES, capital, OF_NOTING, spaced, valueText } from "../words";
 
 const STANDINGS: Record<Standing, string> = {
   current: "May be relied on",
@@ -79,7 +79,8 @@ export function State({ record }: { record: FullRecord }) {
         </dd>
         <dt>Basis</dt>
         <dd>
-          <Tag word={basis} /> {BASES[basis]}
+          <Tag word={basis} />{" "}
+          {flags.includes("noted") ? "Grove picked it out of your words" : BASES[basis]}
         </dd>
         {replaced_by && (
           <>
@@ -93,7 +94,9 @@ export function State({ record }: { record: FullRecord }) {
         {row(flags.includes("ended") ? "Ended" : "Ends", valid_to && timeText(valid_to))}
         {row("Also called", aliases.join(", "))}
         {row("Verification", checks)}
-        {Object.entries(record.attributes).map(([name, value]) => row(name, valueText(value)))}
+        {Object.entries(record.attributes)
+          .filter(([name]) => !OF_NOTING.includes(name))
+          .map(([name, value]) => row(capital(spaced(name)), valueText(value)))}
       </dl>
     </>
   );

@@ -108,12 +108,13 @@ function fate(claim: Revision, all: Revision[]): string {
   return verdict.op === "reject" ? "rejected" : "accepted";
 }
 
-function deed({ op, fields, revision, corrects, target }: Revision, id: string): string {
+function deed({ op, fields, revision, corrects, target, noted }: Revision, id: string): string {
   if (op === "link" || op === "unlink") {
     const end = (name: string) => (fields[name] === id ? "this" : fields[name]);
     return `${capital(op)}ed: ${end("from")} ${spaced(String(fields.verb))} ${end("to")}`;
   }
   if (op !== "put") return `${DEEDS[op] ?? op}${target ? ` (revision ${target})` : ""}`;
+  if (noted) return revision === 1 ? "First noted" : "Said again";
   if (revision === 1)
     return fields.status ? `First recorded as ${spaced(String(fields.status))}` : "First recorded";
   const set = Object.entries(flat(fields)).map(

@@ -3,6 +3,7 @@ import { signal } from "@preact/signals";
 import { search, type Query } from "../api/client";
 import type { Day, Growth } from "../api/types";
 import { isDay } from "../time";
+import { projectName } from "./setting";
 
 export const PAGES = [
   "overview",
@@ -36,6 +37,7 @@ export type View = {
   agent: string | null;
   branch: string | null;
   day: Day | null;
+  after: string | null;
 };
 
 export const NO_FILTERS = { q: "", type: [], project: null, active: false, today: null };
@@ -47,6 +49,7 @@ export const NOWHERE = {
   quote: null,
   file: null,
   focus: null,
+  after: null,
   q: "",
 };
 // An address with one of these, and no page, is the map's.
@@ -76,6 +79,7 @@ function read(): View {
     agent: given.get("agent") || null,
     branch: given.get("branch") || null,
     day: day("day"),
+    after: given.get("after") || null,
   };
 }
 
@@ -96,12 +100,17 @@ export function go(change: Partial<View>, replace = false): void {
 /** The change that opens a record, leaving a page or a project that would not show it. */
 export function focusing(id: string): Partial<View> {
   const { page, project } = view.peek();
-  const home = id.match(/^([^:]+)\//)?.[1] ?? id.match(/^project:(.+)/)?.[1] ?? project;
+  const home = projectOf(id) ?? project;
   return {
     ...(!isBrowsing(page) && { ...NOWHERE, ...NOW, page: "map" }),
     focus: id,
     project: home === project ? project : null,
   };
+}
+
+/** By its present name. A shared record has none. */
+export function projectOf(id: string): string | null {
+  return projectName(id.match(/^([^:]+)\//)?.[1] ?? id.match(/^project:(.+)/)?.[1] ?? null);
 }
 
 export function isBrowsing(page: View["page"]): boolean {

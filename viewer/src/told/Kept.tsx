@@ -3,7 +3,8 @@ import { route } from "../api/client";
 import { useLoad } from "../api/load";
 import type { FullRecord } from "../api/types";
 import { RecordLink } from "../parts/links";
-import { Failed, Tag } from "../parts/notices";
+import { Failed } from "../parts/notices";
+import { projectName } from "../state/setting";
 import { view } from "../state/view";
 import { counted } from "../words";
 
@@ -14,9 +15,7 @@ export function Kept() {
   const query = { project: view.value.project, type: "convention", active: true, limit: MOST };
   const { data, error } = useLoad<{ records: FullRecord[] }>(route("records", null, query));
   const rules = data?.records.toSorted((a, b) => b.recorded_at.localeCompare(a.recorded_at)) ?? [];
-  const lines = rules
-    .map(({ title, body }) => `- ${[title, body].filter(Boolean).join(": ").replace(/\s+/g, " ")}`)
-    .join("\n");
+  const lines = asLines(rules);
 
   async function copy(): Promise<string> {
     // A page that is not on HTTPS or this machine has no clipboard.
@@ -27,7 +26,7 @@ export function Kept() {
 
   return (
     <section aria-label="Kept">
-      <h3>{counted(rules.length, "rule")} kept</h3>
+      {data && <h3>{counted(rules.length, "rule")} kept</h3>}
       <Failed error={error} />
       {data && !rules.length && <p class="soft">What you keep appears here.</p>}
       {rules.length > 0 && (
@@ -39,7 +38,10 @@ export function Kept() {
             {rules.map((record) => (
               <li key={record.id}>
                 <p>
-                  <RecordLink record={record} /> {!record.project && <Tag word="all projects" />}
+                  <RecordLink record={record} />{" "}
+                  {!(record.project && view.value.project) && (
+                    <span class="tag">{scopeOf(record)}</span>
+                  )}
                 </p>
               </li>
             ))}
@@ -52,4 +54,18 @@ export function Kept() {
       )}
     </section>
   );
+}
+
+function scopeOf({ project }: FullRecord): string {
+  return projectName(project) ?? "all projects";
+}
+
+/** An AGENTS.md is one project's, so the rules of several come under headings. */
+function asLines(rules: FullRecord[]): string {
+  const line = ({ title, body }: FullRecord) =>
+    `- ${[title, body].filter(Boolean).join(": ").replace(/\s+/g, " ")}`;
+  const list = (some: FullRecord[]) => some.map(line).join("\n");
+  if (new Set(rules.filter((rule) => rule.project).map(scopeOf)).size < 2) return list(rules);
+  const scopes = [...Map.groupBy(rules, scopeOf)];
+  return scopes.map(([scope, own]) => `## ${scope}\n\n${list(own)}`).join("\n\n");
 }

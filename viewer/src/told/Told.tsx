@@ -2,19 +2,19 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { report } from "../api/act";
 import { route } from "../api/client";
-import { refresh, useLoad } from "../api/load";
-import type { FullRecord } from "../api/types";
+import { useLoad } from "../api/load";
 import type { Noted, Statement } from "../api/work";
 import { Form } from "../parts/Form";
 import { TurnLink } from "../parts/links";
-import { Failed } from "../parts/notices";
+import { Failed, Trouble } from "../parts/notices";
 import { ProjectChoice, Sheet } from "../parts/Sheet";
-import { mayWrite } from "../state/setting";
+import { mayWrite, projectName } from "../state/setting";
 import { view } from "../state/view";
 import { dayOf, dayText } from "../time";
 import { counted } from "../words";
 import { Kept } from "./Kept";
-import { drop, keep, share, undrop } from "./verdicts";
+import { useReview } from "./review";
+import { drop, keep, share } from "./verdicts";
 
 const KEYS = { k: "Keep", r: "Reword", s: "Share", d: "Drop" };
 const MOVES: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 };
@@ -22,44 +22,39 @@ type Key = keyof typeof KEYS;
 
 export function Told() {
   const { data, error } = useLoad<Noted>(route("noted", null, { project: view.value.project }));
-  // A statement leaves at the key press, so that the next key meets the next one.
-  const [gone, setGone] = useState<ReadonlySet<string>>(new Set());
-  const [place, setPlace] = useState(0);
+  const review = useReview(data);
+  const { statements, current, left } = review;
   const [rewording, setRewording] = useState<string | null>(null);
-  const [dropped, setDropped] = useState<FullRecord[]>([]);
-  const statements = data?.statements.filter(({ record }) => !gone.has(record.id)) ?? [];
-  const current = Math.min(place, statements.length - 1);
-  const bringBack = (id: string) => setGone((ids) => new Set([...ids].filter((x) => x !== id)));
+  // The next key's toast would hide a failure, so it stays with its statement.
+  const [troubles, setTroubles] = useState<Record<string, string | undefined>>({});
 
-  async function judge(key: Key, record: FullRecord) {
-    if (key === "r") return setRewording(record.id);
-    setGone((ids) => new Set([...ids, record.id]));
-    const worked = await report({ k: keep, s: share, d: drop }[key](record));
-    if (!worked) bringBack(record.id);
-    else if (key === "d") setDropped((earlier) => [...earlier, record]);
-    refresh();
+  function judge(key: Key, statement: Statement) {
+    const { id } = statement.record;
+    const note = (trouble?: string) => setTroubles((now) => ({ ...now, [id]: trouble }));
+    note();
+    if (key === "r") return setRewording(id);
+    const settled = review.settle(statement, { k: keep, s: share, d: drop }[key](statement));
+    settled.catch((trouble: Error) => note(trouble.message));
+    void report(settled);
   }
 
-  async function undo() {
-    const last = dropped.at(-1);
-    if (!last || !(await report(undrop(last)))) return;
-    setDropped((all) => all.filter((record) => record !== last));
-    bringBack(last.id);
-    refresh();
+  /** The form stays until its words are saved. */
+  async function reword(statement: Statement, title?: string): Promise<string> {
+    const verdict = keep(statement, title);
+    await verdict;
+    return review.settle(statement, verdict);
   }
 
   useKeys((event) => {
-    const record = statements[current]?.record;
-    const step = MOVES[event.key];
-    if (step) setPlace(Math.max(current + step, 0));
+    const [key, step] = [event.key.toLowerCase(), MOVES[event.key]];
+    if (step) review.move(step);
     else if (!mayWrite() || event.repeat) return;
-    else if (event.key === "u") void undo();
-    else if (record && event.key in KEYS) void judge(event.key as Key, record);
+    else if (key === "u") void review.undo();
+    else if (current && key in KEYS) judge(key as Key, current);
     else return;
     event.preventDefault();
   });
 
-  const waiting = data ? data.total - (data.statements.length - statements.length) : 0;
   return (
     <Sheet
       wide
@@ -70,27 +65,30 @@ export function Told() {
       <Failed error={error} />
       <div class="halves told">
         <section aria-label="Noted">
-          <h3>{counted(waiting, "statement")} to go through</h3>
+          {left !== null && <h3>{counted(left, "statement")} to go through</h3>}
+          {left === 0 && <p class="soft">What you say that seems to last will appear here.</p>}
           {mayWrite() && (
             <p class="soft small keys">
-              <kbd>K</kbd> keep <kbd>R</kbd> reword <kbd>S</kbd> keep for all projects <kbd>D</kbd>{" "}
-              drop <kbd>U</kbd> undo a drop <kbd>↑</kbd> <kbd>↓</kbd> move
+              <span>
+                <kbd>K</kbd> keep <kbd>R</kbd> reword <kbd>S</kbd> keep for all projects{" "}
+                <kbd>D</kbd> drop <kbd>U</kbd> undo <kbd>↑</kbd> <kbd>↓</kbd> move
+              </span>
+              <button class="plain" disabled={!review.canUndo} onClick={review.undo}>
+                Undo
+              </button>
             </p>
           )}
-          {dropped.length > 0 && (
-            <button class="plain" onClick={undo}>
-              Undo the last drop
-            </button>
-          )}
           <ul class="card rows">
-            {statements.map((statement, index) => (
+            {statements.map((statement) => (
               <Row
                 key={statement.record.id}
                 statement={statement}
-                isCurrent={index === current}
+                isCurrent={statement === current}
                 isRewording={rewording === statement.record.id}
-                choose={() => setPlace(index)}
-                judge={(key) => judge(key, statement.record)}
+                trouble={troubles[statement.record.id]}
+                choose={() => review.choose(statement.record.id)}
+                judge={(key) => judge(key, statement)}
+                reword={(title) => reword(statement, title)}
                 close={() => setRewording(null)}
               />
             ))}
@@ -106,33 +104,31 @@ interface RowProps {
   statement: Statement;
   isCurrent: boolean;
   isRewording: boolean;
+  trouble?: string;
   choose: () => void;
   judge: (key: Key) => void;
+  reword: (title?: string) => Promise<string>;
   close: () => void;
 }
 
-function Row({ statement, isCurrent, isRewording, choose, judge, close }: RowProps) {
-  const { record, times, sources } = statement;
+function Row(props: RowProps) {
+  const { statement, isCurrent, isRewording, trouble, choose, judge, reword, close } = props;
+  const { record } = statement;
   const element = useRef<HTMLLIElement>(null);
   useEffect(() => {
-    if (isCurrent) element.current!.scrollIntoView({ block: "nearest" });
+    // A row that moved under the mouse would lose the click.
+    if (isCurrent && !element.current!.matches(":active"))
+      element.current!.scrollIntoView({ block: "nearest" });
   }, [isCurrent]);
   return (
-    <li ref={element} aria-current={isCurrent} onClick={choose} onFocusIn={choose}>
+    <li ref={element} aria-current={isCurrent} onMouseDown={choose} onFocusIn={choose}>
       <p class="words" dir="auto">
         {record.title}
       </p>
-      <p class="soft small sources">
-        {!view.value.project && <span>{record.project}</span>}
-        <span>{times > 1 ? `Said in ${times} conversations` : "Said once"}</span>
-        {sources.map(({ id, at, text }) => (
-          <TurnLink turn={id} quote={text}>
-            {dayText(dayOf(at))}
-          </TurnLink>
-        ))}
-      </p>
+      <Sources statement={statement} />
+      <Trouble error={trouble} />
       {isRewording ? (
-        <Form verb="Keep" send={({ title }) => keep(record, title)} close={close}>
+        <Form verb="Keep" send={({ title }) => reword(title)} close={close}>
           <label>
             In better words
             <input name="title" defaultValue={record.title} required autocomplete="off" />
@@ -153,6 +149,36 @@ function Row({ statement, isCurrent, isRewording, choose, judge, close }: RowPro
   );
 }
 
+/** A request recurs in many wordings. Without them, its title would seem to be what was repeated. */
+function Sources({ statement: { record, times, sources, twins } }: { statement: Statement }) {
+  const isReworded = times > 1 && sources.some(({ text }) => text !== record.title);
+  const links = sources.map(({ id, at, text }) => (
+    <TurnLink turn={id} quote={text}>
+      {dayText(dayOf(at))}
+    </TurnLink>
+  ));
+  return (
+    <>
+      <p class="soft small sources">
+        {!view.value.project && <span>{projectName(record.project)}</span>}
+        <span>{times > 1 ? `Said in ${times} conversations` : "Said once"}</span>
+        {!isReworded && links}
+      </p>
+      {isReworded &&
+        sources.map(({ text }, place) => (
+          <p class="soft small wording">
+            {links[place]} <bdi>{text}</bdi>
+          </p>
+        ))}
+      {twins.map(({ title }) => (
+        <p class="soft small wording twin">
+          Also noted {title === record.title ? "once more" : <bdi>as “{title}”</bdi>}
+        </p>
+      ))}
+    </>
+  );
+}
+
 /** Keys that are typed into a field, or with a modifier, are not commands. */
 function useKeys(handle: (event: KeyboardEvent) => void): void {
   const latest = useRef(handle);
@@ -160,7 +186,9 @@ function useKeys(handle: (event: KeyboardEvent) => void): void {
   useEffect(() => {
     function listen(event: KeyboardEvent) {
       const isTyping = (event.target as Element).closest("form, select");
-      if (!isTyping && !event.ctrlKey && !event.metaKey && !event.altKey) latest.current(event);
+      const isHidden = document.querySelector(".app[hidden]");
+      if (!isTyping && !isHidden && !event.ctrlKey && !event.metaKey && !event.altKey)
+        latest.current(event);
     }
     addEventListener("keydown", listen);
     return () => removeEventListener("keydown", listen);

@@ -1,34 +1,54 @@
-// What a person can do with a noted statement.
-import { write } from "../api/act";
-import { route } from "../api/client";
-import type { FullRecord } from "../api/types";
+// What a person can do with a noted statement. Each is one request, which covers its twins.
+import { told, write } from "../api/act";
+import { call, route } from "../api/client";
+import type { Receipt } from "../api/types";
+import type { Statement } from "../api/work";
 
 const KEY_LENGTH = 40;
 
-function state(record: FullRecord, changes: object[], done: string): Promise<string> {
-  return write(route("statements"), { project: record.project, changes }, done);
+export interface Verdict {
+  /** For the toast. */
+  words: string;
+  undo: () => Promise<string>;
 }
 
-export function keep(record: FullRecord, title = record.title): Promise<string> {
-  return state(record, [{ op: "put", id: record.id, title, status: "active" }], "Kept.");
+export function keep(statement: Statement, title = statement.record.title): Promise<Verdict> {
+  const { record, twins } = statement;
+  const rule = { op: "put", id: record.id, title, status: "active" };
+  return state(statement, [rule, ...retractions(twins, "kept as another record")], "Kept.");
 }
 
 /** A shared record is another record, so the noted one gives way to it. */
-export async function share(record: FullRecord): Promise<string> {
-  const { id, title } = record;
-  // With no id of its own, the put would find the noted record by its title.
-  const words = title.replace(/[^\p{L}\p{N}]+/gu, " ").slice(0, KEY_LENGTH);
-  const own = `convention:${words} ${id.split(":")[1]!.slice(0, 6)}`;
-  await state(record, [{ op: "put", id: own, title, status: "active", shared: true }], "");
-  const retraction = { op: "retract", id, reason: "kept for all projects" };
-  return state(record, [retraction], "Kept for all your projects.");
+export function share(statement: Statement): Promise<Verdict> {
+  const { record, twins } = statement;
+  const { title } = record;
+  // With no id of its own, the put would find the noted record by its title, or one that was undone.
+  const words = [...title.replace(/[^\p{L}\p{N}]+/gu, " ")].slice(0, KEY_LENGTH).join("");
+  const own = `convention:${words} ${Date.now().toString(36)}`;
+  const rule = { op: "put", id: own, title, status: "active", shared: true };
+  const changes = [rule, ...retractions([record, ...twins], "kept for all projects")];
+  return state(statement, changes, "Kept for all your projects.");
 }
 
-export function drop(record: FullRecord): Promise<string> {
-  const retraction = { op: "retract", id: record.id, reason: "not worth keeping" };
-  return state(record, [retraction], "Dropped. It will not be noted again.");
+export function drop(statement: Statement): Promise<Verdict> {
+  const changes = retractions([statement.record, ...statement.twins], "not worth keeping");
+  return state(statement, changes, "Dropped. It will not be noted again.");
 }
 
-export function undrop(record: FullRecord): Promise<string> {
-  return state(record, [{ op: "reinstate", id: record.id }], "It is back.");
+function retractions(records: { id: string }[], reason: string): object[] {
+  return records.map(({ id }) => ({ op: "retract", id, reason }));
+}
+
+async function state({ record }: Statement, changes: object[], done: string): Promise<Verdict> {
+  const { project } = record;
+  const receipt = await call<Receipt>(route("statements"), { project, changes });
+  const reverse = ({ op, record: id, revision }: Receipt["items"][number]) =>
+    op === "retract"
+      ? { op: "reinstate", id }
+      : { op: "retract", id, reason: "kept by mistake", ...(id === record.id && { revision }) };
+  const undoing = receipt.items.filter((item) => item.outcome === "written").map(reverse);
+  return {
+    words: told(receipt, done),
+    undo: () => write(route("statements"), { project, changes: undoing }, "It is back."),
+  };
 }
