@@ -60,6 +60,7 @@ def tell(grove):
         put("person:ann", title="Ann", reason="works on quillfish"),
         link("document:week", "derived_from", "system:quillfish"),
         *(link(f"task:{key}", "about", "system:quillfish") for key in ("early", "ship", "retry")),
+        link("person:ann", "related_to", "system:quillfish"),
     )
     grove.direct(put("task:x", title="X"), link("person:ann", "owns", "task:x"), project="other")
     grove.clock.now = TUESDAY
@@ -123,6 +124,7 @@ def test_small_steps_erase_what_one_step_does_and_what_was_listed(
     assert list(grove.client.records()) == list(at_once.client.records())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["a hub", "a conversation", "a phrase", "a project"])
 def test_a_failure_at_any_step_shows_until_the_forget_is_finished(
     elsewhere, backup, small_steps, name
@@ -163,6 +165,7 @@ def test_a_restored_export_of_a_half_forgotten_store_is_finished_too(
     assert b"quillfish" not in everything_stored(grove)
 
 
+@pytest.mark.slow
 def test_a_daemon_finishes_the_forget_of_a_process_that_was_killed(open_grove, store, processes):
     tell(grove := open_grove())
     dying = """
@@ -222,6 +225,15 @@ def test_a_record_that_is_revised_after_the_search_is_not_forgotten_for_its_age(
     assert grove.get("task:retry").title == "Retry"
 
 
+def test_a_hub_loses_its_links_a_few_at_a_time(grove, small_steps):
+    tell(grove)
+    links = []
+    with before_each_write(lambda _: links.append(grove.status().links)):
+        forget(grove, **REQUESTS["a hub"])
+
+    assert list(dict.fromkeys(links)) == [6, 5, 4, 3, 2, 1]
+
+
 def fill(grove, numbers):
     for number in numbers:
         [turn] = grove.say(f"Do thing {number} today", conversation=f"c{number}")
@@ -260,6 +272,6 @@ def test_the_audit_counts_the_same_a_record_at_a_time(grove, monkeypatch):
     assert grove.call("GET", "/v1/audit") == at_once
     assert (at_once["retracted"], at_once["links"], at_once["seven_days"]["late_links"]) == (
         1,
-        5,
+        6,
         1,
     )

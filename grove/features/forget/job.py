@@ -29,7 +29,7 @@ _LEFT_TO_ITS_HOME = timedelta(minutes=10)
 class Unfinished(Value):
     conditions: Conditions | None  # None once no turn or revision meets them
     of_turns: bool  # whether the index of turns may hold what is forgotten
-    home: str  # a hash of the host and the home where it began
+    home: str  # where it began
     began: Instant
 
 
@@ -92,7 +92,9 @@ def _note(tx: Tx, context: Context, conditions: Conditions | None) -> str:
 
 
 def _home(context: Context) -> str:
-    return digest(context.projects.host, context.settings.home)
+    """A SQLite store has only one, whatever its host and its path are now called."""
+    settings = context.settings
+    return digest(context.projects.host, settings.home) if settings.store.uri else ""
 
 
 class _Job:

@@ -1,21 +1,26 @@
 """Finds what a forget has to erase, mostly outside the write lock, and keeps up with new writes."""
 
+import math
 from array import array
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from functools import partial
 from itertools import islice, takewhile
 
 from grove.core.ids import is_link
 from grove.core.revisions import Revision
 from grove.core.times import from_micros, micros
 from grove.core.turns import Turn
-from grove.features.forget.plan import Edits, ForgetPlan, Quote, Said
+from grove.features.forget.plan import Edits, ForgetPlan, Quote, Said, named_records
 from grove.features.forget.selection import ForgetSelection
 from grove.store import Tx
 from grove.store.transaction import Head
 
 _PAGE = 500
-_TURNS_A_SUBJECT = 2  # which take about as long to erase
+# A step is sized in subjects. These take about as long.
+_TURNS_A_SUBJECT = 2
+_SUBJECTS_A_CONVERSATION = 4
+_LINKS_A_SUBJECT = 3
 
 
 class Survey:
@@ -29,6 +34,9 @@ class Survey:
         self._reached: Head | None = None
         self._subjects: list[str] = []  # the next is last
         self._seqs = array("q")
+        # A step that would take too many links is put off, and they go in steps before it.
+        self._put_off: set[str] = set()
+        self._hub_links: list[str] = []
         self._quoting: defaultdict[Quote, set[str]] | None = None  # read when a turn is found
 
     @property
@@ -48,21 +56,38 @@ class Survey:
 
     def step(self, tx: Tx, size: int, earlier: Edits) -> ForgetPlan:
         """Plans the next one. Subjects come first, since they are judged by the turns they cite."""
+        new_plan = partial(ForgetPlan, tx, self._selection.matches, earlier)
+        if self._hub_links:
+            return self._with_hub_links(new_plan(), size)
+        plan = new_plan()
         subjects = self._subjects[-size:]
-        seqs = self._seqs[: (size - len(subjects)) * _TURNS_A_SUBJECT]
-        plan = ForgetPlan(tx, self._selection.matches, earlier)
+        turns = self._next_turns(tx, size - len(subjects))
         self._selection.apply(plan, subjects)
-        found = tx.turns.by_seq(seqs).values()
-        plan.turns = {turn.id: turn for turn in found if self._selection.takes(turn)}
+        plan.turns = {turn.id: turn for turn in turns if turn and self._selection.takes(turn)}
         plan.load(self._quoting_any_of(plan.turns.values()))
         plan.close()
-        links = _plain_links(plan)
-        if len(links) > 2 * size:  # a hub loses most of its links in earlier steps
-            plan = ForgetPlan(tx, self._selection.matches, earlier)
-            plan.drop(plan.load(links[: 2 * size]))
-            plan.close()
-        else:
-            del self._subjects[-size:], self._seqs[: len(seqs)]
+        if len(links := _plain_links(plan)) > _LINKS_A_SUBJECT * size:
+            self._hub_links, self._put_off = links, plan.gone()
+            return self._with_hub_links(new_plan(), size)
+        del self._subjects[-size:], self._seqs[: len(turns)]
+        return plan
+
+    def _next_turns(self, tx: Tx, room: int) -> list[Turn | None]:
+        """None for one that has gone or moved. Each conversation has to be summarised again."""
+        seqs = self._seqs[: room * _TURNS_A_SUBJECT]
+        found, threads = tx.turns.by_seq(seqs), set[str]()
+        turns: list[Turn | None] = []
+        for turn in map(found.get, seqs):
+            threads.update([turn.thread] if turn else [])
+            if len(threads) > math.ceil(room / _SUBJECTS_A_CONVERSATION):
+                break
+            turns.append(turn)
+        return turns
+
+    def _with_hub_links(self, plan: ForgetPlan, size: int) -> ForgetPlan:
+        plan.drop(plan.load(self._hub_links[-size:]))
+        plan.close()
+        del self._hub_links[-size:]
         return plan
 
     def _find_subjects(self, tx: Tx, head: Head) -> int:
@@ -81,6 +106,8 @@ class Survey:
             trial = ForgetPlan(tx, self._selection.matches)
             self._selection.apply(trial, subjects)
             self._note_quotes(page)
+            if not self._put_off.isdisjoint(subjects.union(*map(named_records, page))):
+                self._hub_links.clear()  # it may no longer be meant
             found |= trial.touched()
             judged |= subjects
             read += len(page)

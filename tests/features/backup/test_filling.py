@@ -10,6 +10,7 @@ from grove.core.errors import StoreUnavailable
 from grove.features.backup import export as exporting
 from grove.features.backup import restore as restoring
 from grove.store.neo4j import writing
+from grove.store.write_queue import FILLING
 from tests.features.backup.story import FIXTURES, assert_holds_the_story, exported, lines, restore
 from tests.support import neo4j_server
 from tests.support.grove import put
@@ -29,6 +30,13 @@ def before_the_last_step(monkeypatch, action):
     monkeypatch.setattr(restoring, "note_restore", lambda *given: (action(), note_restore(*given)))
 
 
+def assert_shows_nothing(status):
+    if status.store == "neo4j":
+        assert (status.health, status.problems, status.turns) == ("failing", [FILLING], None)
+    else:
+        assert (status.turns, status.records) == (0, 0)
+
+
 def test_a_writer_is_refused_and_a_reader_sees_nothing(grove, monkeypatch):
     def meanwhile():
         with ThreadPoolExecutor(1) as pool:
@@ -42,11 +50,13 @@ def test_a_writer_is_refused_and_a_reader_sees_nothing(grove, monkeypatch):
 
     restore(grove, SAMPLE)
 
-    assert [(status.turns, status.records) for status in seen] == [(0, 0)]
+    [status] = seen
+    assert_shows_nothing(status)
     assert exported(grove) == SAMPLE
     assert_holds_the_story(grove)
 
 
+@pytest.mark.slow
 def test_a_failure_after_any_commit_leaves_neo4j_as_it_was(open_neo4j, empty_neo4j, monkeypatch):
     def failing_after(step):
         commits = count(1)
@@ -74,6 +84,7 @@ def test_a_failure_after_any_commit_leaves_neo4j_as_it_was(open_neo4j, empty_neo
     assert_holds_the_story(grove)
 
 
+@pytest.mark.slow
 def test_a_restore_that_was_killed_shows_nothing_and_is_undone(open_grove, store, processes):
     grove = open_grove()
     empty = exported(grove)
@@ -85,10 +96,9 @@ grove.__main__.main()
 """
     with processes.with_program(dying) as killed:
         assert killed.run("restore", FIXTURES / "export-1.jsonl", store=store).returncode == -9
-    assert grove.status().turns == 0
+    assert_shows_nothing(grove.status())
     if store:
         assert neo4j_server.cypher(store["uri"], "MATCH (t:GroveTurn) RETURN t.id")
-        assert grove.status().health == "failing"
         with pytest.raises(StoreUnavailable, match="A restore is filling"):
             grove.call("POST", "/v1/query", query="MATCH (t:GroveTurn) RETURN t.id")
 
