@@ -6,21 +6,21 @@ from itertools import islice
 
 from grove.core.extracted import private_mark
 from grove.core.notes import chance_of
+from grove.core.record_lists import NOTES_TO_REVIEW, is_to_review
 from grove.core.records import Record
 from grove.core.schemas.browsing import NotedStatement, NotedStatements
-from grove.core.shelves import NOTES_TO_REVIEW, is_to_review
 from grove.core.turns import Turn
 from grove.graph import Graph
 from grove.graph.lookups import turns_by_id
-from grove.graph.shelves import from_shelf, shelf_sizes
+from grove.graph.record_lists import from_list, list_sizes
 from grove.phases.shared.wording import includes, says_the_same
 
 _SOURCES = 5
 
 
 def noted_statements(graph: Graph, limit: int) -> NotedStatements:
-    first = list(islice(from_shelf(graph, NOTES_TO_REVIEW, limit), limit))
-    total = shelf_sizes(graph, [NOTES_TO_REVIEW]).total()
+    first = list(islice(from_list(graph, NOTES_TO_REVIEW, limit), limit))
+    total = list_sizes(graph, [NOTES_TO_REVIEW]).total()
     turns = turns_by_id(graph, {turn for record in first for turn in _cited(record)})
     statements = [_with_sources(*each, turns) for each in _with_twins(graph, first)]
     statements.sort(key=lambda each: (each.times, chance_of(each.record)), reverse=True)

@@ -3,7 +3,7 @@
 import re
 
 from grove.core.changes import Citation, Put
-from grove.core.shelves import ACCOUNT
+from grove.core.record_lists import ACCOUNT
 from grove.core.values import Basis
 from grove.core.work import headline
 

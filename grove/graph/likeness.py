@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations, pairwise
+from itertools import chain, combinations, pairwise
 from typing import NamedTuple
 
 from grove.local.places import repository_name
@@ -113,9 +113,9 @@ def _by_key(
 
 
 def _chained(sharing: dict[str, list[Candidate]], reason: str) -> Iterator[Clue]:
-    for candidates in sharing.values():
-        for one, other in pairwise(candidates):
-            yield Clue(one, other, reason)
+    """Each pair once, though two projects may share hundreds of commits."""
+    for one, other in dict.fromkeys(chain.from_iterable(map(pairwise, sharing.values()))):
+        yield Clue(one, other, reason)
 
 
 def _same_folder(candidates: Sequence[Candidate]) -> Iterator[Clue]:
@@ -134,7 +134,9 @@ def _same_history(candidates: Sequence[Candidate]) -> Iterator[Clue]:
         return each.remotes_seen if is_unambiguous else each.remotes
 
     yield from _chained(_by_key(candidates, remotes), "their logs name the same remote")
-    commits = _by_key(candidates, lambda each: each.commits)
+    # Commits never join two remotes, and most projects have one.
+    telling = {commit for each in candidates if not each.remotes for commit in each.commits}
+    commits = _by_key(candidates, lambda each: each.commits & telling)
     yield from _chained(commits, "their logs show the same commits")
 
 
@@ -205,6 +207,8 @@ def _holder(folder: str) -> str | None:
 
 def _same_files(candidates: Sequence[Candidate]) -> Iterator[Clue]:
     adrift = {each for each in candidates if each.is_adrift}
+    if not adrift:
+        return
     counts: Counter[tuple[Candidate, Candidate]] = Counter()
     for sharing in _by_key(candidates, lambda each: each.files).values():
         if len(sharing) <= _COMMON_FILE and not adrift.isdisjoint(sharing):

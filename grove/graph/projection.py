@@ -28,7 +28,7 @@ from grove.store.search import Searchable
 
 # Raise it when the fold or the search terms change: every store then rebuilds on opening.
 PROJECTION_VERSION = 6
-# Raise it when only the shelves, names or counters change, which are far quicker to make again.
+# Raise it when only the lists, names or counters change, which are far quicker to make again.
 INDEX_VERSION = 2
 _REBUILD_STEP = 2_000
 _SUBJECTS_A_STEP = 50
@@ -172,7 +172,7 @@ def _index_again(tx: Tx, ontology: Ontology) -> None:
     projections, after = tx.projections, ""
     while ids := projections.record_ids(None, after=after, limit=_REBUILD_STEP):
         states = {present.id: present.record for present in projections.records(ids)}
-        projections.shelves.replace(states)
+        projections.lists.replace(states)
         projections.replace_names(ids, {name for id in ids for name in _names(id, states[id])})
         after = ids[-1]
     timelines, waiting = Timelines(tx, ontology), projections.inbox.subjects()

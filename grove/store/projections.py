@@ -12,7 +12,7 @@ from grove.core.times import from_micros, micros
 from grove.store.browsing import browsed_record
 from grove.store.inbox import InboxItems
 from grove.store.protocol import Row, Session
-from grove.store.shelves import Shelves
+from grove.store.record_lists import RecordLists
 
 NameKind = Literal["key", "alias", "title"]
 
@@ -41,11 +41,11 @@ class Projections:
     def __init__(self, session: Session) -> None:
         self._session = session
         self.inbox = InboxItems(session)
-        self.shelves = Shelves(session)
+        self.lists = RecordLists(session)
 
     def put_records(self, records: Sequence[Present]) -> None:
         self._session.run_each("put_record", [_record_row(present) for present in records])
-        self.shelves.replace({present.id: present.record for present in records})
+        self.lists.replace({present.id: present.record for present in records})
 
     def delete_records(self, ids: Collection[str]) -> None:
         self._session.run_each("delete_record", [{"id": record} for record in ids])

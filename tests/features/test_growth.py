@@ -214,7 +214,7 @@ def test_only_links_that_hold_now_are_counted(grove):
     assert grove.status().links == scoped.status().links == 2
 
 
-def test_a_store_from_before_the_counters_and_shelves_gets_them_on_opening(open_grove):
+def test_a_store_from_before_the_counters_and_lists_gets_them_on_opening(open_grove):
     grove = open_grove()
     grow(grove, 3)
     before = counts(grove), brief(grove), grove.inbox()
@@ -222,7 +222,7 @@ def test_a_store_from_before_the_counters_and_shelves_gets_them_on_opening(open_
         for name in ("turns", "waiting"):
             tx.session.run("clear_tallies", name=name)
         tx.session.run("clear_thread_index")
-        tx.projections.shelves.replace(dict.fromkeys(tx.projections.record_ids(None)))
+        tx.projections.lists.replace(dict.fromkeys(tx.projections.record_ids(None)))
         BUILT.on(tx.session).delete("indexed")
         epoch = tx.head.epoch
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
-from grove.core import shelves
+from grove.core import record_lists
 from grove.core.callers import OWNER, Caller
 from grove.core.errors import NotFound
 from grove.core.ids import SHARED
@@ -64,12 +64,12 @@ class _Briefing:
         candidates = Candidates(graph, request, self._most, self._latest(), self._is_known)
         self._known, self._records = candidates.known, candidates.records
         self._unread = candidates.unread.copy()
-        waits_on = shelves.HELD_BACK if self._curated else shelves.LEARNED
-        self._unread[waits_on] += self._unread[shelves.ACCOUNTS]
+        waits_on = record_lists.HELD_BACK if self._curated else record_lists.LEARNED
+        self._unread[waits_on] += self._unread[record_lists.ACCOUNTS]
         self._handoff, self._other_handoffs = handoffs_among(
             self._records, request.topic, request.branch
         )
-        live = (r for r in self._records if shelves.is_live(r, curated=self._curated))
+        live = (r for r in self._records if record_lists.is_live(r, curated=self._curated))
         self._live = showable(graph.tx, live)
         self._mirrors = _mirrors(graph, [*filter(None, [self._handoff]), *self._live])
         self._drift = {m.id: request.drift[m.id] for m in self._mirrors if m.id in request.drift}
@@ -181,8 +181,8 @@ class _Briefing:
         notes = [self._doubt] if self._doubt else []
         if others := self._other_handoffs[:OTHER_HANDOFFS]:
             notes.append(f"Other handoffs: {', '.join(record.id for record in others)}.")
-        held_back = sum(shelves.is_held_back(r, curated=self._curated) for r in self._records)
-        if proposed := held_back + self._unread[shelves.HELD_BACK]:
+        held_back = sum(record_lists.is_held_back(r, curated=self._curated) for r in self._records)
+        if proposed := held_back + self._unread[record_lists.HELD_BACK]:
             notes.append(f"Records that are only proposed, and so not shown: {proposed}.")
         if waiting := _waiting_turns(self._context, self._graph):
             notes.append(

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from datetime import tzinfo
 
-from grove.core import shelves
+from grove.core import record_lists
 from grove.core.records import Record
 from grove.core.schemas.briefs import Drift
 from grove.core.values import DOUBTS, Basis
@@ -13,7 +13,7 @@ from grove.features.brief.page import Item, Section
 from grove.graph import Graph
 from grove.phases.cleanup.verification import is_due
 
-CONFLICTS, DOUBTFUL = "conflicts", shelves.DOUBTFUL
+CONFLICTS, DOUBTFUL = "conflicts", record_lists.DOUBTFUL
 _HEADINGS = {  # by group
     CONFLICTS: "In conflict with a repository file",
     DOUBTFUL: "Needs checking",
@@ -23,8 +23,8 @@ _HEADINGS = {  # by group
     "decision": "Standing decisions",
     "goal": "Goals",
     "question": "Open questions",
-    shelves.FINDINGS: "What people found",
-    shelves.LEARNED: "What agents learned here (no person confirmed it)",
+    record_lists.FINDINGS: "What people found",
+    record_lists.LEARNED: "What agents learned here (no person confirmed it)",
 }
 MOST_FINDINGS = 10
 _DRIFT = {
@@ -36,7 +36,7 @@ _DRIFT = {
 def grouped(
     graph: Graph, live: Sequence[Record], drift: Mapping[str, Drift], most: int
 ) -> dict[str, list[Record]]:
-    """Each record is in the first group that suits it: conflicts, doubts, then its shelf's."""
+    """Each record is in the first group that suits it: conflicts, doubts, then its list's."""
     derived = graph.detailed([r.id for r in live if r.basis is Basis.DERIVED][:most]).values()
     unsound = {record.id for record in derived if not DOUBTS.isdisjoint(record.flags)}
     groups: dict[str, list[Record]] = {name: [] for name in _HEADINGS}
@@ -45,8 +45,8 @@ def grouped(
             groups[CONFLICTS].append(record)
         elif record.id in unsound or _is_doubtful(graph, record):
             groups[DOUBTFUL].append(record)
-        elif shelf := shelves.listed_on(record):
-            groups[shelf].append(record)
+        elif list_name := record_lists.listed_on(record):
+            groups[list_name].append(record)
     return groups
 
 
@@ -58,9 +58,10 @@ def sections_of(
     most: int,
     zone: tzinfo,
 ) -> list[Section]:
-    """`unread` says how many more each shelf holds."""
+    """`unread` says how many more each list holds."""
+    findings = (record_lists.FINDINGS, record_lists.LEARNED)
     chosen = {
-        name: records[: MOST_FINDINGS if name in (shelves.FINDINGS, shelves.LEARNED) else most]
+        name: records[: MOST_FINDINGS if name in findings else most]
         for name, records in groups.items()
     }
     whole = graph.detailed(record.id for records in chosen.values() for record in records)
@@ -78,4 +79,4 @@ def conflict(record: Record, drift: Mapping[str, Drift]) -> str:
 
 
 def _is_doubtful(graph: Graph, record: Record) -> bool:
-    return is_due(record, graph.valid_at) or shelves.is_in_doubt(record)
+    return is_due(record, graph.valid_at) or record_lists.is_in_doubt(record)

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta, tzinfo
 
 from grove.core.notes import lifetime, weight_of
+from grove.core.record_lists import is_a_standing_note
 from grove.core.records import Record
 from grove.core.rendering import day
-from grove.core.shelves import is_a_standing_note
 from grove.core.short_ids import shortest_record_id
 from grove.core.work import headline
 from grove.features.brief.lines import noted_line

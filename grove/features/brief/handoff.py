@@ -6,9 +6,9 @@ from datetime import tzinfo
 from grove.core.errors import NotFound
 from grove.core.handoffs import BRANCH, is_handoff
 from grove.core.ids import RecordId, canonical, slugify
+from grove.core.record_lists import is_only_proposed
 from grove.core.records import Record
 from grove.core.rendering import one_line, record_text, size_of
-from grove.core.shelves import is_only_proposed
 from grove.features.brief.page import Item
 
 OTHER_HANDOFFS = 5  # that a brief names

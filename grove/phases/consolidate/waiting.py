@@ -29,6 +29,8 @@ class Waiting:
         head, known = tx.head, self
         if (self.epoch, self.mark) != (head.epoch, mark):
             known = Waiting(head.epoch, mark, read_to=mark)
+        if known.reason:
+            return known
         until = from_micros(head.recorded_at)  # Neo4j reads no snapshot, and may show later ones
         changes = takewhile(lambda r: r.recorded_at <= until, changes_after(tx, known.read_to))
         news = list(islice(changes, _LOOK_AHEAD))
@@ -37,7 +39,7 @@ class Waiting:
             read_to=news[-1].recorded_at if len(news) == _LOOK_AHEAD else until,
             count=known.count + len(news),
             since=known.since or next((revision.recorded_at for revision in news), None),
-            reason=known.reason or _reason(tx, news),
+            reason=_reason(tx, news),
         )
 
 

@@ -8,15 +8,15 @@ from grove.core.callers import GROVE, Caller, audience_reader
 from grove.core.changes import Receipt
 from grove.core.errors import Conflict, InvalidInput
 from grove.core.failures import Failure
+from grove.core.record_lists import OPEN_BLOCKERS
 from grove.core.records import Record
 from grove.core.schemas.reads import PendingBatch
-from grove.core.shelves import OPEN_BLOCKERS
 from grove.core.turns import ConversationState, Turn
 from grove.core.values import Standing
 from grove.graph import Graph
 from grove.graph.kept import seeing_kept
 from grove.graph.lookups import records_citing
-from grove.graph.shelves import from_shelf
+from grove.graph.record_lists import from_list
 from grove.graph.write import Submission
 from grove.phases.extract.doubles import retire_doubles
 from grove.phases.extract.excerpt import STEP
@@ -180,7 +180,7 @@ class Batches:
         similar = self._context.recaller.related(graph, "\n".join(speech), _RELATED)
         records = {record.id: record for record in similar if not _is_old_work(record)} | recent
         # A few words in a long batch may end a blocker, and a search would miss it.
-        blockers = (r for r in from_shelf(graph, OPEN_BLOCKERS, _BLOCKERS) if r.active)
+        blockers = (r for r in from_list(graph, OPEN_BLOCKERS, _BLOCKERS) if r.active)
         records = {record.id: record for record in islice(blockers, _BLOCKERS)} | records
         return [record for record in records.values() if record.standing is not Standing.RETRACTED]
 

@@ -1,4 +1,4 @@
-"""The table of shelves: a projection of the records."""
+"""The table of lists: a projection of the records."""
 
 from collections import Counter
 from collections.abc import Collection, Mapping
@@ -6,13 +6,15 @@ from datetime import datetime
 
 from grove.core.callers import Caller, readers_project
 from grove.core.extracted import private_mark
+from grove.core.record_lists import list_entries
 from grove.core.records import Record
-from grove.core.shelves import placings
 from grove.core.times import micros
 from grove.store.protocol import Row, Session
 
 
-class Shelves:
+class RecordLists:
+    """The entries of the ordered lists, in one transaction."""
+
     def __init__(self, session: Session) -> None:
         self._session = session
 
@@ -22,12 +24,12 @@ class Shelves:
         self._session.run_each("add_list_entry", rows)
 
     def page(
-        self, caller: Caller, shelf: str, before: str, limit: int, unfaded_at: datetime | None
+        self, caller: Caller, list_name: str, before: str, limit: int, unfaded_at: datetime | None
     ) -> dict[str, str]:
         """The ids that the caller may see, by their places, from the last one `before` down."""
         rows = self._session.run(
             "list_entries" if caller.scopes is None else "list_entries_in",
-            list=shelf,
+            list=list_name,
             projects=caller.scopes,
             marks=caller.marks,
             before=before,
@@ -36,10 +38,10 @@ class Shelves:
         )
         return {row["place"]: row["record"] for row in rows}
 
-    def sizes(self, caller: Caller, shelves: Collection[str]) -> Counter[str]:
+    def sizes(self, caller: Caller, lists: Collection[str]) -> Counter[str]:
         rows = self._session.run(
             "count_list_entries" if caller.scopes is None else "count_list_entries_in",
-            lists=list(shelves),
+            lists=list(lists),
             projects=caller.scopes,
             marks=caller.marks,
         )
@@ -50,12 +52,12 @@ def _rows(record: Record) -> list[Row]:
     mark = private_mark(record.id) if record.extracted else None  # one that is kept is everyone's
     return [
         {
-            "list": placing.shelf,
+            "list": entry.list_name,
             "project": readers_project(record.id),
-            "place": f"{placing.order} {record.id}",
+            "place": f"{entry.order} {record.id}",
             "record": record.id,
             "mark": mark or "",
-            "fades_at": placing.fades_at,
+            "fades_at": entry.fades_at,
         }
-        for placing in placings(record)
+        for entry in list_entries(record)
     ]

@@ -1,6 +1,6 @@
-"""Shelves: ordered lists of records, kept so that a reader can take the first few.
+"""Ordered lists of records, kept so that a reader can take the first few.
 
-A record's shelves and its places on them follow from its present state alone. When a rule here
+A record's lists and its places on them follow from its present state alone. When a rule here
 changes, raise `INDEX_VERSION` in `grove.graph.projection`.
 """
 
@@ -18,7 +18,7 @@ from grove.core.values import Basis, Flag, Standing, digest
 ACCOUNT = "account by"  # opens the source of words that somebody gave as prose
 
 # Of live records, best vouched for first. Each is on at most one of these.
-LISTED_TYPES = ("blocker", "task", "convention", "decision", "goal", "question")  # a shelf each
+LISTED_TYPES = ("blocker", "task", "convention", "decision", "goal", "question")  # a list each
 FINDINGS = "findings"  # a person's observations
 LEARNED = "learned"  # an agent's observations and rules
 ACCOUNTS = "accounts"  # an agent's rules that wait for review
@@ -39,33 +39,33 @@ _LAST_DAY = datetime.max.replace(tzinfo=UTC)
 _ABOVE_ZERO = 100_000  # lifts any weight, so that it sorts as text
 
 
-class Placing(NamedTuple):
-    shelf: str
+class ListEntry(NamedTuple):
+    list_name: str
     order: str  # the greatest comes first
     fades_at: int | None = None  # in microseconds
 
 
-def placings(record: Record) -> Iterator[Placing]:
+def list_entries(record: Record) -> Iterator[ListEntry]:
     newest = f"{place_at(record.state_from)} {place_at(record.recorded_at)}"
     if is_handoff(record.id):
         if record.active or is_only_proposed(record):  # it is still the last word
-            yield Placing(HANDOFFS, newest)
-            yield Placing(handoffs_on(record.attributes.get(BRANCH)), newest)
+            yield ListEntry(HANDOFFS, newest)
+            yield ListEntry(handoffs_on(record.attributes.get(BRANCH)), newest)
         return
     if is_live(record):
         yield from _as_live(record, newest)
     if is_held_back(record):
-        yield Placing(HELD_BACK, newest)
+        yield ListEntry(HELD_BACK, newest)
     if record.extracted and record.type == "decision" and record.active:
-        yield Placing(EXTRACTED_DECISIONS, newest)
+        yield ListEntry(EXTRACTED_DECISIONS, newest)
     if record.type == "blocker" and record.active:
-        yield Placing(OPEN_BLOCKERS, place_at(record.valid_from))
+        yield ListEntry(OPEN_BLOCKERS, place_at(record.valid_from))
     if Flag.NOTED in record.flags and record.standing is Standing.CURRENT:
         yield from _as_noted(record, newest)
 
 
 def handoffs_on(branch: object) -> str:
-    """The shelf of those that were left on one branch, or on none."""
+    """The list of those that were left on one branch, or on none."""
     return f"{HANDOFFS} {digest(branch)}"
 
 
@@ -122,25 +122,25 @@ def is_in_doubt(record: Record) -> bool:
     return Flag.CHECK_FAILED in record.flags or record.standing is Standing.DISPUTED
 
 
-def _as_live(record: Record, newest: str) -> Iterator[Placing]:
+def _as_live(record: Record, newest: str) -> Iterator[ListEntry]:
     strongest, check = f"{record.basis.strength} {newest}", record.verify
     if not is_live(record, curated=True):
-        yield Placing(ACCOUNTS, strongest)
-    elif shelf := DOUBTFUL if is_in_doubt(record) else listed_on(record):
-        yield Placing(shelf, strongest)
+        yield ListEntry(ACCOUNTS, strongest)
+    elif list_name := DOUBTFUL if is_in_doubt(record) else listed_on(record):
+        yield ListEntry(list_name, strongest)
     if check and check.due:
-        yield Placing(DUE, place_at(check.due))
+        yield ListEntry(DUE, place_at(check.due))
     if check and check.locator and check.hash:
-        yield Placing(MIRRORS, newest)
+        yield ListEntry(MIRRORS, newest)
     if record.basis is Basis.DERIVED:
-        yield Placing(DERIVED, newest)
+        yield ListEntry(DERIVED, newest)
 
 
-def _as_noted(record: Record, newest: str) -> Iterator[Placing]:
+def _as_noted(record: Record, newest: str) -> Iterator[ListEntry]:
     if is_to_review(record):
         repeats = f"{len(record.evidence):09d} {chance_of(record):.2f}"
-        yield Placing(NOTES_TO_REVIEW, f"{repeats} {newest}")
+        yield ListEntry(NOTES_TO_REVIEW, f"{repeats} {newest}")
     if is_a_standing_note(record):
         weight = weight_of(record, _LAST_DAY, record.revision) + _ABOVE_ZERO
         fades_at = micros(record.state_from) + lifetime(record) // TICK
-        yield Placing(NOTES, f"{weight:017.9f} {newest}", fades_at)
+        yield ListEntry(NOTES, f"{weight:017.9f} {newest}", fades_at)
