@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from grove.core.revisions import Evidence, Revision, flatten
 from grove.core.values import Basis, Outcome, digest
 
+# Stored in the inbox as a reason, and recognised by it: rewording needs a new PROJECTION_VERSION.
 PERSONS_WORD = "a person stated this, and only a person's word can change it"
 PERSONS_REJECTION = "a person's rejection is at issue here, and only a person can undo or renew it"
 OUTDATED = "counts as inferred: the words quoted are older than the person's last on this"

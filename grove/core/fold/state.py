@@ -89,12 +89,16 @@ def _assemble(
     values = nest({name: entry.value for name, entry in firsts.items() if entry.value is not None})
     values.setdefault("title", _proposed_title(timeline) or parts.key)
     values.setdefault("status", timeline.kind.first_status)
+    # The leading field gives the record its basis and its reason.
     lead = stretches.get("status") or stretches.get("body") or stretches.get("title")
-    said = lead.first.claim.source if lead else claims[0].source
+    source = lead.first.claim.source if lead else claims[0].source
     begun = min(claim.valid for claim in claims)
     ending = timeline.endings.bounding(moment)
     boundaries = _boundaries(timeline, stretches)
+    passed = [edge for edge in boundaries if edge <= moment]
+    ahead = [edge for edge in boundaries if edge > moment]
     reviews = [c.source.recorded_at for c in (*claims, *timeline.checks) if _vouches(c)]
+    derived = [claim for claim in claims if claim.basis is Basis.DERIVED]
     return Record(
         id=str(parts),
         project=parts.project or None,
@@ -107,16 +111,16 @@ def _assemble(
         set_by={name: entry.claim.number for name, entry in firsts.items()},
         valid_from=min(begun, ending.at) if ending else begun,
         valid_to=ending.at if ending else None,
-        state_from=max([begun, *(edge for edge in boundaries if edge <= moment)]),
-        state_to=min((edge for edge in boundaries if edge > moment), default=None),
+        state_from=max([begun, *passed]),
+        state_to=min(ahead, default=None),
         created_at=min(revision.recorded_at for revision in revisions),
         recorded_at=max(revision.recorded_at for revision in revisions),
-        reviewed_at=max(reviews, default=said.recorded_at),
+        reviewed_at=max(reviews, default=source.recorded_at),
         corrected_at=timeline.corrected_at,
-        reason=said.reason,
-        reason_project=said.project,
+        reason=source.reason,
+        reason_project=source.project,
         verify=_verification(timeline),
-        run=next((c.source.run for c in reversed(claims) if c.basis is Basis.DERIVED), None),
+        run=derived[-1].source.run if derived else None,
         extracted=timeline.is_only_extracted,
         evidence=evidence_of(claims)[-MAX_EVIDENCE:],
     )
