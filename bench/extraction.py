@@ -14,7 +14,7 @@ from grove.client.local import LocalTransport
 from grove.core.settings import load_settings
 from grove.core.token_sizes import CHARACTERS_PER_TOKEN
 from grove.features.memory import Memory
-from grove.server.mcp.arguments import Pending
+from grove.server.mcp.arguments import GetPending
 from grove.server.mcp.toolbox import Toolbox
 
 _HEADER = ("History", "Turns", "Capture", "Extraction", "Digests", "Their tokens")
@@ -39,7 +39,7 @@ def _digests(memory: Memory) -> list[str]:
     """All that an agent is given, if it answers each batch with no changes."""
     connection = Connection(memory.settings, print, LocalTransport(memory))
     tools, digests = Toolbox(connection, in_folder=False), []
-    while (text := tools.pending(Pending())).startswith("batch: "):
+    while (text := tools.pending(GetPending())).startswith("batch: "):
         digests.append(text)
         tools.remember({"batch": text.split()[1], "changes": []})
     return digests

@@ -15,7 +15,7 @@ from grove.core.callers import OWNER
 from grove.core.changes import Directive
 from grove.core.settings import Settings
 from grove.features.memory import Memory
-from grove.graph.write import Origin
+from grove.graph.write import WriteOrigin
 
 RECORDS, LINKS = 3_605, 9_200
 DAYS = 180
@@ -102,7 +102,7 @@ def fill(settings: Settings, scale: int = 1, seed: int = 7) -> None:
     with Memory(settings, lambda: now) as memory:
         for age, directive in history(scale, seed):
             now = end - age
-            memory.directives.direct(OWNER, Directive.model_validate(directive), Origin.PERSON)
+            memory.directives.direct(OWNER, Directive.model_validate(directive), WriteOrigin.PERSON)
 
 
 class _Generator:

@@ -15,7 +15,7 @@ from bench.year.material import Material, Sitting
 from grove.capture.reading import Message
 from grove.capture.turn_writer import PlacedMessage, TurnWriter
 from grove.core.callers import OWNER
-from grove.phases.extract.cursor import Page
+from grove.phases.extract.cursor import UnextractedTurns
 from grove.phases.extract.extraction import reopen
 
 CONVERSATIONS, TURNS_EACH, RECORDS = 20_000, 50, 36_000
@@ -105,7 +105,7 @@ def _plain_line(message: Message, checkout: str) -> str:
 
 def _extract_the_latest(grove: Driver) -> None:
     with grove.memory.store.write() as tx:
-        Page(tx).advance(tx, round(tx.head.seq * (1 - _EXTRACTED)))
+        UnextractedTurns(tx).advance(tx, round(tx.head.seq * (1 - _EXTRACTED)))
     grove.memory.extraction.catch_up()
 
 

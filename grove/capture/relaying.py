@@ -25,7 +25,7 @@ _MOST_CANDIDATES = 50
 _SEARCH_TERMS = 8
 
 
-class Launch(Value):
+class AgentLaunch(Value):
     """One tool call that gave an agent a prompt."""
 
     turn: str
@@ -49,7 +49,7 @@ class Launches(Value):
     """The latest calls that gave one prompt, under a hash of its opening."""
 
     recorded_at: Instant
-    launches: list[Launch]
+    launches: list[AgentLaunch]
 
 
 def _is_old(launches: Launches, now: datetime) -> bool:
@@ -64,7 +64,7 @@ def note_launches(tx: Tx, turns: Sequence[Turn]) -> list[Turn]:
     entries, children = LAUNCHES.on(tx.session), {}
     for turn in turns:
         for prompt in turn.detail.prompts:
-            launch = Launch(
+            launch = AgentLaunch(
                 turn=turn.id,
                 conversation=turn.conversation,
                 started_at=turn.detail.started_at or turn.at - _LONGEST_START,

@@ -10,7 +10,7 @@ from grove.capture.files import FileFinder, OnError, Stamp, find_files, shown
 from grove.capture.logs import is_candidate
 from grove.capture.opencode_database import changed_by_a_write_to
 from grove.capture.rotation import is_rotated, rotations_of
-from grove.capture.tailer import PHASE, Options, Progress, Tailer
+from grove.capture.tailer import PHASE, Options, ReadProgress, Tailer
 from grove.capture.unread import UnreadBytes
 from grove.capture.upgrade import Upgrade
 from grove.core.failures import Failure, NewFailure
@@ -113,7 +113,7 @@ class Scanner:
         rotated = [path for root in self.roots for path in rotations_of(root)]
         return self._finder.under([*self.roots, *filter(os.path.isfile, rotated)], on_error)
 
-    def _read(self, path: Path, stamp: Stamp, seconds: float | None) -> Progress:
+    def _read(self, path: Path, stamp: Stamp, seconds: float | None) -> ReadProgress:
         progress = self._tailer.read(path, Options(seconds=seconds, named=path in self.roots))
         self._progressed = time.time()
         self._unread.was_read(path, to_its_end=progress.offset == stamp.size)

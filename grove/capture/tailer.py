@@ -57,7 +57,7 @@ def read_from_the_start(tx: Tx, key: str) -> None:
 
 
 @dataclass(slots=True)
-class Progress:
+class ReadProgress:
     turns: int = 0
     # In a dry run: the size of all turns, then the count and size of a person's or a document's.
     characters: int = 0
@@ -103,9 +103,9 @@ class Tailer:
     def is_busy(self, path: Path) -> bool:
         return self._locks[path].locked()
 
-    def read(self, path: Path, options: Options) -> Progress:
+    def read(self, path: Path, options: Options) -> ReadProgress:
         """A file's own troubles go to the ledger and into the result; the store's are raised."""
-        progress = Progress()
+        progress = ReadProgress()
         if self._projects.ignore_rules.cover_path(str(path)):
             return progress
         with self._locks[path]:
@@ -152,7 +152,7 @@ class Tailer:
             if read_before:
                 self._reread(path, Position(), options)
 
-    def _read(self, path: Path, options: Options, progress: Progress) -> None:
+    def _read(self, path: Path, options: Options, progress: ReadProgress) -> None:
         position = self._position(path, options)
         progress.offset, started = position.offset, time.monotonic()
         for chunk in self._chunks(path, position, options):
@@ -179,7 +179,7 @@ class Tailer:
             ends = LOG_ENDS.on(tx.session).get_many(lines)
         return {line: cursor.position for line, cursor in ends.items()}
 
-    def _take(self, path: Path, chunk: Chunk, options: Options, progress: Progress) -> None:
+    def _take(self, path: Path, chunk: Chunk, options: Options, progress: ReadProgress) -> None:
         since = options.since
         messages = [m for m in chunk.messages if not (since and m.at and m.at < since)]
         found = placed_messages(messages, path, self._projects, options.project)
@@ -238,7 +238,7 @@ class Tailer:
             record_failure(tx, _broken_lines(key, path, chunk.broken))
 
     def _unreadable(
-        self, path: Path, error: Exception, options: Options, progress: Progress
+        self, path: Path, error: Exception, options: Options, progress: ReadProgress
     ) -> None:
         if isinstance(error, NotALog) and not options.named:
             if not options.dry_run:

@@ -29,13 +29,13 @@ class PlacedMessage(NamedTuple):
     path: str
 
 
-class Reading(Value):
+class ReaderVersion(Value):
     version: int
 
 
 # Raise it when the readers see more in a log: every store then has its logs read again.
 READER_VERSION = 1
-READINGS = StoredKind("reading", Reading, exported=False, forget=None)
+READINGS = StoredKind("reading", ReaderVersion, exported=False, forget=None)
 OnTurns = Callable[[Tx, Sequence[Turn]], None]
 
 
@@ -45,7 +45,7 @@ def turns_are_current(tx: Tx) -> bool:
 
 
 def mark_turns_current(tx: Tx) -> None:
-    READINGS.on(tx.session).put("turns", Reading(version=READER_VERSION))
+    READINGS.on(tx.session).put("turns", ReaderVersion(version=READER_VERSION))
 
 
 class TurnWriter:

@@ -50,7 +50,7 @@ def place_at(moment: datetime | None) -> str:
     return f"{micros(moment) + _YEAR_ONE if moment else _END_OF_TIME:020d}"
 
 
-class Said(BaseModel):
+class DatedText(BaseModel):
     text: str
     at: Instant
     seq: int
@@ -74,13 +74,13 @@ class ConversationSummary(BaseModel):
     started_at: Instant
     ended_at: Instant
     turns: int = 0
-    title: Said | None = None  # the agent's
-    first_words: Said | None = None  # a title, if there is no better one
-    first_request: Said | None = None  # of those that say what the work is
-    last_request: Said | None = None
-    account: Said | None = None  # the last reply that tells of the work
-    short_account: Said | None = None  # a later one, too short to take its place
-    last_reply: Said | None = None
+    title: DatedText | None = None  # the agent's
+    first_words: DatedText | None = None  # a title, if there is no better one
+    first_request: DatedText | None = None  # of those that say what the work is
+    last_request: DatedText | None = None
+    account: DatedText | None = None  # the last reply that tells of the work
+    short_account: DatedText | None = None  # a later one, too short to take its place
+    last_reply: DatedText | None = None
     changed_since_request: bool = False
     files: list[str] = []
     commits: list[str] = []
@@ -163,7 +163,7 @@ class ConversationSummary(BaseModel):
         elif len(text) >= _TELLING_REPLY and not _COURTESY.match(text):
             self.short_account = _later(self.short_account, text, turn)
 
-    def _accounts(self) -> list[Said]:
+    def _accounts(self) -> list[DatedText]:
         """Where no edit marks the work, as in a plain log, a short reply may be all that tells."""
         account, short = self.account, self.short_account
         if short is None or self.files or (account and account.order > short.order):
@@ -200,16 +200,16 @@ class ConversationSummary(BaseModel):
         )
 
 
-def _later(held: Said | None, text: str, turn: Turn) -> Said:
+def _later(held: DatedText | None, text: str, turn: Turn) -> DatedText:
     return held if held and held.at > turn.at else _said(text, turn)
 
 
-def _comes_first(turn: Turn, held: Said | None) -> bool:
+def _comes_first(turn: Turn, held: DatedText | None) -> bool:
     return held is None or turn.at < held.at
 
 
-def _said(text: str, turn: Turn) -> Said:
-    return Said(text=text, at=turn.at, seq=turn.seq)
+def _said(text: str, turn: Turn) -> DatedText:
+    return DatedText(text=text, at=turn.at, seq=turn.seq)
 
 
 def _extend(held: list[str], more: tuple[str, ...]) -> None:

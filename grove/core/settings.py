@@ -56,11 +56,11 @@ Places = Annotated[list[Place], NoDecode, BeforeValidator(_as_list)]
 Names = Annotated[list[str], NoDecode, BeforeValidator(_as_list)]
 
 
-class Section(BaseModel):
+class SettingsSection(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
 
 
-class StoreSettings(Section):
+class StoreSettings(SettingsSection):
     uri: str | None = None
     user: str = "neo4j"
     password: SecretStr | None = None
@@ -80,7 +80,7 @@ _SMALL_BATCH = 5_000  # characters
 _LOOPBACK_URL = re.compile(r"https?://(?:localhost|127\.0\.0\.1|\[::1\])(?::\d+)?(?:/|$)", re.I)
 
 
-class ModelSettings(Section):
+class ModelSettings(SettingsSection):
     """Which model Grove may call, where it is, and how much it may spend."""
 
     api: Literal["anthropic", "openai"] = "anthropic"
@@ -106,12 +106,12 @@ class ModelSettings(Section):
         return self.prompt == "short"
 
 
-class EmbeddingSettings(Section):
+class EmbeddingSettings(SettingsSection):
     model: str = "Xenova/all-MiniLM-L6-v2"
     cache: Place | None = None
 
 
-class CaptureSettings(Section):
+class CaptureSettings(SettingsSection):
     rescan_seconds: PositiveFloat = 60
     ignore_paths: Names = []
     ignore_projects: Names = []
@@ -121,7 +121,7 @@ class CaptureSettings(Section):
     retention_days: PositiveFloat | None = None
 
 
-class UpdateSettings(Section):
+class UpdateSettings(SettingsSection):
     extract: bool = True
     every_seconds: PositiveFloat = 5
     quiet_seconds: NonNegativeFloat = 60
@@ -131,27 +131,27 @@ class UpdateSettings(Section):
     stuck_seconds: PositiveFloat = 1_800
 
 
-class CleanupSettings(Section):
+class CleanupSettings(SettingsSection):
     every_seconds: PositiveFloat = 900
     region_records: PositiveInt = 200
     stale_task_days: PositiveFloat = 30
 
 
-class ConsolidateSettings(Section):
+class ConsolidateSettings(SettingsSection):
     every_seconds: PositiveFloat = 300
     after_changes: PositiveInt = 25
 
 
-class HookSettings(Section):
+class HookSettings(SettingsSection):
     reminder: bool = True
     patience_seconds: Annotated[float, Field(ge=0.75, le=4)] = 0.75  # agents give up after 5
 
 
-class ViewerSettings(Section):
+class ViewerSettings(SettingsSection):
     anchors: dict[str, tuple[float, float]] = {}
 
 
-class OntologySettings(Section):
+class OntologySettings(SettingsSection):
     types: dict[str, RecordType] = {}
     verbs: dict[str, Verb] = {}
 
@@ -264,7 +264,7 @@ def saved_watch_paths(home: Path) -> list[Path]:
 
 def setting_names(section: type[BaseModel] = Settings, prefix: str = "") -> Iterator[str]:
     for name, field in section.model_fields.items():
-        if isinstance(field.annotation, type) and issubclass(field.annotation, Section):
+        if isinstance(field.annotation, type) and issubclass(field.annotation, SettingsSection):
             yield from setting_names(field.annotation, f"{name}.")
         else:
             yield prefix + name

@@ -14,7 +14,7 @@ from grove.core.values import digest
 from grove.features.verbatim import as_written
 from grove.graph import Graph
 from grove.graph.names import Names
-from grove.graph.write import Origin, Submission
+from grove.graph.write import Submission, WriteOrigin
 from grove.graph.write.targets import mentioned
 from grove.llm.budget import TokenUsage
 from grove.phases.extract.doubles import retire_doubles
@@ -40,16 +40,16 @@ class Directives:
         self._interpreter = interpreter
 
     def direct(
-        self, caller: Caller, directive: Directive, origin: Origin = Origin.AGENT
+        self, caller: Caller, directive: Directive, origin: WriteOrigin = WriteOrigin.AGENT
     ) -> Receipt:
         directive = redacted(directive)
         _refuse_malformed_ids(directive.changes or [])
         submission = Submission(
             changes=directive.changes or [],
             caller=caller,
-            origin=Origin.LOG if directive.batch else origin,
+            origin=WriteOrigin.LOG if directive.batch else origin,
             project=directive.project,
-            author=directive.author or (caller.owner if origin is Origin.PERSON else ""),
+            author=directive.author or (caller.owner if origin is WriteOrigin.PERSON else ""),
             operation_id=directive.operation_id,
             payload=digest(directive.model_dump(mode="json", exclude_unset=True)),
         )
@@ -57,7 +57,7 @@ class Directives:
             if self._context.model.name or not directive.verbatim:
                 return self._prose(submission, directive.text)
             author = submission.author or caller.token
-            put = as_written(directive.text, author, by_person=origin is Origin.PERSON)
+            put = as_written(directive.text, author, by_person=origin is WriteOrigin.PERSON)
             submission = replace(submission, changes=[put])
         with self._context.store.write() as tx:
             graph = Graph(tx, self._context.ontology, caller)
@@ -91,7 +91,7 @@ class Directives:
         with context.store.write() as tx:
             # A person's basis must not go to what the model could not quote from their text.
             unquoted = [index for index, change in enumerate(changes) if not change.evidence]
-            held = frozenset(unquoted if submission.origin is Origin.PERSON else ())
+            held = frozenset(unquoted if submission.origin is WriteOrigin.PERSON else ())
             within = replace(
                 submission,
                 changes=changes,

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from grove.capture.documents import is_document
 from grove.capture.reading import LogPlace, Message
-from grove.capture.tailer import Options, Progress, Tailer
+from grove.capture.tailer import Options, ReadProgress, Tailer
 from grove.capture.turn_writer import PlacedMessage, TurnWriter
 from grove.core.callers import OWNER, Caller
 from grove.core.errors import Forbidden, InvalidInput
@@ -73,7 +73,7 @@ class Ingest:
             error=progress.error,
         )
 
-    def _estimate(self, progress: Progress) -> int:
+    def _estimate(self, progress: ReadProgress) -> int:
         """A digest holds what the person said, and a little of what came between."""
         most = progress.said_characters + progress.said_turns * _BETWEEN_CHARACTERS
         turns = min(progress.turns, progress.said_turns * _TURNS_AN_EXCHANGE)

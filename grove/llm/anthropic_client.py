@@ -6,17 +6,17 @@ import anthropic
 
 from grove.core.settings import ModelSettings
 from grove.llm.faults import Faults, no_key
-from grove.llm.provider import Ending, Json, Message, Reply, Request, ToolCall, ToolResult
+from grove.llm.provider import Json, Message, ModelRequest, Reply, ReplyEnding, ToolCall, ToolResult
 
 _ANTHROPIC = "https://api.anthropic.com"
 _USAGE = ("input_tokens", "output_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 _ENDINGS = {
-    "end_turn": Ending.FINISHED,
-    "tool_use": Ending.FINISHED,
-    "stop_sequence": Ending.FINISHED,
-    "max_tokens": Ending.CUT_OFF,
-    "model_context_window_exceeded": Ending.CONTEXT_FULL,
-    "refusal": Ending.REFUSED,
+    "end_turn": ReplyEnding.FINISHED,
+    "tool_use": ReplyEnding.FINISHED,
+    "stop_sequence": ReplyEnding.FINISHED,
+    "max_tokens": ReplyEnding.CUT_OFF,
+    "model_context_window_exceeded": ReplyEnding.CONTEXT_FULL,
+    "refusal": ReplyEnding.REFUSED,
 }
 
 
@@ -41,7 +41,7 @@ class AnthropicClient:
             http_client=anthropic.DefaultHttpxClient(trust_env=not settings.is_local),
         )
 
-    def encode(self, request: Request) -> Json:
+    def encode(self, request: ModelRequest) -> Json:
         system = {"type": "text", "text": request.system, "cache_control": {"type": "ephemeral"}}
         body: Json = {
             "model": request.model,
@@ -109,7 +109,7 @@ def _decoded(message: anthropic.types.Message) -> Reply:
             calls.append(ToolCall(str(block.get("id")), str(block.get("name")), block.get("input")))
     stop_reason = str(message.stop_reason)
     return Reply(
-        ending=_ENDINGS.get(stop_reason, Ending.UNKNOWN),
+        ending=_ENDINGS.get(stop_reason, ReplyEnding.UNKNOWN),
         stop_reason=stop_reason,
         tokens=sum(known) if known else None,
         text=text,

@@ -16,18 +16,18 @@ from grove.core.token_sizes import estimated_tokens
 from grove.core.validation import describe, storable
 from grove.llm.budget import Budget, TokenUsage
 from grove.llm.faults import ModelTimeout
-from grove.llm.provider import Ending, Message, Provider, Reply, Request, Tool
+from grove.llm.provider import Message, ModelRequest, Provider, Reply, ReplyEnding, Tool
 from grove.llm.schemas import strict_schema
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
 _BAD_ENDINGS = {
-    Ending.CUT_OFF: "The model's reply was cut off ({}).",
-    Ending.CONTEXT_FULL: "The model's reply was cut off: its context is full.",
-    Ending.PROMPT_CUT: "The server read only a part of the prompt. Give it a longer context, "
+    ReplyEnding.CUT_OFF: "The model's reply was cut off ({}).",
+    ReplyEnding.CONTEXT_FULL: "The model's reply was cut off: its context is full.",
+    ReplyEnding.PROMPT_CUT: "The server read only a part of the prompt. Give it a longer context, "
     "or set GROVE_MODEL__PROMPT=short.",
-    Ending.REFUSED: "The model refused ({}).",
-    Ending.UNKNOWN: "The model's reply ended with {!r}.",
+    ReplyEnding.REFUSED: "The model refused ({}).",
+    ReplyEnding.UNKNOWN: "The model's reply ended with {!r}.",
 }
 # A server that enforces no schema passes on a model's thinking, and its Markdown.
 _THINKING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
@@ -88,13 +88,13 @@ class Model:
         """The stronger model's next words, or its calls of tools."""
         return self._send(replace(self._request(system, messages, True), tools=tools), usage)
 
-    def _request(self, system: str, messages: Sequence[Message], strong: bool) -> Request:
+    def _request(self, system: str, messages: Sequence[Message], strong: bool) -> ModelRequest:
         if not self.name:
             raise NoModel("No model is named. Set GROVE_MODEL__NAME.")
         name = (strong and self._settings.ask_name) or self.name
-        return Request(name, system, messages, self._settings.max_output_tokens)
+        return ModelRequest(name, system, messages, self._settings.max_output_tokens)
 
-    def _send(self, request: Request, usage: TokenUsage) -> Reply:
+    def _send(self, request: ModelRequest, usage: TokenUsage) -> Reply:
         """One call, which is paid for whether or not its reply is of use."""
         body = self._provider.encode(request)
         usage.model = request.model
@@ -112,7 +112,7 @@ class Model:
         spent = uncounted if reply.tokens is None else reply.tokens
         usage.tokens += spent
         self.budget.adjust(day, spent - estimate)
-        if reply.ending is not Ending.FINISHED:
+        if reply.ending is not ReplyEnding.FINISHED:
             raise BadReply(_BAD_ENDINGS[reply.ending].format(reply.stop_reason[:60]))
         return reply
 

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from grove.core.settings import ModelSettings
 from grove.llm.faults import Faults, error_message, no_key
-from grove.llm.provider import Ending, Json, Message, Reply, Request, Tool, ToolCall
+from grove.llm.provider import Json, Message, ModelRequest, Reply, ReplyEnding, Tool, ToolCall
 
 _OPENAI = "https://api.openai.com/v1"
 # These refuse `max_tokens` for their newer models, and other servers know nothing else.
@@ -25,12 +25,12 @@ _LIMIT_DOES_NOT_FIT = re.compile(
 _SMALLEST_CONTEXT = 2_000  # tokens
 _MOST_CHARACTERS_A_TOKEN = 7  # prose takes about four
 _ENDINGS = {
-    "stop": Ending.FINISHED,
-    "eos": Ending.FINISHED,
-    "tool_calls": Ending.FINISHED,
-    "length": Ending.CUT_OFF,
-    "model_length": Ending.CONTEXT_FULL,
-    "content_filter": Ending.REFUSED,
+    "stop": ReplyEnding.FINISHED,
+    "eos": ReplyEnding.FINISHED,
+    "tool_calls": ReplyEnding.FINISHED,
+    "length": ReplyEnding.CUT_OFF,
+    "model_length": ReplyEnding.CONTEXT_FULL,
+    "content_filter": ReplyEnding.REFUSED,
 }
 
 
@@ -94,7 +94,7 @@ class OpenAIClient:
             http_client=openai.DefaultHttpxClient(trust_env=False),
         )
 
-    def encode(self, request: Request) -> Json:
+    def encode(self, request: ModelRequest) -> Json:
         messages = [{"role": "system", "content": request.system}]
         for message in request.messages:
             messages += _encoded(message)
@@ -133,7 +133,9 @@ class OpenAIClient:
             is_error = isinstance(given, dict) and "error" in given
             raise self._faults.no_reply(error_message(given) if is_error else "") from None
         reply = _decoded(completion)
-        return replace(reply, ending=Ending.PROMPT_CUT) if _was_cut(body, completion) else reply
+        return (
+            replace(reply, ending=ReplyEnding.PROMPT_CUT) if _was_cut(body, completion) else reply
+        )
 
     @staticmethod
     def _is_over_the_context(error: openai.APIStatusError, body: Json) -> bool:
@@ -176,7 +178,9 @@ def _decoded(completion: _Completion) -> Reply:
     said = choice.message
     stop_reason = "refusal" if said.refusal else choice.finish_reason or "stop"
     return Reply(
-        ending=Ending.REFUSED if said.refusal else _ENDINGS.get(stop_reason, Ending.UNKNOWN),
+        ending=ReplyEnding.REFUSED
+        if said.refusal
+        else _ENDINGS.get(stop_reason, ReplyEnding.UNKNOWN),
         stop_reason=stop_reason,
         tokens=_tokens(completion.usage or _Usage()),
         text=said.content or "",

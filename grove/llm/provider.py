@@ -37,7 +37,7 @@ class ToolResults:
     remark: str = ""
 
 
-class Ending(Enum):
+class ReplyEnding(Enum):
     FINISHED = auto()
     CUT_OFF = auto()
     CONTEXT_FULL = auto()
@@ -50,7 +50,7 @@ class Ending(Enum):
 class Reply:
     """What a model answered, whichever provider served it."""
 
-    ending: Ending
+    ending: ReplyEnding
     stop_reason: str  # the provider's own word for the ending
     tokens: int | None  # None if the server did not say
     text: str = ""
@@ -63,7 +63,7 @@ Message = str | Reply | ToolResults  # a string is the user's
 
 
 @dataclass(frozen=True, slots=True)
-class Request:
+class ModelRequest:
     model: str
     system: str
     messages: Sequence[Message]
@@ -76,7 +76,7 @@ class Request:
 class Provider(Protocol):
     """One API. It never repeats a request, and knows nothing of the budget."""
 
-    def encode(self, request: Request) -> Json:
+    def encode(self, request: ModelRequest) -> Json:
         """The body that would be sent, so that it can be charged for first."""
 
     def send(self, body: Json) -> Reply:

@@ -14,7 +14,7 @@ from grove.core.schemas.runs import PhaseName, PhaseState
 from grove.core.settings import Settings
 from grove.core.turns import Source
 from grove.graph.projects import Projects
-from grove.graph.write import Origin, Reconciler, Submission
+from grove.graph.write import Reconciler, Submission, WriteOrigin
 from grove.llm.budget import TokenUsage
 from grove.llm.model import Model
 from grove.phases.leases import Lease
@@ -65,7 +65,13 @@ class PhaseRun:
     ) -> Receipt:
         """Grove's own changes. Those at the indexes in `held` only propose."""
         submission = Submission(
-            changes, GROVE, Origin.GROVE, project, self.phase, run=self.id, held=frozenset(held)
+            changes,
+            GROVE,
+            WriteOrigin.GROVE,
+            project,
+            self.phase,
+            run=self.id,
+            held=frozenset(held),
         )
         return self.took(self.context.reconciler.apply(tx, submission))
 

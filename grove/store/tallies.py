@@ -20,7 +20,7 @@ def counted(rows: Iterable[Row]) -> Counter[Part]:
     return counts
 
 
-class Tally:
+class RunningTotal:
     """One total, in parts."""
 
     def __init__(self, session: Session, name: Literal["turns", "waiting"]) -> None:

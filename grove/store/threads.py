@@ -11,7 +11,7 @@ from grove.core.values import digest
 from grove.store.basic_kinds import THREADS
 from grove.store.kinds import Entries
 from grove.store.protocol import Row, Session
-from grove.store.tallies import Part, Tally, counted
+from grove.store.tallies import Part, RunningTotal, counted
 
 
 class Threads(Entries[ConversationState]):
@@ -19,7 +19,7 @@ class Threads(Entries[ConversationState]):
 
     def __init__(self, session: Session) -> None:
         super().__init__(THREADS, session)
-        self._waiting = Tally(session, "waiting")
+        self._waiting = RunningTotal(session, "waiting")
 
     def put_many(self, values: Mapping[str, ConversationState]) -> None:
         super().put_many(values)

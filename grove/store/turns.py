@@ -10,7 +10,7 @@ from grove.core.turn_details import NO_DETAIL, TurnDetail
 from grove.core.turns import Role, Source, Turn, TurnHeading
 from grove.store.protocol import Row, Session
 from grove.store.search import search_row
-from grove.store.tallies import Part, Tally, counted
+from grove.store.tallies import Part, RunningTotal, counted
 from grove.store.work_index import WorkIndex
 
 _PAGE = 1_000
@@ -21,7 +21,7 @@ class Turns:
 
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._tally = Tally(session, "turns")
+        self._tally = RunningTotal(session, "turns")
         self.work = WorkIndex(session)
 
     def add(self, turns: Sequence[Turn]) -> None:

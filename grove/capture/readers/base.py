@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from grove.capture.readers.changed_files import file_named, files_changed
 from grove.capture.readers.identity import Occurrences, digest
 from grove.capture.readers.prompts import split_prompt
-from grove.capture.readers.questions import Answer
+from grove.capture.readers.questions import GivenAnswer
 from grove.capture.readers.shell import (
     without_login,
 )
@@ -169,7 +169,7 @@ class Reader:
         """A message in the person's name that a program wrote."""
         self.say(id, "tool", text, TurnKind.RELAYED.value, kind=TurnKind.RELAYED)
 
-    def hear_answers(self, id: str, answers: Iterable[Answer]) -> None:
+    def hear_answers(self, id: str, answers: Iterable[GivenAnswer]) -> None:
         for number, answer in enumerate(answers):
             self.hear(
                 part_id(id, number, "answer"),

@@ -27,7 +27,7 @@ class Question(NamedTuple):
     id: str = ""
 
 
-class Answer(NamedTuple):
+class GivenAnswer(NamedTuple):
     question: Question
     text: str
 
@@ -51,7 +51,7 @@ def questions_in(arguments: Any) -> list[Question]:
     return [_question(asked) for asked in as_list(parsed(fields.get("questions"))) or [fields]]
 
 
-def answers_to(questions: list[Question], given: Any) -> list[Answer]:
+def answers_to(questions: list[Question], given: Any) -> list[GivenAnswer]:
     """`given` is a tool's result: text, a list in the questions' order, or a map."""
     given = parsed(given)
     if isinstance(given, dict) and "answers" in given:
@@ -76,7 +76,7 @@ def _question(asked: Any) -> Question:
     return Question(text, tuple(options), as_name(fields.get("id")))
 
 
-def _mapped(questions: list[Question], given: Json) -> Iterator[Answer]:
+def _mapped(questions: list[Question], given: Json) -> Iterator[GivenAnswer]:
     if "answer" in given:
         yield from _listed(questions, [given])
         return
@@ -88,20 +88,20 @@ def _mapped(questions: list[Question], given: Json) -> Iterator[Answer]:
         if name in named or not is_status:
             chosen, _, note = f", {_words(value)}".partition(_NOTE)
             for words in (chosen.removeprefix(", "), note):
-                yield Answer(named.get(name) or Question(name), words)
+                yield GivenAnswer(named.get(name) or Question(name), words)
 
 
-def _listed(questions: list[Question], given: list[Any]) -> Iterator[Answer]:
+def _listed(questions: list[Question], given: list[Any]) -> Iterator[GivenAnswer]:
     by_text = {question.text: question for question in questions}
     for number, value in enumerate(given):
         if asked := as_text(as_object(value).get("question")):
-            yield Answer(by_text.get(asked) or Question(asked), _words(value))
+            yield GivenAnswer(by_text.get(asked) or Question(asked), _words(value))
         else:
             question = questions[number] if number < len(questions) else Question("")
-            yield Answer(question, _words(value))
+            yield GivenAnswer(question, _words(value))
 
 
-def _written(questions: list[Question], text: str) -> Iterator[Answer]:
+def _written(questions: list[Question], text: str) -> Iterator[GivenAnswer]:
     if any(f'"{question.text}"="' in text for question in questions):
         yield from _quoted(questions, text)
         return
@@ -111,19 +111,19 @@ def _written(questions: list[Question], text: str) -> Iterator[Answer]:
     if not before and len(numbered) == 2 * len(questions):
         yield from _listed(questions, numbered[1::2])
     elif len(questions) == 1:
-        yield Answer(questions[0], text)
+        yield GivenAnswer(questions[0], text)
     else:
-        yield Answer(Question("\n".join(question.text for question in questions)), text)
+        yield GivenAnswer(Question("\n".join(question.text for question in questions)), text)
 
 
-def _quoted(questions: list[Question], text: str) -> Iterator[Answer]:
+def _quoted(questions: list[Question], text: str) -> Iterator[GivenAnswer]:
     """`"question"="answer"`, with no escaping, so only the next question ends an answer."""
     for question in questions:
         rest = text.partition(f'"{question.text}"="')[2]
         for other in questions:
             rest = rest.partition(f', "{other.text}"="')[0]
         end = _AFTER_THE_ANSWERS.search(rest)
-        yield Answer(question, rest[: end.start() if end else rest.rfind('"')].strip())
+        yield GivenAnswer(question, rest[: end.start() if end else rest.rfind('"')].strip())
 
 
 def _words(value: Any) -> str:

@@ -10,7 +10,7 @@ from typing import Protocol
 from grove.cli.connect.edits import Edits
 
 
-class Part(Protocol):
+class AgentPart(Protocol):
     """One thing that connecting adds to an agent, such as its hooks. None writes to the disk."""
 
     def add(self, edits: Edits) -> None:
@@ -34,7 +34,7 @@ class Agent:
     program: str
     folder: Path  # of its settings
     logs: tuple[Path, ...]
-    parts: tuple[Part, ...]
+    parts: tuple[AgentPart, ...]
     next_step: str
     # What keeps it from using Grove, and only the person may change. Each names its own fix.
     obstacles: Callable[[Edits], list[str]] = lambda _: []

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Self
 
-from grove.cli.connect.agent import Agent, Part
+from grove.cli.connect.agent import Agent, AgentPart
 from grove.cli.connect.edits import Edits
 from grove.cli.connect.parts.watch import Watch
 from grove.local.home import ledger_folder
@@ -15,7 +15,7 @@ class ConnectPlan:
     def __init__(self, agent: Agent, home: Path) -> None:
         self.agent = agent
         self._watch = Watch(agent.logs)
-        self.parts: list[Part] = [self._watch, *agent.parts]
+        self.parts: list[AgentPart] = [self._watch, *agent.parts]
         self.edits = Edits(home, ledger_path(agent, home))
         self._connecting = True
 

@@ -1,13 +1,13 @@
 """Checks an installation, part by part. No check needs another's part to work."""
 
 from grove.cli.doctor.files import check_hooks, check_spool, check_watched
-from grove.cli.doctor.findings import Finding, Report, ok, problem
+from grove.cli.doctor.findings import CheckResult, Report, ok, problem
 from grove.cli.doctor.models import check_embeddings, check_model
 from grove.cli.doctor.service import check_daemon, check_store
 from grove.core.errors import SettingsError
 from grove.core.settings import load_settings
 
-__all__ = ["Finding", "Report", "examine"]
+__all__ = ["CheckResult", "Report", "examine"]
 
 
 def examine(*, seconds: float, call_model: bool) -> Report:

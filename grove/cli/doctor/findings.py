@@ -8,7 +8,7 @@ from grove.core.values import Value
 Level = Literal["ok", "note", "problem"]
 
 
-class Finding(Value):
+class CheckResult(Value):
     check: str
     level: Level
     detail: str
@@ -16,15 +16,15 @@ class Finding(Value):
 
 class Report(Value):
     ok: bool
-    findings: list[Finding]
+    findings: list[CheckResult]
 
     @classmethod
-    def of(cls, findings: list[Finding]) -> Self:
+    def of(cls, findings: list[CheckResult]) -> Self:
         return cls(ok=all(found.level != "problem" for found in findings), findings=findings)
 
 
-def _finding(level: Level, check: str, detail: str) -> Finding:
-    return Finding(check=check, level=level, detail=detail)
+def _finding(level: Level, check: str, detail: str) -> CheckResult:
+    return CheckResult(check=check, level=level, detail=detail)
 
 
 ok = partial(_finding, "ok")

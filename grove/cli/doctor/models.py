@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from pydantic import BaseModel
 
-from grove.cli.doctor.findings import Finding, note, ok, problem
+from grove.cli.doctor.findings import CheckResult, note, ok, problem
 from grove.core.errors import GroveError
 from grove.core.schemas.status import Status
 from grove.core.settings import ModelSettings, Settings
@@ -25,7 +25,7 @@ class _Ready(BaseModel):
 
 def check_model(
     settings: Settings, served: Status | None, seconds: float, *, call: bool
-) -> list[Finding]:
+) -> list[CheckResult]:
     ours, spending = settings.model.name, served and served.model
     if spending and spending.name != ours:
         differs = f"the daemon's is {spending.name or 'none'}, and this shell's {ours or 'none'}."
@@ -73,7 +73,7 @@ def _why_unusable(model: ModelSettings, seconds: float) -> str | None:
     return None
 
 
-def _call(settings: Settings) -> Finding:
+def _call(settings: Settings) -> CheckResult:
     meter = TokenUsage()
     try:
         with Memory(settings) as memory:  # the budget is in the store
@@ -83,7 +83,7 @@ def _call(settings: Settings) -> Finding:
     return ok("model", f"{meter.model} answered in the schema, for {meter.tokens:,} tokens")
 
 
-def check_embeddings(settings: Settings, served: Status | None) -> list[Finding]:
+def check_embeddings(settings: Settings, served: Status | None) -> list[CheckResult]:
     if served and served.search:
         why_not = served.why_lexical
     elif settings.url:

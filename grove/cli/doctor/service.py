@@ -3,7 +3,7 @@
 import threading
 from concurrent.futures import Future
 
-from grove.cli.doctor.findings import Finding, note, ok, problem
+from grove.cli.doctor.findings import CheckResult, note, ok, problem
 from grove.client.connection import Connection
 from grove.client.http import NotListening
 from grove.core.callers import OWNER
@@ -15,7 +15,7 @@ from grove.features.memory import Memory
 _NOT_RUNNING = "not running, so no log is watched. Commands open the store themselves."
 
 
-def check_daemon(settings: Settings, seconds: float) -> tuple[Finding, Status | None]:
+def check_daemon(settings: Settings, seconds: float) -> tuple[CheckResult, Status | None]:
     """Also gives the daemon's status. It goes round `Connection.call`, which sends the spool."""
     try:
         daemon = Connection(settings, lambda _: None).daemon()
@@ -38,7 +38,7 @@ def check_daemon(settings: Settings, seconds: float) -> tuple[Finding, Status | 
 
 def check_store(
     settings: Settings, served: Status | None, seconds: float
-) -> tuple[list[Finding], Status | None]:
+) -> tuple[list[CheckResult], Status | None]:
     if served is None and settings.url:
         return [note("store", "not checked: only the daemon at GROVE_URL can reach it.")], None
     try:

@@ -38,7 +38,7 @@ class TombstoneFilter:
         return bool(named) or self.has_phrase(texts)
 
     def bring(self, contents: ExportContents, ontology: Ontology, tally: Tally) -> None:
-        """Takes the export's tombstones, and erases what they bury here."""
+        """Takes the export's tombstones, and erases what they name here."""
         session = self._tx.session
         tally.merged_kinds.add(TOMBSTONES.kind)
         for shelf, entries in contents.shelves():

@@ -8,7 +8,7 @@ from grove.core.errors import InvalidInput
 from grove.core.schemas.blame import Blame, BlameRequest, LineCommit, Origin
 from grove.core.turn_details import Commit
 from grove.core.work import opening, request_text
-from grove.features.blame.edits import Found, edits_of_file, edits_of_line
+from grove.features.blame.edits import FoundEdit, edits_of_file, edits_of_line
 from grove.features.blame.matching import WantedLine
 from grove.features.blame.reasons import Reasons
 from grove.features.blame.rules import rules_about
@@ -99,7 +99,7 @@ def _origins_of_line(
 
 
 def _origins(
-    graph: Graph, found: list[Found], by_git: LineCommit | None, limit: int
+    graph: Graph, found: list[FoundEdit], by_git: LineCommit | None, limit: int
 ) -> list[Origin]:
     """One for each request, however many edits it led to."""
     reasons = Reasons(graph)

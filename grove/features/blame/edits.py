@@ -24,7 +24,7 @@ _CLOCKS_DIFFER = timedelta(minutes=10)
 
 
 @dataclass(frozen=True, slots=True)
-class Found:
+class FoundEdit:
     """A turn that may have written what is asked about."""
 
     turn: Turn
@@ -34,11 +34,11 @@ class Found:
     whole: bool = False
 
 
-def edits_of_file(graph: Graph, target: Target, content: str) -> list[Found]:
+def edits_of_file(graph: Graph, target: Target, content: str) -> list[FoundEdit]:
     """Newest first."""
     names = _names(graph, target, content, landmarks_among(bare_lines(content)))
     return [
-        Found(turn, path, "file")
+        FoundEdit(turn, path, "file")
         for turn in latest_work(graph, list(map(file_key, names)), _MOST_EDITS)
         for path in turn.detail.changed_files
         if _is_of(names, turn, path)
@@ -47,13 +47,13 @@ def edits_of_file(graph: Graph, target: Target, content: str) -> list[Found]:
 
 def edits_of_line(
     graph: Graph, target: Target, content: str, line: WantedLine, commit: LineCommit | None
-) -> list[Found]:
+) -> list[FoundEdit]:
     """Best first."""
     former = commit.path if commit else None
     names = _names(graph, target, content, line.landmarks(), former)
     turns = latest_work(graph, list(map(file_key, names)), _MOST_EDITS)
     found = [
-        Found(turn, edit.path, fit.match, fit.evidence, edit.whole)
+        FoundEdit(turn, edit.path, fit.match, fit.evidence, edit.whole)
         for turn in turns
         for edit in turn.detail.edits
         if _is_of(names, turn, edit.path) and (fit := line.fit(edit))
@@ -62,7 +62,7 @@ def edits_of_line(
     if found:
         return _ranked(found, target, commit, {main_thread(turn) for turn in committing})
     writers = (likely_writer(graph, turn, target.path, turns) for turn in committing)
-    return [Found(turn, target.path, "commit") for turn in writers if turn]
+    return [FoundEdit(turn, target.path, "commit") for turn in writers if turn]
 
 
 # For each of the file's names, without case, the projects in which it had that name. None for any.
@@ -95,8 +95,8 @@ def _names(
 
 
 def _ranked(
-    found: list[Found], target: Target, commit: LineCommit | None, committers: set[str]
-) -> list[Found]:
+    found: list[FoundEdit], target: Target, commit: LineCommit | None, committers: set[str]
+) -> list[FoundEdit]:
     """Among edits that fit about as well, the last to add the line is the one that stands."""
     if commit and commit.at:
         in_time = [each for each in found if each.turn.at <= commit.at + _CLOCKS_DIFFER]
@@ -105,7 +105,7 @@ def _ranked(
     best = max(each.evidence for each in in_time or found)
     firm = [each for each in in_time or found if each.evidence >= min(best * _CLOSE, _FIRM)]
 
-    def order(each: Found) -> tuple[object, ...]:
+    def order(each: FoundEdit) -> tuple[object, ...]:
         # A file that is written again whole holds its old lines too.
         is_a_repeat = each.whole and any(
             other.path == each.path and _time(other) < _time(each) for other in firm
@@ -123,5 +123,5 @@ def _ranked(
     return sorted(found, key=order, reverse=True)
 
 
-def _time(found: Found) -> tuple[object, int]:
+def _time(found: FoundEdit) -> tuple[object, int]:
     return found.turn.at, found.turn.seq

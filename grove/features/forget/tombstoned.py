@@ -1,4 +1,4 @@
-"""Forgets what the tombstones of a restored export bury."""
+"""Forgets what the tombstones of a restored export name."""
 
 from itertools import islice
 

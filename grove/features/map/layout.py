@@ -1,4 +1,4 @@
-"""Gives each record a region, and a seat in it.
+"""Gives each record a region, and a position in it.
 
 A region grows outwards like a tree's rings. Records are seated in the order in which they were
 learned, each as near as it can be to those it was linked to on arrival. So a new record moves no
@@ -19,7 +19,7 @@ from grove.features.map.items import MapLink, MapRecord
 COMMONS = "shared"  # the region of shared records that belong to no organization
 ANCHORS = ("organization", "project")
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
-_CLEARING = 2  # seats left empty around the anchor
+_CLEARING = 2  # positions left empty around the anchor
 _LEAST_WORK = 3  # events
 _MOST_PARTS = 12  # of one project
 _OF_WORK = ("decision", "convention")

@@ -20,7 +20,7 @@ from grove.features.notes.note import STAMP, Note, parse
 from grove.features.notes.readings import Seen, Trail, record_of
 from grove.graph import Graph
 from grove.graph.names import Names
-from grove.graph.write import Origin, Submission
+from grove.graph.write import Submission, WriteOrigin
 from grove.phases.phase import Context
 from grove.store import Tx
 from grove.store.failures import close_failure, record_failure
@@ -193,7 +193,9 @@ class _Sitting:
         """Raises if any change is declined, which ends the transaction with nothing written."""
         evidence = [Citation(source=f"note {self._trail.file_name[:200]}")]
         changes = [change.model_copy(update={"evidence": evidence}) for change, _ in edits]
-        submission = Submission(changes, self._caller, Origin.PERSON, project, self._caller.owner)
+        submission = Submission(
+            changes, self._caller, WriteOrigin.PERSON, project, self._caller.owner
+        )
         self._refuse_the_forgotten(edits)
         receipt = self._context.reconciler.apply(self._tx, submission)
         for item, (_, line) in zip(receipt.items, edits, strict=True):

@@ -15,12 +15,12 @@ class Seen(Value):
     links: list[str] = []  # the slots of its links, had each target been spelt as in an export
 
 
-class Reading(Value):
+class NoteReading(Value):
     record: str  # the hash of its id
     copies: dict[str, Seen] = {}  # by the hash of a path
 
 
-READINGS = StoredKind("note", Reading, forget=None)
+READINGS = StoredKind("note", NoteReading, forget=None)
 
 
 class Trail:
@@ -48,15 +48,15 @@ class Trail:
 
     def save(self, record: str, seen: Seen) -> None:
         copies = self.reading.copies if self.reading else {}
-        reading = Reading(record=digest(record), copies={**copies, self._place: seen})
+        reading = NoteReading(record=digest(record), copies={**copies, self._place: seen})
         self._entries.put_many(dict.fromkeys(self._keys, reading))
         self.save_name(record)
 
     def name_is_known(self, record: str) -> bool:
-        return self._entries.get(_name_key(self.file_name)) == Reading(record=digest(record))
+        return self._entries.get(_name_key(self.file_name)) == NoteReading(record=digest(record))
 
     def save_name(self, record: str) -> None:
-        self._entries.put(_name_key(self.file_name), Reading(record=digest(record)))
+        self._entries.put(_name_key(self.file_name), NoteReading(record=digest(record)))
 
     def _names(self, project: str | None) -> list[str]:
         fields = self._note.fields
@@ -68,7 +68,7 @@ class Trail:
         return [f"path/{digest(self._place, fields.get('id') or kind)}", by_name]
 
 
-def record_of(graph: Graph, reading: Reading | None) -> str | None:
+def record_of(graph: Graph, reading: NoteReading | None) -> str | None:
     """None if it has been forgotten, or the caller may not see it."""
     return (
         next((id for id in graph.ids() if digest(id) == reading.record), None) if reading else None

@@ -15,7 +15,7 @@ from grove.features.memory import Memory
 from grove.features.routes.table import operation
 from grove.graph.history import latest_receipts
 from grove.graph.merge_proposals import proposals
-from grove.graph.write import Origin
+from grove.graph.write import WriteOrigin
 from grove.phases.extract.merged import settle_merges
 
 
@@ -36,7 +36,7 @@ def direct(memory: Memory, caller: Caller, request: Directive) -> Receipt:
 @operation("POST", "/v1/statements", "write")
 def state(memory: Memory, caller: Caller, request: Directive) -> Receipt:
     """A directive that a person gives by hand, so its basis is `stated`. Not for agents."""
-    return memory.directives.direct(caller, request, Origin.PERSON)
+    return memory.directives.direct(caller, request, WriteOrigin.PERSON)
 
 
 @operation("GET", "/v1/receipts", "read")

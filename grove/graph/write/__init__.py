@@ -1,6 +1,6 @@
 """The only writer of records: resolves names, checks evidence and guards, and gives a receipt."""
 
 from grove.graph.write.reconciler import Reconciler
-from grove.graph.write.submission import Origin, Submission
+from grove.graph.write.submission import Submission, WriteOrigin
 
-__all__ = ["Origin", "Reconciler", "Submission"]
+__all__ = ["Reconciler", "Submission", "WriteOrigin"]

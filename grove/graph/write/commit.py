@@ -28,7 +28,7 @@ class DraftRevision(NamedTuple):
     parts: dict[str, Any]  # of the revision
 
 
-class Commit:
+class GraphCommit:
     """One write: it numbers the revisions, says what came of each, and stores them together.
 
     Only the reconciler opens one.

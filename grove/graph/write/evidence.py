@@ -7,7 +7,7 @@ from grove.core.changes import Change
 from grove.core.revisions import Evidence
 from grove.core.turns import BASIS_OF_ROLE, Turn, normalise_quote
 from grove.core.values import Basis
-from grove.graph.write.submission import Declined, Origin, Submission
+from grove.graph.write.submission import Declined, Submission, WriteOrigin
 from grove.store import Tx
 
 _SHORTEST_QUOTE = 2  # characters
@@ -32,9 +32,9 @@ def found_in(turn: Turn, quote: str | None, source: str = "") -> Evidence:
 def check_evidence(
     tx: Tx, submission: Submission, change: Change, project: str, now: datetime
 ) -> CheckedEvidence:
-    if submission.origin is Origin.LOG:
+    if submission.origin is WriteOrigin.LOG:
         return _from_log(submission, change, now)
-    if submission.origin is Origin.EXTRACTION:
+    if submission.origin is WriteOrigin.EXTRACTION:
         return _from_extraction(submission, change, now)
     return _from_directive(tx, submission, change, project, now)
 
@@ -55,7 +55,7 @@ def _from_directive(
         else:
             evidence.append(Evidence(**citation.model_dump(exclude={"checked"}), project=project))
             roles.add(None)
-    if submission.origin is Origin.PERSON:
+    if submission.origin is WriteOrigin.PERSON:
         return CheckedEvidence(Basis.STATED, evidence, now)
     claims_stated = change.basis is Basis.STATED
     return CheckedEvidence(
@@ -63,7 +63,7 @@ def _from_directive(
         evidence,
         now,
         from_tool=roles == {"tool"},
-        wants_stated=claims_stated and submission.origin is Origin.AGENT,
+        wants_stated=claims_stated and submission.origin is WriteOrigin.AGENT,
     )
 
 
@@ -107,9 +107,13 @@ def _from_extraction(submission: Submission, change: Change, now: datetime) -> C
     vouched = any(turn.role == "human" or turn.detail.approved for turn in turns)
     if change.basis is Basis.STATED and not vouched:
         raise Declined("no person said or approved this")
+    said_at = now
+    if not submission.said_now:
+        latest = max(turn.at for turn in turns)
+        said_at = min(latest, now)
     return CheckedEvidence(
         change.basis,
         [found_in(turn, quote) for turn, quote in cited],
-        now if submission.said_now else min(max(turn.at for turn in turns), now),
+        said_at,
         from_tool=all(turn.role == "tool" for turn in turns),
     )

@@ -4,11 +4,11 @@ from grove.core.errors import Conflict
 from grove.core.fold import RecordTimeline
 from grove.core.ids import is_link
 from grove.core.revisions import Evidence, Revision, flatten
-from grove.graph.write.commit import Commit
+from grove.graph.write.commit import GraphCommit
 from grove.graph.write.submission import Declined
 
 
-def check_expected(commit: Commit, subject: str, expected: int) -> None:
+def check_expected(commit: GraphCommit, subject: str, expected: int) -> None:
     """Looks at the store as it was before this directive, whose own changes do not count."""
     before = [r for r in commit.timelines.revisions(subject) if r.receipt != commit.id]
     latest = max((revision.revision for revision in before), default=0)
@@ -24,13 +24,13 @@ def check_expected(commit: Commit, subject: str, expected: int) -> None:
         )
 
 
-def _state(commit: Commit, subject: str, revisions: list[Revision]) -> object:
+def _state(commit: GraphCommit, subject: str, revisions: list[Revision]) -> object:
     if is_link(subject):
         return commit.timelines.fold_slot(subject, revisions).signature()
     return RecordTimeline(commit.timelines.timeline(subject).kind, revisions).signature()
 
 
-def check_not_rejected(commit: Commit, draft: Revision) -> None:
+def check_not_rejected(commit: GraphCommit, draft: Revision) -> None:
     """What a person turned down comes back only with new evidence."""
     timelines = commit.timelines
     if not any(revision.op == "reject" for revision in timelines.revisions(draft.subject)):

@@ -7,7 +7,7 @@ from grove.core.ids import SHARED
 from grove.core.revisions import Evidence, Revision
 from grove.core.turns import EVERYONE, Turn
 from grove.core.values import Basis, Value, digest
-from grove.graph.write.commit import Commit, DraftRevision
+from grove.graph.write.commit import DraftRevision, GraphCommit
 from grove.graph.write.persons_word import Vouched, newest_first
 from grove.store import Forgetting, Restoring, StoredKind, Tx
 
@@ -48,7 +48,7 @@ class Quoted(NamedTuple):
     candidates: list[tuple[Turn, Evidence]]
 
 
-def await_quote(commit: Commit, claim: Revision) -> None:
+def await_quote(commit: GraphCommit, claim: Revision) -> None:
     """Unless it is stated already, a later turn may yet bear the claim out."""
     has_quote = any(cited.quote for cited in claim.evidence)
     if has_quote and (claim.basis is not Basis.STATED or _is_outdated(commit, claim)):
@@ -61,7 +61,7 @@ def await_quote(commit: Commit, claim: Revision) -> None:
         UNCONFIRMED.on(commit.tx.session).put(_key(claim), waiting)
 
 
-def stop_waiting(commit: Commit, claim: Quoted) -> None:
+def stop_waiting(commit: GraphCommit, claim: Quoted) -> None:
     if not _is_outdated(commit, claim.revision):
         UNCONFIRMED.on(commit.tx.session).delete(_key(claim.revision))
 
@@ -86,7 +86,7 @@ def quoted_in(tx: Tx, turns: Sequence[Turn]) -> dict[str, list[Quoted]]:
     return {project: sorted(claims, key=_written_order) for project, claims in found.items()}
 
 
-def is_news(commit: Commit, claim: Quoted, vouched: Vouched) -> bool:
+def is_news(commit: GraphCommit, claim: Quoted, vouched: Vouched) -> bool:
     """A claim that waits on after its quote was found needs the person to say it again, later."""
     number = claim.revision.revision
     for revision in commit.timelines.revisions(claim.revision.subject):
@@ -116,11 +116,14 @@ def _candidates(
     claim: Unconfirmed, revision: Revision, turns: list[Turn]
 ) -> list[tuple[Turn, Evidence]]:
     visible = [turn for turn in turns if turn.audience in (claim.owner, EVERYONE)]
-    quoting = [cited for cited in revision.evidence if cited.quote and not cited.answered_in]
-    return [(turn, cited) for cited in quoting for turn in visible if turn.holds(cited.quote or "")]
+    candidates = []
+    for cited in revision.evidence:
+        if cited.quote and not cited.answered_in:
+            candidates += [(turn, cited) for turn in visible if turn.holds(cited.quote)]
+    return candidates
 
 
-def _is_outdated(commit: Commit, claim: Revision) -> bool:
+def _is_outdated(commit: GraphCommit, claim: Revision) -> bool:
     return claim.revision in commit.timelines.subject(claim.subject).outdated
 
 

@@ -19,13 +19,13 @@ from grove.core.values import Basis, Outcome
 from grove.graph import merge_proposals
 from grove.graph.projects import Projects
 from grove.graph.write import promotion, review
-from grove.graph.write.commit import Commit, operation_key
+from grove.graph.write.commit import GraphCommit, operation_key
 from grove.graph.write.companions import read_together
 from grove.graph.write.drafting import DraftChange, Drafter
 from grove.graph.write.evidence import CheckedEvidence, check_evidence
 from grove.graph.write.guards import check_expected, check_not_rejected
 from grove.graph.write.persons_word import PersonsWord, Vouched
-from grove.graph.write.submission import Declined, Missing, Origin, Submission
+from grove.graph.write.submission import Declined, Missing, Submission, WriteOrigin
 from grove.graph.write.targets import Targets, mentioned
 from grove.store import Tx
 
@@ -63,7 +63,7 @@ class Reconciler:
     def promote(self, tx: Tx, turns: Sequence[Turn]) -> None:
         """Rule 1: confirms the claims that waited for these turns, as they are stored."""
         for project, waiting in promotion.quoted_in(tx, turns).items():
-            commit = Commit(tx, self.ontology, GROVE, "capture")
+            commit = GraphCommit(tx, self.ontology, GROVE, "capture")
             persons_word = PersonsWord(tx, commit.timelines)
             items = []
             for claim in waiting:
@@ -81,7 +81,7 @@ class Reconciler:
         asks_for_a_merge = any(id in merges for id in ids)
         if asks_for_a_merge and not caller.may("admin"):
             raise Forbidden("A merge of projects needs admin access.")
-        commit = Commit(tx, self.ontology, caller, caller.owner)
+        commit = GraphCommit(tx, self.ontology, caller, caller.owner)
         verdict = redacted(verdict)
         results = []
         for item in asked:
@@ -113,10 +113,10 @@ class _Reconciliation:
         self._ontology = reconciler.ontology
         self._changes = read_together([redacted(change) for change in submission.changes])
         self._project = reconciler.project_for(tx, submission.caller, submission.project)
-        if submission.project and submission.origin in (Origin.LOG, Origin.EXTRACTION):
+        if submission.project and submission.origin in (WriteOrigin.LOG, WriteOrigin.EXTRACTION):
             self._project = submission.project  # with its turns, in case a merge is undone
         self._registered = {SHARED, self._project} if submission.project else {SHARED}
-        self._commit = Commit(
+        self._commit = GraphCommit(
             tx, self._ontology, submission.caller, submission.author, submission.run
         )
         self._targets = Targets(self._commit, self._project, self._settings.zone)
@@ -169,7 +169,7 @@ class _Reconciliation:
         item = self._commit.append(revision, change.op)
         if not is_link(revision.subject):
             self._register(revision)
-        if checked.wants_stated and self._submission.origin is Origin.AGENT:
+        if checked.wants_stated and self._submission.origin is WriteOrigin.AGENT:
             promotion.await_quote(self._commit, revision)
         return item
 
@@ -178,7 +178,7 @@ class _Reconciliation:
     ) -> Revision:
         submission = self._submission
         noted = index in submission.noted
-        needs_no_review = submission.origin is Origin.PERSON or noted  # rule 9
+        needs_no_review = submission.origin is WriteOrigin.PERSON or noted  # rule 9
         curated = self._settings.review == "curated" and not needs_no_review
         return self._commit.next_revision(
             draft.subject,
@@ -188,7 +188,7 @@ class _Reconciliation:
             evidence=checked.evidence,
             reason=change.reason,
             held=curated or index in submission.held,
-            extracted=submission.origin is Origin.EXTRACTION,
+            extracted=submission.origin is WriteOrigin.EXTRACTION,
             noted=noted,
         )
 
@@ -197,7 +197,7 @@ class _Reconciliation:
         submission = self._submission
         if not any(cited.quote for cited in claim.evidence):
             return claim, _NO_QUOTE
-        if submission.origin is Origin.LOG:
+        if submission.origin is WriteOrigin.LOG:
             candidates = iter([(submission.turns[e.locator or ""], e) for e in claim.evidence])
         else:
             reader = self._tx.merges.within(submission.caller, project or None)
@@ -226,7 +226,7 @@ class _Reconciliation:
             raise Declined(f"a tool's output cannot set a {altered.type}; quote a person")
         if altered.project and self._projects.ignores(self._tx, altered.project):
             raise Declined(f"the settings ignore the project {altered.project!r}")
-        if self._submission.origin is not Origin.PERSON:
+        if self._submission.origin is not WriteOrigin.PERSON:
             check_not_rejected(self._commit, revision)
 
     def _register(self, revision: Revision) -> None:

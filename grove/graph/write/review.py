@@ -18,7 +18,7 @@ from grove.core.times import claimed_from
 from grove.core.validation import describe
 from grove.core.values import Basis
 from grove.graph.projection import inbox_items
-from grove.graph.write.commit import Commit, DraftRevision
+from grove.graph.write.commit import DraftRevision, GraphCommit
 from grove.graph.write.drafting import Drafter
 from grove.graph.write.submission import Declined
 from grove.graph.write.targets import Targets
@@ -71,7 +71,7 @@ def project_of_receipt(items: list[InboxItem]) -> str:
     return min(projects) if len(projects) == 1 else MIXED
 
 
-def still_open(commit: Commit, asked: InboxItem) -> InboxItem | None:
+def still_open(commit: GraphCommit, asked: InboxItem) -> InboxItem | None:
     """The item as it stands, since an earlier verdict of the same review may have settled it."""
     current = inbox_items(commit.timelines, asked.subject)
     return next((item for item in current if item.id == asked.id), None)
@@ -84,7 +84,9 @@ def find_item(tx: Tx, caller: Caller, item_id: str) -> InboxItem:
     return item
 
 
-def draft_verdict(commit: Commit, item: InboxItem, verdict: Verdict, zone: tzinfo) -> DraftRevision:
+def draft_verdict(
+    commit: GraphCommit, item: InboxItem, verdict: Verdict, zone: tzinfo
+) -> DraftRevision:
     # A claim that prevailed in a dispute applied whole, so rejecting it takes it out whole.
     undoes_it = verdict.decision == "reject" and item.reason != PERSONS_WORD
     by_fields = not (item.whole or undoes_it or is_link(item.subject))
@@ -115,7 +117,9 @@ def draft_verdict(commit: Commit, item: InboxItem, verdict: Verdict, zone: tzinf
     return DraftRevision(item.subject, parts)
 
 
-def _edited(commit: Commit, item: InboxItem, edit: dict[str, Any], zone: tzinfo) -> dict[str, Any]:
+def _edited(
+    commit: GraphCommit, item: InboxItem, edit: dict[str, Any], zone: tzinfo
+) -> dict[str, Any]:
     editable = {"title", "body", "status", "aliases", "attributes", "valid_to", "verify"}
     allowed = {"valid_from", *(editable if item.op == "put" else ())}
     if extra := sorted(edit.keys() - allowed):

@@ -9,7 +9,7 @@ from grove.core.changes import Change
 from grove.core.turns import Turn
 
 
-class Origin(Enum):
+class WriteOrigin(Enum):
     """Where a submission comes from, which decides how its changes get their basis."""
 
     AGENT = auto()  # as claimed, but `stated` must be borne out by a person's turn
@@ -25,7 +25,7 @@ class Submission:
 
     changes: Sequence[Change]
     caller: Caller
-    origin: Origin
+    origin: WriteOrigin
     project: str | None = None  # a slug or a locator
     author: str = ""
     operation_id: str | None = None

@@ -9,7 +9,7 @@ from grove.core.ids import SHARED, RecordId, canonical, is_link, slugify
 from grove.core.projects import DEFAULT_PROJECT
 from grove.core.values import Flag, digest
 from grove.graph.names import Names
-from grove.graph.write.commit import Commit
+from grove.graph.write.commit import GraphCommit
 from grove.graph.write.submission import Declined, Missing
 
 
@@ -25,7 +25,7 @@ def mentioned(change: Change) -> list[str]:
 class Targets:
     """Finds the records that the changes of one commit name."""
 
-    def __init__(self, commit: Commit, project: str | None, zone: tzinfo) -> None:
+    def __init__(self, commit: GraphCommit, project: str | None, zone: tzinfo) -> None:
         self._commit = commit
         self._ontology = commit.timelines.ontology
         self._zone = zone

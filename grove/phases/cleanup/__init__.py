@@ -9,7 +9,7 @@ from grove.core.times import has_passed
 from grove.phases.cleanup.cleaner import Case, judge
 from grove.phases.cleanup.regions import note_visit
 from grove.phases.cleanup.rulings import weigh
-from grove.phases.cleanup.survey import Survey
+from grove.phases.cleanup.survey import CleanupSurvey
 from grove.phases.phase import Context, PhaseRun
 from grove.phases.shared.consulting import ModelAnswer, consult
 from grove.phases.shared.for_prompt import sizes_for
@@ -47,7 +47,7 @@ class Cleanup:
             if not writer.carry_on():
                 break
             with writer.graph(project) as graph:
-                survey = Survey(phase_run, graph, ids)
+                survey = CleanupSurvey(phase_run, graph, ids)
             writer.commit(project, survey.checks)
             outage = outage or self._consult(writer, project, survey)
             writer.commit(project, list(survey.proposals.values()))
@@ -55,7 +55,9 @@ class Cleanup:
         if outage:
             raise outage
 
-    def _consult(self, writer: PlanWriter, project: str, survey: Survey) -> ModelOutage | None:
+    def _consult(
+        self, writer: PlanWriter, project: str, survey: CleanupSurvey
+    ) -> ModelOutage | None:
         """An outage is handed back, so that the rules finish the region first."""
 
         def ask(cases: list[Case]) -> ModelAnswer:

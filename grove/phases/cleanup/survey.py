@@ -28,7 +28,7 @@ _TURNS_SHOWN = 3
 _NEIGHBOURS_SHOWN = 6
 
 
-class Survey:
+class CleanupSurvey:
     """What cleanup finds in one region, before anything is written."""
 
     def __init__(self, phase_run: PhaseRun, graph: Graph, ids: Sequence[str]) -> None:

@@ -22,7 +22,7 @@ _NEARBY_EACH = 4
 
 
 @dataclass(frozen=True, slots=True)
-class Group:
+class RecordGroup:
     changed: Sequence[Record]
     nearby: Sequence[Record]
     links: Sequence[Link]
@@ -32,7 +32,7 @@ class Group:
         return [*self.changed, *self.nearby]
 
 
-def gather(graph: Graph, changed: Sequence[Record], sizes: Sizes) -> Group:
+def gather(graph: Graph, changed: Sequence[Record], sizes: Sizes) -> RecordGroup:
     ids = {record.id for record in changed}
     links = graph.links(ids)
     nearby: dict[str, Record] = {}
@@ -51,15 +51,15 @@ def gather(graph: Graph, changed: Sequence[Record], sizes: Sizes) -> Group:
         for link in found
         if {link.from_, link.to} <= shown
     }
-    return Group(changed, around, list(between.values()))
+    return RecordGroup(changed, around, list(between.values()))
 
 
-def weigh(graph: Graph, group: Group, conclusions: Iterable[Conclusion]) -> list[Plan | None]:
+def weigh(graph: Graph, group: RecordGroup, conclusions: Iterable[Conclusion]) -> list[Plan | None]:
     """None stands for a conclusion that the rules do not bear out."""
     return [_plan(graph, group, conclusion) for conclusion in conclusions]
 
 
-def _plan(graph: Graph, group: Group, conclusion: Conclusion) -> Plan | None:
+def _plan(graph: Graph, group: RecordGroup, conclusion: Conclusion) -> Plan | None:
     named = (cited(name, group.shown) for name in conclusion.records)
     records = list({record.id: record for record in named}.values())
     if conclusion.kind == "pattern":

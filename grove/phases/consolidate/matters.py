@@ -16,6 +16,7 @@ from grove.recall.statements.scorer import unit_vectors
 from grove.recall.text.wording import announces_a_change, subject_terms
 
 REVISITS = "related_to"
+# Stored as a reason, and recognised by it, so the wording must never change.
 _SAME_MATTER = "a later statement on the same matter"
 _RULES = ("convention", "decision")
 _COMPARED = 20

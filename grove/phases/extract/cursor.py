@@ -29,7 +29,7 @@ class Overtaken(Exception):
     """Another process moved the cursor, or history changed, since the turns were read."""
 
 
-class Page:
+class UnextractedTurns:
     """The next turns after the cursor, and what must still hold when their records are stored."""
 
     def __init__(self, tx: Tx) -> None:

@@ -11,7 +11,7 @@ from grove.core.turns import normalise_quote
 from grove.core.values import Basis, Flag, Standing
 from grove.graph import Graph
 from grove.graph.lookups import named, records_citing
-from grove.graph.write import Origin, Reconciler, Submission
+from grove.graph.write import Reconciler, Submission, WriteOrigin
 from grove.phases.extract.excerpt import STEP, Finding, citing_start
 from grove.store import Tx
 
@@ -33,7 +33,9 @@ def retire_doubles(reconciler: Reconciler, tx: Tx, caller: Caller, receipt: Rece
         if (turn := turns.get(double.evidence[-1].locator or ""))
     ]
     if retractions:
-        submission = Submission(retractions, GROVE, Origin.EXTRACTION, author=STEP, turns=turns)
+        submission = Submission(
+            retractions, GROVE, WriteOrigin.EXTRACTION, author=STEP, turns=turns
+        )
         reconciler.apply(tx, submission)
 
 

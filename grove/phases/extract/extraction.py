@@ -17,10 +17,10 @@ from grove.core.logging import log
 from grove.core.turns import ConversationState, Turn
 from grove.graph import Graph
 from grove.graph.kept import seeing_kept
-from grove.graph.write import Origin, Submission
+from grove.graph.write import Submission, WriteOrigin
 from grove.phases.extract import withdrawals
 from grove.phases.extract.admission import admitted, keeps_its_audience
-from grove.phases.extract.cursor import Overtaken, Page, extracted_to, rewind
+from grove.phases.extract.cursor import Overtaken, UnextractedTurns, extracted_to, rewind
 from grove.phases.extract.doubles import without_decided
 from grove.phases.extract.excerpt import STEP, Excerpt, Extractor, Finding
 from grove.phases.extract.merged import settle_merges
@@ -101,7 +101,7 @@ class Extraction:
     ) -> bool:
         """False if there is no more to do."""
         with self._context.store.read() as tx:
-            page = Page(tx)
+            page = UnextractedTurns(tx)
         if page.cursor >= last:
             return False
         try:
@@ -112,7 +112,7 @@ class Extraction:
             pass  # the next page starts where the cursor now is
         return self._context.throttle.carry_on()
 
-    def _commits(self, page: Page) -> Iterator[tuple[list[_Outcome], int]]:
+    def _commits(self, page: UnextractedTurns) -> Iterator[tuple[list[_Outcome], int]]:
         """The outcomes to store together, each time with the seq that the cursor then reaches."""
         held: list[_Outcome] = []
         for key, group in groupby(page.turns, lambda turn: turn.thread):
@@ -162,7 +162,7 @@ class Extraction:
             outcome.cited = own | tx.turns.by_id(wanted - own.keys())
 
     def _store(
-        self, page: Page, outcomes: list[_Outcome], end: int, run: str | None
+        self, page: UnextractedTurns, outcomes: list[_Outcome], end: int, run: str | None
     ) -> list[Receipt]:
         """The records, their receipts, any failures and the cursor, all or nothing."""
         try:
@@ -180,7 +180,12 @@ class Extraction:
         return receipts
 
     def _store_apart(
-        self, page: Page, outcomes: list[_Outcome], end: int, run: str | None, error: Exception
+        self,
+        page: UnextractedTurns,
+        outcomes: list[_Outcome],
+        end: int,
+        run: str | None,
+        error: Exception,
     ) -> list[Receipt]:
         """One at a time, so that only the conversation at fault is blamed."""
         if len(outcomes) == 1:
@@ -204,7 +209,7 @@ class Extraction:
                 submission = Submission(
                     [finding.change for finding in new],
                     GROVE,
-                    Origin.EXTRACTION,
+                    WriteOrigin.EXTRACTION,
                     project,
                     author=STEP,
                     run=run,

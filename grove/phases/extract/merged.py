@@ -17,7 +17,7 @@ from grove.core.revisions import Revision
 from grove.core.values import Standing
 from grove.graph import Graph
 from grove.graph.lookups import named, revisions_since
-from grove.graph.write import Origin, Submission
+from grove.graph.write import Submission, WriteOrigin
 from grove.phases.extract.cursor import rewind
 from grove.phases.extract.excerpt import STEP
 from grove.phases.phase import Context
@@ -25,6 +25,7 @@ from grove.store.merges import MERGES, Merge
 
 _AT_ONCE = 200
 _MAY_BE_DOUBLED = ("convention", "decision", "task", "system")
+# Stored as a reason, and recognised by it, so the wording must never change.
 DOUBLED = "a project that was merged with this one has the same record"
 _APART = "the projects are apart again"
 
@@ -50,7 +51,7 @@ def _write(context: Context, merge: Merge, changes: list[Retract]) -> None:
         turns = tx.turns.by_id({e.locator or "" for change in changes for e in change.evidence})
         if turns and MERGES.on(tx.session).get(merge.project) == merge:
             submission = Submission(
-                changes, GROVE, Origin.EXTRACTION, author=STEP, turns=turns, said_now=True
+                changes, GROVE, WriteOrigin.EXTRACTION, author=STEP, turns=turns, said_now=True
             )
             context.reconciler.apply(tx, submission)
             rewind(tx, min(turn.seq for turn in turns.values()) - 1)

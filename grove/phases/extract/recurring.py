@@ -7,7 +7,7 @@ from grove.graph.lookups import turns_with
 from grove.graph.volunteering import on_the_record
 from grove.phases.extract.excerpt import Excerpt, Finding, citing
 from grove.phases.extract.notes import note
-from grove.recall.statements.habits import Request, requests_in
+from grove.recall.statements.habits import AskedAction, requests_in
 from grove.recall.statements.pastes import is_canned, own_sentences
 from grove.recall.statements.scorer import lasting_chance
 from grove.recall.text.sentences import statements_in
@@ -40,7 +40,9 @@ def _notes(record: str, title: str | None, times: list[tuple[Turn, str, str]]) -
         yield note(record, wording if is_better else None, turn, [citing(turn, sentence)])
 
 
-def _earlier_times(excerpt: Excerpt, turn: Turn, request: Request) -> list[tuple[Turn, str, str]]:
+def _earlier_times(
+    excerpt: Excerpt, turn: Turn, request: AskedAction
+) -> list[tuple[Turn, str, str]]:
     """A turn, sentence and clause from each other conversation; none unless there are enough."""
     graph = excerpt.graph
     found = turns_with(graph, request.terms, _TURNS_READ, every=True, role="human")
@@ -63,7 +65,7 @@ def _earlier_times(excerpt: Excerpt, turn: Turn, request: Request) -> list[tuple
     return sorted(own, key=lambda each: each[0].at) if len(own) >= _CONVERSATIONS - 1 else []
 
 
-def _asking(turn: Turn, request: Request) -> tuple[str, str] | None:
+def _asking(turn: Turn, request: AskedAction) -> tuple[str, str] | None:
     for sentence in statements_in(turn):
         for clause, requests in requests_in(sentence.text).items():
             if request in requests and not is_permission(sentence.text):

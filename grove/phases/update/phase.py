@@ -7,7 +7,7 @@ from grove.core.changes import Change, Receipt
 from grove.core.errors import BadReply, Conflict, Forbidden, LeaseLost, ModelOutage, RequestRefused
 from grove.core.failures import NewFailure
 from grove.core.schemas.runs import PhaseName, PhaseState
-from grove.graph.write import Origin, Submission
+from grove.graph.write import Submission, WriteOrigin
 from grove.llm.faults import UnclearOutage
 from grove.phases.extract.extraction import Extraction
 from grove.phases.phase import Context, PhaseRun
@@ -129,7 +129,7 @@ class Update:
             graph = self._batches.graph_of(tx, parts[0].thread)
             changes, held = SecondReading(graph, again).fit(changes)
         submission = Submission(
-            changes, GROVE, Origin.LOG, author=self.name, run=phase_run.id, held=held
+            changes, GROVE, WriteOrigin.LOG, author=self.name, run=phase_run.id, held=held
         )
         receipt = self._batches.commit(tx, batch_name(parts), submission)
         note_declined(tx, parts, changes, receipt)

@@ -32,6 +32,8 @@ def stacked(stored: Sequence[StoredVectors]) -> tuple[NDArray[np.int64], Vectors
 
 
 class Matrix:
+    """The vectors of one index, in blocks, each with the row that it belongs to."""
+
     def __init__(self) -> None:
         self.size = 0  # in bytes
         self._blocks: list[tuple[NDArray[np.intp], Vectors]] = []

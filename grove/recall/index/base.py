@@ -33,6 +33,8 @@ _SETTLING_SECONDS = 2.0
 
 
 class Index:
+    """The searchable entries of some projects, a row each, with their terms and vectors."""
+
     kind: ClassVar[Kind]
 
     def __init__(self, projects: Members, epoch: int, damaged: set[Segment]) -> None:

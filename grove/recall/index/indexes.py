@@ -51,6 +51,8 @@ class EmbeddedQuery:
 
 
 class Indexes(Generic[T]):
+    """The open indexes of one kind. The one least recently used is closed first."""
+
     def __init__(self, kind: type[T], damaged: set[Segment]) -> None:
         self._damaged = damaged
         self._kind = kind

@@ -14,6 +14,8 @@ from grove.store.segments import Segment
 
 
 class RecordIndex(Index):
+    """An index of records, which knows the latest entry of each and who may see it."""
+
     kind = "record"
 
     def __init__(self, projects: Members, epoch: int, damaged: set[Segment]) -> None:

@@ -16,6 +16,8 @@ NOBODY = -1  # in `before` and `after`
 
 
 class TurnIndex(Index):
+    """An index of turns, which knows each one's speaker, time and neighbours."""
+
     kind = "turn"
 
     def __init__(self, projects: Members, epoch: int, damaged: set[Segment]) -> None:

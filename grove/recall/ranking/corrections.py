@@ -26,7 +26,7 @@ _ENOUGH_TO_TELL = 200  # turns
 _FEW_CONVERSATIONS = 4  # a word that comes up in more names a topic, and not a value
 
 
-class Claim(NamedTuple):
+class Correctable(NamedTuple):
     id: str  # of a turn or a record
     text: str
     at: datetime
@@ -42,7 +42,7 @@ def corrections_of(
     index: TurnIndex,
     holding: Callable[[list[str]], Mapping[str, Rows]],
     wanted: Mask,
-    claims: Sequence[Claim],
+    claims: Sequence[Correctable],
 ) -> dict[str, Correction]:
     """By claim: the latest sentence that announces a change and names a rare word of the claim."""
     terms = {claim.id: subject_terms(claim.text)[:_TERMS] for claim in claims}
@@ -93,7 +93,7 @@ def _is_rare(index: TurnIndex, rows: Rows) -> bool:
     return len(set(index.threads.column[speech[:_ENOUGH_TO_TELL]].tolist())) <= _FEW_CONVERSATIONS
 
 
-def _first_change(turns: list[Turn], rare: set[str], claim: Claim) -> Correction | None:
+def _first_change(turns: list[Turn], rare: set[str], claim: Correctable) -> Correction | None:
     for turn in turns:
         sentences = statements_in(turn)
         for place, sentence in enumerate(sentences):

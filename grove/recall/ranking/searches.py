@@ -18,7 +18,7 @@ from grove.recall.index.indexes import EmbeddedQuery, Indexes
 from grove.recall.index.records import RecordIndex
 from grove.recall.index.turns import TurnIndex
 from grove.recall.ranking.corrections import (
-    Claim,
+    Correctable,
     Correction,
     corrections_of,
     corrections_on_the_spot,
@@ -133,15 +133,15 @@ def _claims(
     turns: list[Turn],
     parts: Mapping[str, str],
     weights: Mapping[str, float],
-) -> list[Claim]:
+) -> list[Correctable]:
     claims = [
-        Claim(record.id, f"{record.title} {record.body}"[:_CLAIM], record.state_from)
+        Correctable(record.id, f"{record.title} {record.body}"[:_CLAIM], record.state_from)
         for record in records[:_CHECKED_FOR_CORRECTIONS]
     ]
     for turn in turns[:_CHECKED_FOR_CORRECTIONS]:
         if turn.role != "tool":
             said = parts.get(turn.id) or excerpt(turn.text, weights, _CLAIM)
-            claims.append(Claim(turn.id, said, turn.at))
+            claims.append(Correctable(turn.id, said, turn.at))
     return claims
 
 

@@ -35,7 +35,7 @@ _OBJECT_WORDS = 2
 _MOST_WORDS = 8  # a longer clause is the task itself
 
 
-class Request(NamedTuple):
+class AskedAction(NamedTuple):
     forbids: bool
     verb: str
     word: str  # a search term
@@ -45,7 +45,7 @@ class Request(NamedTuple):
         return [*query_terms(self.verb), self.word]
 
 
-def requests_in(sentence: str) -> dict[str, list[Request]]:
+def requests_in(sentence: str) -> dict[str, list[AskedAction]]:
     """Each clause that asks for something, with the requests that it may stand for."""
     found = {}
     for clause in _CLAUSE_BREAK.split(sentence):
@@ -54,7 +54,7 @@ def requests_in(sentence: str) -> dict[str, list[Request]]:
             forbids, verb = bool(asked[1]), asked[2].lower()
             # To use one thing for a job and to use another for it are not one request.
             words = _object(asked[3])[: 1 if verb in _CHOOSING else _OBJECT_WORDS]
-            found[clause.strip()] = [Request(forbids, verb, word) for word in words]
+            found[clause.strip()] = [AskedAction(forbids, verb, word) for word in words]
     return found
 
 

@@ -56,12 +56,12 @@ class Resume(ProjectArgument):
     topic: str | None = Field(default=None, description="Whose handoff. Default: the latest.")
 
 
-class Blame(ProjectArgument):
+class GetBlame(ProjectArgument):
     path: str
     line: Annotated[int, Field(ge=1)] | None = None
 
 
-class Pending(ProjectArgument):
+class GetPending(ProjectArgument):
     @computed_field
     def digest(self) -> bool:
         """An agent pays for each token, so it is never offered the transcript."""

@@ -16,7 +16,7 @@ from grove.server.mcp import arguments as given
 from grove.server.mcp.introduction import NAME, PENDING_PROMPT, instructions, prompts
 from grove.server.mcp.prompts import pending_prompt
 from grove.server.mcp.toolbox import Toolbox
-from grove.server.mcp.tools import TOOLS, Tool, definition, offered_tools
+from grove.server.mcp.tools import TOOLS, McpTool, definition, offered_tools
 
 
 def build_server(toolbox: Toolbox, *, read_only: bool, notices: list[str]) -> Server[Any]:
@@ -79,7 +79,7 @@ def _answer(
         return f"Error: {type(error).__name__} in Grove itself. Its log has the details.", True
 
 
-def _checked(tool: Tool, arguments: dict[str, Any]) -> Any:
+def _checked(tool: McpTool, arguments: dict[str, Any]) -> Any:
     # Some models fill every field that they do not mean with null or "".
     meant = {name: value for name, value in storable(arguments).items() if value not in (None, "")}
     if tool.arguments is None:

@@ -97,7 +97,7 @@ class Toolbox:
         lines += [f'There are more: pass "after": "{page.next}".'] if page.next else []
         return "\n".join(lines) or "No record matches."
 
-    def blame(self, ask: given.Blame) -> str:
+    def blame(self, ask: given.GetBlame) -> str:
         if self._in_folder and ask.project != given.ALL_PROJECTS:
             return blame_here(self._connection, ask.path, ask.project, ask.line, limit=None).text
         return self._read("POST", "/v1/blame", Blame, ask.model_dump()).text

@@ -12,7 +12,7 @@ _MOST_CHARACTERS = 70_000  # Claude Code refuses a tool's output of over 25,000 
 
 
 @dataclass(frozen=True, slots=True)
-class Tool:
+class McpTool:
     """What a client is told of one tool. `Toolbox` has a method of the same name."""
 
     arguments: type[BaseModel] | None  # None for a directive, which the connection checks
@@ -23,32 +23,32 @@ class Tool:
 
 
 TOOLS = {
-    "recall": Tool(
+    "recall": McpTool(
         given.Recall,
         "Search memory before starting work: decisions, constraints, rejected approaches and past "
         "conversations, with ids, revisions and sources. Fast; calls no model.",
     ),
-    "ask": Tool(
+    "ask": McpTool(
         given.Ask,
         "Get an answer with citations to a question that spans records. Slower than recall.",
     ),
-    "get": Tool(given.Get, "Read records, turns or conversations in full."),
-    "list": Tool(
+    "get": McpTool(given.Get, "Read records, turns or conversations in full."),
+    "list": McpTool(
         given.List,
         "List records by type, status or link verb. With from, walk the links of that record. "
         "Type conversation lists past conversations, newest first.",
     ),
-    "resume": Tool(
+    "resume": McpTool(
         given.Resume,
         "The last handoff, open tasks and blockers, standing decisions, and what needs checking.",
     ),
-    "blame": Tool(
-        given.Blame,
+    "blame": McpTool(
+        given.GetBlame,
         "Why a line of code is there: the conversation that wrote it, the request, and whether its "
         "decisions still stand. With no line, a file's history and rules.",
     ),
-    "schema": Tool(given.Nothing, "All record types, statuses and link verbs."),
-    "remember": Tool(
+    "schema": McpTool(given.Nothing, "All record types, statuses and link verbs."),
+    "remember": McpTool(
         None,
         "Save conclusions, not transcripts: one fact a record. Returns a receipt with each "
         "change's outcome; tell the person of any that is proposed or declined. Example: "
@@ -56,13 +56,13 @@ TOOLS = {
         '"status":"accepted","basis":"stated","evidence":[{"quote":"go with Postgres"}]}]}',
         writes=True,
     ),
-    "handoff": Tool(
+    "handoff": McpTool(
         given.LeaveHandoff,
         "Leave unfinished work for the next conversation. Replaces the topic's last handoff whole.",
         writes=True,
     ),
-    "pending": Tool(
-        given.Pending,
+    "pending": McpTool(
+        given.GetPending,
         "A digest of conversations that nobody has interpreted, and how to answer it.",
         for_writers=True,
         most_characters=None,  # answering a batch moves past all its turns, so none may be cut out

@@ -359,7 +359,7 @@ def test_the_mcp_tool_gives_the_text(written, monkeypatch, in_folder):
     monkeypatch.chdir(written.root)
     toolbox = Toolbox(written.grove.connection, in_folder=in_folder, project="kiln")
 
-    assert ASKED in toolbox.blame(arguments.Blame(path="src/retry.py", line=3))
+    assert ASKED in toolbox.blame(arguments.GetBlame(path="src/retry.py", line=3))
 
 
 def test_a_gone_worktree_explains_a_line_until_a_person_keeps_it_apart(shop):

@@ -10,7 +10,7 @@ from pathlib import Path
 from grove.cli.connect.agent import Agent, folder_in
 from grove.cli.connect.edits import Edits
 from grove.cli.connect.parts.hooks import Event, FoundHook, Hooks
-from grove.cli.connect.parts.options import Option
+from grove.cli.connect.parts.options import ConfigOption
 from grove.cli.connect.parts.server import Server
 
 EVENTS = (
@@ -37,7 +37,7 @@ def locate() -> Agent:
         program="codex",
         folder=folder,
         logs=(folder / "sessions", folder / "archived_sessions"),
-        parts=(Option(config, ("mcp_optional_startup_grace_ms",), 0, waiting), server, hooks),
+        parts=(ConfigOption(config, ("mcp_optional_startup_grace_ms",), 0, waiting), server, hooks),
         next_step="Codex skips a new or changed hook until you trust it: open /hooks in Codex. "
         "Older versions also need `codex_hooks = true` under [features] in config.toml.",
         obstacles=partial(_obstacles, server, hooks),

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from grove.cli.connect.agent import Agent, folder_in
-from grove.cli.connect.parts.options import Option
+from grove.cli.connect.parts.options import ConfigOption
 from grove.cli.connect.parts.script import Script
 from grove.cli.connect.parts.server import Server
 
@@ -25,7 +25,7 @@ def locate() -> Agent:
         logs=(data,),  # the folder, since writes go to a file beside the database
         parts=(
             server,
-            Option(config, ("permission", "grove_*"), "allow", not_asking, comments=True),
+            ConfigOption(config, ("permission", "grove_*"), "allow", not_asking, comments=True),
             Script(folder / "plugins/grove.js", "opencode.js", "a plugin for the brief and recall"),
         ),
         next_step="Restart OpenCode. /mcps then lists Grove.",

@@ -8,7 +8,7 @@ from grove.cli.connect.edits import Edits
 
 
 @dataclass(frozen=True, slots=True)
-class Option:
+class ConfigOption:
     """A value under a path of keys."""
 
     path: Path
