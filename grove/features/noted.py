@@ -11,7 +11,7 @@ from grove.core.records import Record
 from grove.core.schemas.browsing import NotedStatement, NotedStatements
 from grove.core.turns import Turn
 from grove.graph import Graph
-from grove.graph.lookups import turns_by_id
+from grove.graph.lookups import records_citing, turns_by_id
 from grove.graph.record_lists import from_list, list_sizes
 from grove.phases.shared.wording import includes, says_the_same
 
@@ -31,9 +31,7 @@ def _with_twins(graph: Graph, records: list[Record]) -> Iterator[tuple[Record, l
     """One sentence may be noted both for seeming to last, and as a request that recurs."""
     repeated = {turn for record in records if len(record.evidence) > 1 for turn in _cited(record)}
     citing = defaultdict(list)
-    for other in filter(
-        is_to_review, graph.records(graph.tx.projections.citing(repeated)).values()
-    ):
+    for other in filter(is_to_review, records_citing(graph, repeated)):
         for turn in _cited(other):
             citing[turn].append(other)
     placed: set[str] = set()
