@@ -12,7 +12,7 @@ _STEP = 0.1
 _RANGE = 8  # how many times a step may grow or shrink
 
 
-class Pace:
+class StepSizer:
     """Sizes the steps of long work, so that each holds the write lock for a tenth of a second."""
 
     def __init__(self, size: int) -> None:

@@ -12,7 +12,7 @@ from grove.core.fold.slot import CONTRADICTS
 from grove.core.fold.state import evidence_of
 from grove.core.ids import RecordId, canonical, is_link
 from grove.core.ontology import Ontology
-from grove.core.pacing import Pace
+from grove.core.pacing import StepSizer
 from grove.core.records import InboxItem, Record
 from grove.core.revisions import flatten, nest
 from grove.core.short_ids import shortest_record_id
@@ -119,9 +119,9 @@ def _follow_the_clock(store: Store, ontology: Ontology) -> None:
 
 
 def _update_in_steps(store: Store, ontology: Ontology, subjects: list[str]) -> None:
-    pace, remaining = Pace(_SUBJECTS_A_STEP), iter(subjects)
-    while some := list(islice(remaining, pace.size)):
-        with pace.step(), store.write() as tx:
+    sizer, remaining = StepSizer(_SUBJECTS_A_STEP), iter(subjects)
+    while some := list(islice(remaining, sizer.size)):
+        with sizer.step(), store.write() as tx:
             timelines = Timelines(tx, ontology)
             timelines.load(some)
             # One may have been forgotten meanwhile.

@@ -38,7 +38,7 @@ class OneAtATime:
 
 @pytest.fixture
 def small_steps(monkeypatch):
-    monkeypatch.setattr(job, "Pace", OneAtATime)
+    monkeypatch.setattr(job, "StepSizer", OneAtATime)
     monkeypatch.setattr(import_module("grove.features.forget.forget"), "_LISTING_STEP", 1)
 
 

@@ -8,7 +8,7 @@ from grove.core.times import start_of
 from grove.core.turns import EVERYONE
 from grove.features.forget.account import Account
 from grove.features.forget.job import carry_out, finish_forgetting
-from grove.features.forget.remains import Clearing, Remains, Search
+from grove.features.forget.remains import Clearing, Remains, RemainsSearch
 from grove.features.forget.selection import Conditions, ForgetSelection, matcher
 from grove.features.forget.survey import Survey
 from grove.graph import Graph
@@ -40,7 +40,7 @@ def forget(context: Context, caller: Caller, request: ForgetRequest) -> Forgotte
 
 def _rehearse(tx: Tx, conditions: Conditions) -> Account:
     survey, account = Survey(ForgetSelection(conditions)), Account()
-    remains = Remains(search=Search.of(tx, conditions))
+    remains = Remains(search=RemainsSearch.of(tx, conditions))
     survey.advance(tx, tx.head)
     while not survey.is_done:
         plan = survey.step(tx, _LISTING_STEP, earlier=account.edits)

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
-from grove.core.pacing import Pace
+from grove.core.pacing import StepSizer
 from grove.core.times import Instant
 from grove.core.values import Value, digest
 from grove.features.forget.account import Account
 from grove.features.forget.erasure import erase
-from grove.features.forget.remains import REMAINS, Remains, Search, clear_remains
+from grove.features.forget.remains import REMAINS, Remains, RemainsSearch, clear_remains
 from grove.features.forget.selection import Conditions, ForgetSelection, spellings
 from grove.features.forget.survey import Survey
 from grove.local.locks import is_held, locked
@@ -126,19 +126,19 @@ class _Job:
 
         Otherwise something that it had looked through changed, as by a correction or a restore.
         """
-        survey, pace = Survey(ForgetSelection(conditions)), Pace(_STEP)
+        survey, sizer = Survey(ForgetSelection(conditions)), StepSizer(_STEP)
         head = self._head()
         epoch, is_intact = head.epoch, True
         while not self._look(survey, head):
             head = self._head()
         while True:
-            with pace.step(), self._store.write(long=True) as tx:
+            with sizer.step(), self._store.write(long=True) as tx:
                 note = UNFINISHED.on(tx.session).get(self._key)
                 if note is None or note.conditions is None:  # another daemon got there first
                     return True
                 is_intact &= tx.head.epoch == epoch
                 survey.advance(tx, tx.head)
-                self._step(tx, survey, pace.size, conditions)
+                self._step(tx, survey, sizer.size, conditions)
                 if survey.is_done:
                     if is_intact:
                         self._close(tx, note, conditions)
@@ -169,7 +169,7 @@ class _Job:
                 add_phrase_tombstone(tx, spelling)
         for slug in conditions.whole_projects:
             forget_all_entries(tx, Forgetting(project=slug))
-        if search := Search.of(tx, conditions):
+        if search := RemainsSearch.of(tx, conditions):
             Remains(search=search).keep(tx)
         UNFINISHED.on(tx.session).put(self._key, note.model_copy(update={"conditions": None}))
         tx.rewrote_history()

@@ -12,7 +12,7 @@ from pydantic import Field
 
 from grove.core.changes import ReceiptItem
 from grove.core.ids import SHARED, RecordId
-from grove.core.pacing import Pace
+from grove.core.pacing import StepSizer
 from grove.core.times import Instant, from_micros
 from grove.core.values import Value
 from grove.features.forget.plan import ForgetPlan, Matcher
@@ -33,7 +33,7 @@ _RECEIPTS_AT_ONCE = 500
 _RECEIPTS_A_STEP = 16  # one may have a thousand items
 
 
-class Search(Value):
+class RemainsSearch(Value):
     """What no index finds: a phrase, or whole projects, in all that was recorded until a time."""
 
     matching: str | None
@@ -41,7 +41,7 @@ class Search(Value):
     until: Instant
 
     @classmethod
-    def of(cls, tx: Tx, conditions: Conditions) -> "Search | None":
+    def of(cls, tx: Tx, conditions: Conditions) -> "RemainsSearch | None":
         matching, projects = conditions.matching, conditions.whole_projects
         if not matching and not projects:
             return None
@@ -56,7 +56,7 @@ class Remains(Value):
     records: set[str] = Field(default_factory=set)  # and links, that went whole
     revisions: set[tuple[str, int]] = Field(default_factory=set)
     receipts: set[str] = Field(default_factory=set)  # those of the revisions that changed
-    search: Search | None = None
+    search: RemainsSearch | None = None
 
     @classmethod
     def of(cls, plan: ForgetPlan) -> "Remains":
@@ -110,9 +110,9 @@ class Clearing:
         """Returns the ids of the receipts that changed."""
         with store.read(long=True) as tx:
             receipts, entries = self.receipts(tx), list(entries_to_forget(tx, self._forgetting))
-        pace, remaining = Pace(_RECEIPTS_A_STEP), iter(receipts)
-        while ids := list(islice(remaining, pace.size)):
-            with pace.step(), store.write() as tx:
+        sizer, remaining = StepSizer(_RECEIPTS_A_STEP), iter(receipts)
+        while ids := list(islice(remaining, sizer.size)):
+            with sizer.step(), store.write() as tx:
                 self._scrub_receipts(tx, ids)
         for kind, keys in entries:
             with store.write() as tx:

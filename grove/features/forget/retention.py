@@ -6,7 +6,7 @@ from datetime import timedelta
 from itertools import islice
 
 from grove.capture.gone_logs import cursors_to_review, review_cursors
-from grove.core.pacing import Pace
+from grove.core.pacing import StepSizer
 from grove.core.schemas.runs import PhaseState
 from grove.core.times import Instant
 from grove.core.turns import Turn
@@ -92,9 +92,9 @@ class WithRetention:
             old = iter(array("q", (t.seq for t in self._expired(tx) if t.id not in quoted)))
         with phase_run.write() as tx:
             adopt_files(tx, home)
-        pace = Pace(_TURNS_A_STEP)
-        while seqs := list(islice(old, pace.size)):
-            with pace.step(), phase_run.write() as tx:
+        sizer = StepSizer(_TURNS_A_STEP)
+        while seqs := list(islice(old, sizer.size)):
+            with sizer.step(), phase_run.write() as tx:
                 turns = _still_unquoted(tx, list(tx.turns.by_seq(seqs).values()))
                 expire_turns(tx, turns).keep(tx)
             phase_run.counts.update(expired_turns=len(turns))

@@ -5,7 +5,7 @@ from itertools import islice
 from grove.core.ontology import Ontology
 from grove.features.forget.erasure import erase
 from grove.features.forget.plan import ForgetPlan
-from grove.features.forget.remains import Clearing, Search
+from grove.features.forget.remains import Clearing, RemainsSearch
 from grove.features.forget.selection import erase_matches
 from grove.store import Tx
 from grove.store.tombstones import ForgottenPhrases, revision_name, tombstoned
@@ -36,6 +36,6 @@ def erase_tombstoned(tx: Tx, ontology: Ontology) -> None:
     erase_matches(plan, older)
     plan.close()
     if plan.turns or plan.edits:
-        every_receipt = Search(matching=None, projects=[], until=tx.recorded_until)
+        every_receipt = RemainsSearch(matching=None, projects=[], until=tx.recorded_until)
         remains = erase(ontology, plan).model_copy(update={"search": every_receipt})
         Clearing(remains, phrases.occur_in).at_once(tx)

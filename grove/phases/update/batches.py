@@ -25,7 +25,14 @@ from grove.phases.update.choosing import LOOK_AHEAD
 from grove.phases.update.cursor import advance
 from grove.phases.update.declined import close_if_retried
 from grove.phases.update.judging import awaits_judgement, extracted_from, with_own_quotes
-from grove.phases.update.packing import LONGEST_SPAN, Limits, Part, earlier_speech, fitting, pack
+from grove.phases.update.packing import (
+    LONGEST_SPAN,
+    BatchPart,
+    Limits,
+    earlier_speech,
+    fitting,
+    pack,
+)
 from grove.phases.update.queue import oldest_first, waiting_projects
 from grove.store import Tx
 from grove.store.failures import close_failure
@@ -44,7 +51,7 @@ def sees_thread(caller: Caller, thread: ConversationState) -> bool:
     return caller.sees_turn(thread.project, thread.audience)
 
 
-def batch_name(parts: Sequence[Part]) -> str:
+def batch_name(parts: Sequence[BatchPart]) -> str:
     return "+".join(part.name for part in parts)
 
 
@@ -62,7 +69,9 @@ class Batches:
             most = min(thread.batch_turns or settings.batch_turns, settings.batch_turns)
             waiting = tx.turns.after(thread.key, thread.cursor, most)
             if turns := fitting(waiting, settings.batch_characters):
-                return self._batch(tx, [Part(thread, turns, turns, earlier_speech(tx, thread))])
+                return self._batch(
+                    tx, [BatchPart(thread, turns, turns, earlier_speech(tx, thread))]
+                )
         return PendingBatch(batch=None)
 
     def next_digest(self, graph: Graph) -> PendingBatch:
@@ -78,7 +87,7 @@ class Batches:
         related = [record for record in batch.related if not record.extracted]
         return batch.model_copy(update={"related": related[:_DIGEST_RELATED]})
 
-    def shown(self, tx: Tx, parts: Sequence[Part]) -> PendingBatch:
+    def shown(self, tx: Tx, parts: Sequence[BatchPart]) -> PendingBatch:
         """For the model. On a second reading, the first one's records come first."""
         batch = self._batch(tx, parts)
         again = [turn.id for part in parts if part.thread.read_to for turn in part.span]
@@ -87,7 +96,7 @@ class Batches:
         related = {record.id: record for record in (*first, *batch.related)}
         return batch.model_copy(update={"related": list(related.values())})
 
-    def pass_over(self, tx: Tx, part: Part) -> bool:
+    def pass_over(self, tx: Tx, part: BatchPart) -> bool:
         """For turns with nothing new. False if they have changed since they were looked at."""
         try:
             thread, turns = self._claim(tx, GROVE, part.name)
@@ -154,7 +163,7 @@ class Batches:
         reader = seeing_kept(self._context.store, audience_reader(thread, members))
         return Graph(tx, self._context.ontology, reader, project=thread.project)
 
-    def _batch(self, tx: Tx, parts: Sequence[Part]) -> PendingBatch:
+    def _batch(self, tx: Tx, parts: Sequence[BatchPart]) -> PendingBatch:
         thread = parts[0].thread
         graph = self.graph_of(tx, thread)
         turns = [turn for part in parts for turn in part.shown]

@@ -8,7 +8,7 @@ from grove.core.failures import Failure, NewFailure
 from grove.core.turns import ConversationState
 from grove.core.values import Outcome
 from grove.phases.update.cursor import rewind
-from grove.phases.update.packing import Part
+from grove.phases.update.packing import BatchPart
 from grove.store import Tx
 from grove.store.failures import abandon_failure, close_failure, record_failure
 
@@ -17,7 +17,7 @@ _REASONS_SHOWN = 3
 
 
 def note_declined(
-    tx: Tx, parts: Sequence[Part], changes: Sequence[Change], receipt: Receipt
+    tx: Tx, parts: Sequence[BatchPart], changes: Sequence[Change], receipt: Receipt
 ) -> None:
     """Each is charged to the conversation that it cites, or else to the batch's first."""
     places = {turn.id: place for place, part in enumerate(parts) for turn in part.span}
@@ -30,7 +30,7 @@ def note_declined(
         _record(tx, parts[place], its_reasons, receipt)
 
 
-def _record(tx: Tx, part: Part, reasons: list[str], receipt: Receipt) -> None:
+def _record(tx: Tx, part: BatchPart, reasons: list[str], receipt: Receipt) -> None:
     """A conversation has one such failure, which goes back to the first batch that lost a claim."""
     thread, first = part.thread, part.shown[0]
     keys = (failure.key for failure in tx.failures.with_pending())

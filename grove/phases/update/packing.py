@@ -27,7 +27,7 @@ class Limits:
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
+class BatchPart:
     """One conversation's share of a batch."""
 
     thread: ConversationState
@@ -40,9 +40,9 @@ class Part:
         return f"{self.thread.key}.{self.thread.cursor}.{self.span[-1].seq}"
 
 
-def pack(tx: Tx, threads: Iterable[ConversationState], limits: Limits) -> list[Part]:
+def pack(tx: Tx, threads: Iterable[ConversationState], limits: Limits) -> list[BatchPart]:
     """The conversations have the same project and readers, and come oldest first."""
-    parts: list[Part] = []
+    parts: list[BatchPart] = []
     room, turns_left = limits.characters, limits.turns
     left_from: datetime | None = None  # the earliest turn that this batch leaves for a later one
     for thread, following in pairwise(chain(threads, [None])):
@@ -61,7 +61,7 @@ def pack(tx: Tx, threads: Iterable[ConversationState], limits: Limits) -> list[P
         if is_cut:
             span = [turn for turn in span if turn.seq <= shown[-1].seq]
         earlier = digest_of(earlier_speech(tx, thread)) if shown else []
-        parts.append(Part(thread, span, shown, earlier[-limits.earlier_turns :]))
+        parts.append(BatchPart(thread, span, shown, earlier[-limits.earlier_turns :]))
         room, turns_left = room - size(shown), turns_left - len(shown)
         if is_cut or len(parts) == limits.conversations or len(waiting) == LONGEST_SPAN:
             break

@@ -17,7 +17,7 @@ from grove.phases.update.choosing import Chooser, Suspects
 from grove.phases.update.cursor import amend
 from grove.phases.update.declined import note_declined
 from grove.phases.update.interpreter import Interpreter, model_limits
-from grove.phases.update.packing import Part, pack
+from grove.phases.update.packing import BatchPart, pack
 from grove.phases.update.second_reading import SecondReading
 from grove.store import Tx
 from grove.store.failures import record_failure
@@ -77,7 +77,7 @@ class Update:
                 left = [part.thread for part in parts if part.shown and is_in_time] or threads
                 chooser.done.add(left[0].key)
 
-    def _take(self, phase_run: PhaseRun, parts: list[Part]) -> bool:
+    def _take(self, phase_run: PhaseRun, parts: list[BatchPart]) -> bool:
         """False if the first conversation with news must wait for another run."""
         is_passed = self._pass_over(phase_run, [part for part in parts if not part.shown])
         news = [part for part in parts if part.shown]
@@ -85,7 +85,7 @@ class Update:
             return is_passed
         return self._interpret(phase_run, news) or len(news) > 1
 
-    def _pass_over(self, phase_run: PhaseRun, parts: list[Part]) -> bool:
+    def _pass_over(self, phase_run: PhaseRun, parts: list[BatchPart]) -> bool:
         """Moves past turns that hold nothing new, with no call."""
         if not parts:
             return False
@@ -94,7 +94,7 @@ class Update:
         phase_run.counts.update(skipped_turns=sum(len(part.span) for part in passed))
         return bool(passed)
 
-    def _interpret(self, phase_run: PhaseRun, parts: list[Part]) -> bool:
+    def _interpret(self, phase_run: PhaseRun, parts: list[BatchPart]) -> bool:
         keys = [part.thread.key for part in parts]
         with self._context.store.read() as tx:
             batch = self._batches.shown(tx, parts)
@@ -122,7 +122,7 @@ class Update:
         return True
 
     def _commit(
-        self, tx: Tx, phase_run: PhaseRun, parts: list[Part], changes: list[Change]
+        self, tx: Tx, phase_run: PhaseRun, parts: list[BatchPart], changes: list[Change]
     ) -> Receipt:
         held: frozenset[int] = frozenset()
         if again := [turn for part in parts if part.thread.read_to for turn in part.span]:
@@ -135,7 +135,7 @@ class Update:
         note_declined(tx, parts, changes, receipt)
         return receipt
 
-    def _note_attempt(self, phase_run: PhaseRun, parts: Sequence[Part]) -> None:
+    def _note_attempt(self, phase_run: PhaseRun, parts: Sequence[BatchPart]) -> None:
         """Written before the call as if it had failed, so that a crash counts."""
         is_hopeless = len(parts[0].shown) == 1 and parts[0].thread.attempts >= _GIVE_UP_AFTER
         if is_hopeless and not phase_run.forced:
@@ -149,13 +149,13 @@ class Update:
                 amend(tx, part.thread, update)
 
     def _withdraw_attempt(
-        self, phase_run: PhaseRun, parts: Sequence[Part], fields: set[str]
+        self, phase_run: PhaseRun, parts: Sequence[BatchPart], fields: set[str]
     ) -> None:
         with phase_run.write() as tx:
             for part in parts:
                 amend(tx, part.thread, part.thread.model_dump(include=fields))
 
-    def _failed(self, phase_run: PhaseRun, parts: list[Part], error: Exception) -> None:
+    def _failed(self, phase_run: PhaseRun, parts: list[BatchPart], error: Exception) -> None:
         if len(parts) > 1:
             # Nobody knows whose fault it was. With `failed_turns` left set, each now goes alone.
             self._withdraw_attempt(phase_run, parts, _ATTEMPT - {"failed_turns"})
@@ -169,7 +169,7 @@ class Update:
                 advice = "Mend the settings and restart, or run `grove run update`."
                 raise ModelOutage(f"Every request is refused. {error}", advice, _REFUSED_PAUSE)
 
-    def _record_failure(self, phase_run: PhaseRun, part: Part, cause: str) -> None:
+    def _record_failure(self, phase_run: PhaseRun, part: BatchPart, cause: str) -> None:
         thread, source = part.thread, part.shown[0].source
         attempts = thread.attempts + 1
         parked = len(part.shown) == 1 and attempts >= _PARK_AFTER

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple, Self
 
-from grove.core.pacing import Pace
+from grove.core.pacing import StepSizer
 
 # A write transaction on a connection of its own, since FTS5 caches the structure in each.
 Step = Callable[[], AbstractContextManager[sqlite3.Connection]]
@@ -23,14 +23,14 @@ _ORDINARY_LEVELS = 12  # more than any index grows to by itself
 
 
 def purge(step: Step, table: str) -> None:
-    pace, is_begun = Pace(_PAGES), False
+    sizer, is_begun = StepSizer(_PAGES), False
     while True:
-        with pace.step(), step() as connection:
+        with sizer.step(), step() as connection:
             structure = _Structure.read(connection, table)
             if not is_begun:
-                is_begun = _begin(connection, table, structure, pace.size)
+                is_begun = _begin(connection, table, structure, sizer.size)
             elif any(level.merging for level in structure.levels):
-                _command(connection, table, "merge", pace.size)
+                _command(connection, table, "merge", sizer.size)
             else:
                 return
 

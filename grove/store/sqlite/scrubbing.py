@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from grove.core.errors import StoreUnavailable
-from grove.core.pacing import Pace
+from grove.core.pacing import StepSizer
 from grove.store.sqlite.gaps import MOST_PAGES, Gaps
 from grove.store.sqlite.purging import purge
 from grove.store.write_queue import WriteQueue
@@ -63,10 +63,10 @@ class Scrubber:
 
     def _zero_gaps(self) -> None:
         self._with_empty_wal()  # the file now has every page as the erasure left it, or later
-        gaps, pace = Gaps(self._path, self._pragma("page_size")), Pace(_PAGES)
+        gaps, sizer = Gaps(self._path, self._pragma("page_size")), StepSizer(_PAGES)
         used = gaps.used()
-        while pages := list(islice(used, pace.size)):
-            with pace.step():
+        while pages := list(islice(used, sizer.size)):
+            with sizer.step():
                 self._with_empty_wal(lambda: gaps.zero(pages))
             gaps.flush()  # or the next writer's checkpoint would have to
 
