@@ -85,13 +85,18 @@ def test_the_example_of_a_reader_reads(monkeypatch, tmp_path):
     exec(source, defined)
     monkeypatch.setattr(readers, "_IN_ORDER", (defined["WrenReader"], *readers._IN_ORDER))
     lines = [
-        {"wren_session": "w", "number": 1, "from": "person", "text": "Fire at night."},
-        {"wren_session": "w", "number": 2, "from": "wren", "text": "Booked."},
+        {"wren_session": "w", "cwd": "/src/kiln"},
+        {"number": 1, "kind": "person", "text": "Fire at night."},
+        {"number": 2, "kind": "call", "call": "c", "tool": "bash", "input": {"command": "book"}},
+        {"number": 3, "kind": "result", "call": "c", "text": "22:00", "ok": True},
+        {"number": 4, "kind": "reply", "text": "Booked."},
     ]
 
-    messages = read(write(tmp_path / "wren.jsonl", lines)).messages
+    asked, worked, replied = read(write(tmp_path / "wren.jsonl", lines)).messages
 
-    assert said(messages) == [("human", "Fire at night."), ("agent", "Booked.")]
+    assert said([asked, replied]) == [("human", "Fire at night."), ("agent", "Booked.")]
+    assert (worked.detail.command, worked.detail.failed) == ("book", False)
+    assert (worked.conversation, worked.origin.folder) == ("w", "/src/kiln")
 
 
 def test_the_guides_to_the_code_name_files_that_exist():
