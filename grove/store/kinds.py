@@ -59,11 +59,11 @@ class StoredKind(Generic[T]):
         if STORED_KINDS.setdefault(self.kind, self) is not self:
             raise ValueError(f"The stored kind {self.kind!r} is declared twice.")
 
-    def on(self, session: Session) -> "Entries[T]":
-        return Entries(self, session)
+    def on(self, session: Session) -> "StoredEntries[T]":
+        return StoredEntries(self, session)
 
 
-class Entries(Generic[T]):
+class StoredEntries(Generic[T]):
     """The documents of one kind, in one transaction."""
 
     def __init__(self, kind: StoredKind[T], session: Session) -> None:

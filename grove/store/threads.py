@@ -9,12 +9,12 @@ from grove.core.times import from_micros, micros
 from grove.core.turns import ConversationState
 from grove.core.values import digest
 from grove.store.basic_kinds import THREADS
-from grove.store.kinds import Entries
+from grove.store.kinds import StoredEntries
 from grove.store.protocol import Row, Session
 from grove.store.tallies import Part, RunningTotal, counted
 
 
-class Threads(Entries[ConversationState]):
+class Threads(StoredEntries[ConversationState]):
     """Whoever stores these documents another way, as a restore does, must call `index_again`."""
 
     def __init__(self, session: Session) -> None:

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from grove.store.kinds import Entries
+from grove.store.kinds import StoredEntries
 from tests.support.grove import FRIDAY, MONDAY, put
 from tests.support.model import claims, error, message
 
@@ -181,14 +181,14 @@ def test_choosing_a_batch_reads_only_the_front_of_the_queue(lite, monkeypatch, c
             {f"k{n}": later.model_copy(update={"key": f"k{n}"}) for n in range(999)}
         )
     clock.advance(minutes=2)
-    loaded, load = [], Entries._load
+    loaded, load = [], StoredEntries._load
 
     def counting(self, query, **parameters):
         found = load(self, query, **parameters)
         loaded.extend(found)
         return found
 
-    monkeypatch.setattr(Entries, "_load", counting)
+    monkeypatch.setattr(StoredEntries, "_load", counting)
     with lite.memory.store.read() as tx:
         assert lite.memory.runner._due("update", tx, None) == "new turns"
     assert lite.call("GET", "/v1/pending", digest=True)["turns"]
