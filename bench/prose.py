@@ -81,3 +81,4 @@ def embed_by_lines(grove: Driver) -> None:
         problem = loader.problem()
         raise Unmeasurable(f"It needs vectors, but {problem.detail if problem else 'has none'}.")
     backfill(memory.store, loader.name, SummingEmbedder(real), memory.throttle)
+    memory.recaller.index_pending()

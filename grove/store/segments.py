@@ -27,6 +27,9 @@ class Segment(NamedTuple):
     def id(self) -> str:
         return f"{self.kind} {self.keys.after}-{self.keys.last} {self.layer}"
 
+    def part_id(self, name: str) -> str:
+        return f"{self.id}: {name}"
+
 
 class Segments:
     """The stored pieces of recall's index, in one transaction."""
@@ -46,13 +49,17 @@ class Segments:
                     reached = keys.last
         return listed
 
-    def parts(self, segment: Segment, names: Collection[str]) -> dict[str, bytes]:
-        by_id = {f"{segment.id}: {name}": name for name in names}
-        rows = self._session.run("segment_parts", ids=list(by_id)) if by_id else []
-        return {by_id[row["id"]]: row["data"] for row in rows}
+    def parts(self, wanted: Mapping[Segment, Collection[str]]) -> dict[Segment, dict[str, bytes]]:
+        """Of each segment, those of the named parts that are there."""
+        by_id = {each.part_id(name): (each, name) for each in wanted for name in wanted[each]}
+        found: dict[Segment, dict[str, bytes]] = {segment: {} for segment in wanted}
+        for row in self._session.run("segment_parts", ids=list(by_id)) if by_id else []:
+            segment, name = by_id[row["id"]]
+            found[segment][name] = row["data"]
+        return found
 
     def add_parts(self, segment: Segment, parts: Mapping[str, bytes]) -> None:
-        self._put(segment, {f"{segment.id}: {name}": data for name, data in parts.items()}, None)
+        self._put(segment, {segment.part_id(name): data for name, data in parts.items()}, None)
 
     def finish(self, segment: Segment, projects: Collection[str]) -> None:
         """Lists it, in place of the smaller ones within its range."""

@@ -106,7 +106,8 @@ def test_small_segments_give_way_to_a_large_one_under_an_open_index(grove, reope
 
     assert list(listed(grove, WORDS)) == [(0, 32), (32, 64), (64, 72)]
     with grove.memory.store.read() as tx:
-        assert not tx.search.segments.parts(stored.Segment("turn", WORDS, Range(32, 40)), ["0"])
+        small = stored.Segment("turn", WORDS, Range(32, 40))
+        assert tx.search.segments.parts({small: ["0"]}) == {small: {}}
     assert answers(early) == answers(reopen()) == expected
 
 
@@ -149,7 +150,7 @@ def test_forgetting_drops_the_segments_that_hold_it_and_no_others(grove, reopen)
     assert not any(listed(grove, layer, "record") for layer in LAYERS)
     with grove.memory.store.read() as tx:
         first = stored.Segment("turn", ENTRIES, Range(0, 32))
-        assert not tx.search.segments.parts(first, ["atlas"])
+        assert tx.search.segments.parts({first: ["atlas"]}) == {first: {}}
     assert other.recall("zeppelin").unknown == ["zeppelin"]
     with_a_hole = answers(other)
     build(grove)
@@ -217,6 +218,7 @@ def test_segments_show_a_token_nothing_of_other_people_or_projects(grove, reopen
         assert (found.shown, found.unknown) == ([], ["submarine"])
 
 
+@pytest.mark.slow
 def test_a_daemon_makes_them_by_itself(open_sqlite, processes):
     grove = open_sqlite()
     for _ in range(2):

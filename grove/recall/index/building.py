@@ -26,7 +26,7 @@ Reads = Iterator[tuple[Search, Range]]
 
 # Steps are short, so that neither a question nor a write waits long for one.
 _KEYS_A_READ = 1_024
-_BYTES_A_WRITE = 1_000_000
+_BYTES_A_WRITE = 250_000
 
 
 class _Interrupted(Exception):

@@ -9,8 +9,9 @@ import struct
 import zlib
 from array import array
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from hashlib import blake2b
+from itertools import groupby
 
 import numpy as np
 from numpy.typing import NDArray
@@ -104,17 +105,18 @@ class SegmentReader:
     ) -> tuple[list[Range], dict[str, list[Keys]]]:
         """By term, the keys that hold it, in order. They are of every project."""
         hashes = {term: _hashed(term) for term in terms}
-        covered, found = [], defaultdict(list)
-        for segment in self._listed(search, WORDS, [keys]):
-            names = {term: _bucket(hashed, segment.keys) for term, hashed in hashes.items()}
-            if (buckets := self._parts(search, segment, list(set(names.values())))) is None:
-                continue
-            covered.append(segment.keys)
+        names = {
+            segment: {term: _bucket(hashed, segment.keys) for term, hashed in hashes.items()}
+            for segment in self._listed(search, WORDS, [keys])
+        }
+        whole = self._whole(search, {each: set(names[each].values()) for each in names})
+        found = defaultdict(list)
+        for segment, buckets in whole.items():
             first = np.int64(segment.keys.after + 1)
-            for term, hashed in hashes.items():
-                if offsets := _offsets_in(buckets[names[term]], hashed):
+            for term, name in names[segment].items():
+                if offsets := _offsets_in(buckets[name], hashes[term]):
                     found[term].append(np.frombuffer(offsets, "<u2") + first)
-        return covered, found
+        return [segment.keys for segment in whole], found
 
     @staticmethod
     def _vectors_in(part: bytes) -> tuple[Keys, Vectors]:
@@ -126,9 +128,13 @@ class SegmentReader:
     def _by_project(
         self, search: Search, layer: str, ranges: Sequence[Range]
     ) -> Iterator[tuple[Segment, list[bytes]]]:
-        for segment, present in self._listed(search, layer, ranges).items():
-            names = [each for each in present if self._projects is None or each in self._projects]
-            if (parts := self._parts(search, segment, names)) is not None:
+        listed, ours = self._listed(search, layer, ranges), self._projects
+        # Each read is of one large segment, or of the small ones that will become one.
+        for _, group in groupby(listed, lambda segment: segment.keys.after // SIZES[-1]):
+            wanted = {
+                each: [p for p in listed[each] if ours is None or p in ours] for each in group
+            }
+            for segment, parts in self._whole(search, wanted).items():
                 yield segment, list(parts.values())
 
     def _listed(
@@ -142,12 +148,17 @@ class SegmentReader:
             if any(map(segment.keys.overlaps, ranges))
         }
 
-    def _parts(self, search: Search, segment: Segment, names: list[str]) -> dict[str, bytes] | None:
-        parts = search.segments.parts(segment, names)
-        if len(parts) == len(names) and all(map(_is_whole, parts.values())):
-            return parts
-        self._damaged.add(segment)
-        return None
+    def _whole(
+        self, search: Search, wanted: Mapping[Segment, Collection[str]]
+    ) -> dict[Segment, dict[str, bytes]]:
+        """The named parts, of the segments that have them all unharmed."""
+        whole = {
+            segment: parts
+            for segment, parts in search.segments.parts(wanted).items()
+            if len(parts) == len(wanted[segment]) and all(map(_is_whole, parts.values()))
+        }
+        self._damaged |= wanted.keys() - whole.keys()
+        return whole
 
 
 def _is_whole(part: bytes) -> bool:
