@@ -64,10 +64,13 @@ def carry_out(context: Context, conditions: Conditions) -> Account:
 
 @contextmanager
 def _sole_forget(context: Context) -> Iterator[None]:
-    """Of this home. A crash frees the lock."""
+    """Of this home. A crash frees the lock.
+
+    The phases and recall's index wait as for an import, since each step would outdate their work.
+    """
     home = context.settings.home
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with locked(home / _LOCK):
+    with locked(home / _LOCK), context.throttle.importing():
         with context.store.write(long=True) as tx:
             adopt_files(tx, home)
         yield
