@@ -82,10 +82,15 @@ def adopt_files(tx: Tx, home: Path) -> None:
 
 def remove_unowned_files(store: Store, home: Path) -> None:
     """Call it once the deletion of their documents is committed."""
-    with store.write() as tx:  # files are written under this lock, before their documents commit
-        for _, unowned in _unowned_files(tx, home):
-            for path in unowned:
-                path.unlink(missing_ok=True)
+    with store.write() as tx:
+        remove_unowned_files_in(tx, home)
+
+
+def remove_unowned_files_in(tx: Tx, home: Path) -> None:
+    """Only in a write, since files are written under its lock before their documents commit."""
+    for _, unowned in _unowned_files(tx, home):
+        for path in unowned:
+            path.unlink(missing_ok=True)
 
 
 def file_of(kind: StoredKind[Any], document: Any, home: Path) -> Path | None:

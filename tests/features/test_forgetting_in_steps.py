@@ -155,14 +155,78 @@ def test_a_restored_export_of_a_half_forgotten_store_is_finished_too(
     restore(source := elsewhere(), backup)
     with failing_at(6), pytest.raises(StoreUnavailable):
         forget(source, matching="quillfish")
-    restore(grove, exported(source))
+    export = exported(source)
+    assert b"quillfish" in export
+    grove.clock.advance(days=90)
+
+    restore(grove, export)
+
+    assert not is_unfinished(grove)
+    assert b"quillfish" not in everything_stored(grove)
+    grove.direct(put("task:later", title="Quillfish is public now"))
+    finish_forgetting(grove.memory.context)
+    assert grove.get("task:later").title == "Quillfish is public now"
+
+
+def test_the_next_forget_finishes_one_that_was_cut_short(grove, small_steps):
+    tell(grove)
+    with failing_at(6), pytest.raises(StoreUnavailable):
+        forget(grove, matching="quillfish")
     assert is_unfinished(grove)
 
-    grove.clock.advance(hours=1)
     forget(grove, ids=["other/task:x"])
 
     assert not is_unfinished(grove)
     assert b"quillfish" not in everything_stored(grove)
+
+
+def test_a_forget_that_says_the_text_is_erased_has_erased_it(open_sqlite):
+    tell(grove := open_sqlite(store={"transaction_seconds": 0.01}))
+    with grove.memory.store.read() as long_read:
+        _ = long_read.head
+        for phrase in ("quillfish", "three times"):
+            with pytest.raises(StoreUnavailable, match="The text is erased"):
+                forget(grove, matching=phrase)
+            assert not [turn for turn in grove.client.turns() if phrase in turn.text.lower()]
+
+    finish_forgetting(grove.memory.context)
+
+    assert not is_unfinished(grove)
+    assert b"three times" not in everything_stored(grove)
+
+
+def phone_table(grove, folder):
+    """Returns its Parquet file, whose words are all still in some passage when one has gone."""
+    rows = "".join(f"Ann,{number}\n" for number in range(5_550_000, 5_550_600))
+    (folder / "phones.csv").write_text(f"name,phone\n{rows}")
+    grove.call("POST", "/v1/ingest", path=str(folder / "phones.csv"), project="atlas")
+    [table] = (grove.memory.settings.home / "tables").iterdir()
+    return table
+
+
+def test_a_table_goes_with_a_number_that_a_restored_export_has_forgotten(
+    grove, elsewhere, tmp_path
+):
+    table = phone_table(grove, tmp_path)
+    restore(source := elsewhere(), exported(grove))
+    forget(source, matching="5550300")
+
+    restore(grove, exported(source))
+
+    assert not table.exists()
+
+
+def test_a_table_goes_with_its_forgotten_number_whichever_step_fails(elsewhere, tmp_path):
+    for step in count(3):  # the first two come before the forget is noted
+        table = phone_table(grove := elsewhere(f"step-{step}"), tmp_path)
+        try:
+            with failing_at(step):
+                forget(grove, matching="5550300")
+            break
+        except StoreUnavailable:
+            finish_forgetting(grove.memory.context)
+        assert not table.exists()
+    assert step > 6
 
 
 @pytest.mark.slow

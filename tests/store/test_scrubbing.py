@@ -90,6 +90,18 @@ def test_what_another_process_writes_between_the_steps_is_kept(backend, monkeypa
     assert_sound(backend.path)
 
 
+def test_a_store_that_is_a_link_to_another_disk_is_scrubbed(tmp_path):
+    target, link = tmp_path / "disk" / "grove.db", tmp_path / "grove.db"
+    with closing(SqliteBackend(target, StoreSettings())) as backend:
+        kept, _ = churn(backend)
+    link.symlink_to(target)
+
+    with closing(SqliteBackend(link, StoreSettings())) as linked:
+        linked.scrub(turns=False)
+        assert numbers_in_files(backend) == kept
+    assert_sound(target)
+
+
 def test_a_long_read_is_named_and_the_next_scrub_finishes(tmp_path):
     path = tmp_path / "home" / "grove.db"
     with closing(SqliteBackend(path, StoreSettings(transaction_seconds=0.01))) as backend:

@@ -20,7 +20,7 @@ from grove.graph.projection import rebuild
 from grove.phases.phase import Context
 from grove.store import Tx
 from grove.store.ledger import StoredReceipt
-from grove.store.registry import adopt_files
+from grove.store.registry import adopt_files, remove_unowned_files
 from grove.store.tombstones import TOMBSTONES
 
 
@@ -30,12 +30,16 @@ def restore(context: Context, file: IO[bytes]) -> Restored:
     contents, tally = ExportContents(file), Tally()
     try:
         with context.store.write(long=True) as tx:
+            was_empty = not _is_in_use(tx)
             erased = _load(tx, context, contents, tally)
     except BaseException:
         for path in tally.files:
             path.unlink(missing_ok=True)
         raise
-    if erased:
+    if erased:  # first, or finishing would adopt the files of what was erased
+        remove_unowned_files(context.store, context.settings.home)
+    # An empty store takes an unfinished forget. Left for later, it would erase new turns too.
+    if erased or was_empty:
         finish_forgetting(context, wait=True)
     return tally.result()
 

@@ -1,8 +1,10 @@
 """Lists what would be forgotten, and on confirmation forgets it."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from grove.core.callers import Caller
+from grove.core.errors import StoreUnavailable
 from grove.core.schemas.forgetting import ForgetRequest, Forgotten
 from grove.core.times import start_of
 from grove.core.turns import EVERYONE
@@ -24,7 +26,8 @@ def forget(context: Context, caller: Caller, request: ForgetRequest) -> Forgotte
     store = context.store
     before = start_of(request.before, context.settings.zone) if request.before else None
     if request.confirm:  # even if this one is a repeat, which names what is gone already
-        finish_forgetting(context, wait=True)
+        with suppress(StoreUnavailable):  # which would pass for this one's outcome; status tells
+            finish_forgetting(context, wait=True)
     with store.read() as tx:
         project = context.projects.for_reading(tx, caller, request.project)
         # An admin forgets everyone's turns, though the listing shows none of their text.

@@ -24,7 +24,7 @@ from grove.store.registry import (
     entries_to_forget,
     forget_all_entries,
     forget_entries,
-    remove_unowned_files,
+    remove_unowned_files_in,
 )
 from grove.store.tombstones import add_tombstones
 
@@ -106,7 +106,7 @@ class Clearing:
         self._scrub_receipts(tx, self.receipts(tx))
         forget_all_entries(tx, self._forgetting)
 
-    def in_steps(self, store: Store) -> list[str]:
+    def in_steps(self, store: Store, home: Path) -> list[str]:
         """Returns the ids of the receipts that changed."""
         with store.read(long=True) as tx:
             receipts, entries = self.receipts(tx), list(entries_to_forget(tx, self._forgetting))
@@ -117,6 +117,8 @@ class Clearing:
         for kind, keys in entries:
             with store.write() as tx:
                 forget_entries(tx, self._forgetting, kind, keys)
+                if kind.files:  # before the commit, or after a crash they could be adopted again
+                    remove_unowned_files_in(tx, home)
         return receipts
 
     def _candidates(self, tx: Tx) -> Iterator[StoredReceipt]:
@@ -171,8 +173,7 @@ def clear_remains(store: Store, home: Path) -> set[str]:
         for note in notes.values():
             names.add_names(note)
         for remains in (names, *searches):
-            changed.update(Clearing(remains).in_steps(store))
-        remove_unowned_files(store, home)
+            changed.update(Clearing(remains).in_steps(store, home))
         with store.write() as tx:
             REMAINS.on(tx.session).delete(*notes)
             tx.rewrote_history()

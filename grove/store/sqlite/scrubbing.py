@@ -36,7 +36,7 @@ class Scrubber:
         patience: float,
     ) -> None:
         self._path = path
-        self._wal = Path(f"{path}-wal")
+        self._wal = Path(f"{path.resolve()}-wal")  # SQLite follows a link
         self._connect = connect
         self._writers = writers
         self._patience = patience
