@@ -88,7 +88,8 @@ class Indexes(Generic[T]):
             if any(index.epoch != epoch for index in self._kept.values()):
                 self._kept.clear()
             index = self._kept.pop(projects, None)
-            if index is None and projects is None:  # it will hold all that the others do
+            # The index of all projects holds what each other does, so large ones take turns.
+            if index is None and None in (projects, *self._kept):
                 self._make_room(_BYTES_KEPT // 4, spared=0)
             if index is None or index.has_gaps:
                 index = self._kind(projects, epoch, self._damaged)
