@@ -15,6 +15,7 @@ from bench.year.material import Material, Sitting
 from grove.capture.reading import Message
 from grove.capture.turn_writer import PlacedMessage, TurnWriter
 from grove.core.callers import OWNER
+from grove.phases.consolidate.progress import advance
 from grove.phases.extract.cursor import UnextractedTurns
 from grove.phases.extract.extraction import reopen
 
@@ -58,6 +59,13 @@ def fill(grove: Driver, year: Year, material: Material) -> None:
         _add_records(grove, round(RECORDS * year.size))
     with _step("vectors"):
         grove.embed()
+    count_as_consolidated(grove)
+
+
+def count_as_consolidated(grove: Driver) -> None:
+    """A real year is consolidated as it goes. All at once, that would outlast the measuring."""
+    with grove.memory.store.write() as tx:
+        advance(tx, rules=tx.recorded_until)
 
 
 def _make_checkout(folder: Path) -> None:
