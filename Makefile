@@ -7,7 +7,7 @@ INSTALLED_DEV := .venv/.installed-dev
 WARM_UP := $(BIN)/python -c "from grove.core.redaction.secret_catalog import load_catalog; load_catalog()" \
 	&& $(BIN)/python -m compileall -q grove
 
-SLOW_FOLDERS := acceptance agents bench promises server/viewer
+SLOW_FOLDERS := acceptance agents bench promises release server
 
 .PHONY: run test test-quick test-promises test-model check eval bench pins
 
@@ -21,8 +21,10 @@ endif
 test: $(INSTALLED_DEV)
 	$(BIN)/pytest -n 2 --dist loadgroup $(ARGS)
 
+# Where it can, it keeps the tests' stores in memory, so that no commit waits for a disk.
 test-quick: $(INSTALLED_DEV)
-	$(BIN)/pytest -n 2 -m "not (slow or hypothesis or real_model)" $(SLOW_FOLDERS:%=--ignore tests/%) $(ARGS)
+	TMPDIR=$(or $(wildcard /dev/shm),$(TMPDIR)) $(BIN)/pytest -n 2 \
+		-m "not (slow or hypothesis or real_model)" $(SLOW_FOLDERS:%=--ignore tests/%) $(ARGS)
 
 # The stateful test, with a fresh seed. Neo4j gets a tenth of the lives.
 test-promises: $(INSTALLED_DEV)

@@ -14,7 +14,7 @@ from tests.support.grove import Clock, Grove
 from tests.support.model import ScriptedModel
 from tests.support.processes import Processes
 
-SLOW_FIXTURES = {"processes", "browser", "real_embedding"}
+SLOW_FIXTURES = {"processes", "browser", "model", "real_embedding"}
 pytest_plugins = ["tests.support.agent_fixtures"]
 pytest.register_assert_rewrite("tests.features.backup.story")
 isolation.install()

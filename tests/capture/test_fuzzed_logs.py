@@ -27,6 +27,8 @@ from tests.capture.log_samples import (
 )
 from tests.capture.other_agents import AIDER, CLINE, COPILOT, CURSOR, OPENCODE, QUESTION
 
+pytestmark = pytest.mark.slow
+
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "25"))
 SECRET = "hunter2hunter2"
 REPLY = "send_user_message_question_reply"

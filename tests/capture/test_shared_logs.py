@@ -9,6 +9,8 @@ from grove.capture.logs import read_file
 from grove.capture.reading import Position
 from tests.support.isolation import SHARED
 
+pytestmark = pytest.mark.slow
+
 LOGS = SHARED / "logs"
 FILES = json.loads((LOGS / "expected.json").read_text())["files"]
 

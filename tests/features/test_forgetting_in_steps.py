@@ -16,6 +16,8 @@ from tests.support.costs import cost_of
 from tests.support.grove import TUESDAY, link, put, retract
 from tests.support.waiting import until
 
+pytestmark = pytest.mark.slow
+
 REQUESTS = {
     "a hub": {"ids": ["atlas/system:quillfish"]},
     "a conversation": {"conversation": "c1"},

@@ -12,6 +12,8 @@ from tests.support.agents import inside
 from tests.support.costs import cost_of
 from tests.support.grove import MONDAY, link, put, retract
 
+pytestmark = pytest.mark.slow
+
 HUB = "system:kiln"
 LONG_ID = "atlas/decision:fire-the-kiln-only-on-weekday-mornings"
 numbers = count()

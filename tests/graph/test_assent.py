@@ -59,6 +59,7 @@ def tell(request, ruled):
     return deliver
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("asked", "said", "quote"),
     [

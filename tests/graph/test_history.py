@@ -3,6 +3,7 @@
 import tempfile
 from datetime import timedelta
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -60,6 +61,7 @@ def take(grove, how, batch):
         (grove.state if how == "state" else grove.direct)(*batch)
 
 
+@pytest.mark.slow
 def test_the_past_never_changes_and_projections_equal_the_fold(store):
     @settings(max_examples=8 if store else 60)
     @given(steps)

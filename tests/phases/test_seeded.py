@@ -7,6 +7,8 @@ import pytest
 from tests.phases.helpers import due_tomorrow, ledger, observe, pattern, replying
 from tests.support.grove import link, put
 
+pytestmark = pytest.mark.slow
+
 STALE_BLOCKERS = {"keys": ["done"], "quota": ["done", "done"], "review": ["done"]}
 LIVE_BLOCKERS = {"vendor": ["open"], "budget": ["done", "open"], "legal": ["shelved"], "tax": []}
 DUPLICATES = [

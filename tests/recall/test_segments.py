@@ -15,6 +15,8 @@ from grove.store.search import Search
 from tests.support.grove import put
 from tests.support.waiting import until
 
+pytestmark = pytest.mark.slow
+
 MODEL = "a-64"
 LAYERS = (ENTRIES, WORDS, vectors_of(MODEL))
 THINGS = ["cars", "boats", "apples", "pears", "invoices", "queues", "迁移", "retries", "tokens"]

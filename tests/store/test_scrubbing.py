@@ -17,6 +17,8 @@ from grove.store.write_queue import WriteQueue
 from tests.features.test_forgetting import bytes_in
 from tests.support.waiting import until
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def backend(tmp_path):
