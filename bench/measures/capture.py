@@ -12,7 +12,7 @@ from bench.context import Context, Row
 from bench.timing import ms, seconds
 from grove.core.redaction.secret_catalog import load_catalog
 
-_WANTED = 10
+_WANTED = 5
 _PARSES = 5
 
 
