@@ -16,6 +16,7 @@ import neo4j
 from neo4j.exceptions import DriverError, Neo4jError
 
 from grove.core.errors import StoreUnavailable
+from grove.local.home import is_alive
 from grove.store.neo4j.session import QUERIES, ROWS_AT_ONCE, Neo4jSession
 
 _SILENCE_MS = 60_000  # after which a filler counts as dead
@@ -124,10 +125,4 @@ def _is_abandoned(state: dict[str, Any]) -> bool:
 
 
 def _is_another_process(pid: int) -> bool:
-    try:
-        os.kill(pid, 0)
-    except ProcessLookupError:
-        return False
-    except PermissionError:
-        return True
-    return pid != os.getpid()
+    return pid != os.getpid() and is_alive(pid)
