@@ -145,8 +145,11 @@ def _unsettled_since(tx: Tx) -> datetime | None:
     return min(step.since, tx.now) if stepped_again else None
 
 
-def rebuild(tx: Tx, ontology: Ontology) -> None:
-    """Makes every projection and index afresh from the turns and revisions."""
+def rebuild(tx: Tx, ontology: Ontology, *, with_turn_terms: bool = True) -> None:
+    """Makes every projection and index afresh from the turns and revisions.
+
+    A turn is stored with its search terms, so those need it only if they are now made otherwise.
+    """
     tx.search.drop_records(tx.projections.record_ids(None))
     tx.search.segments.drop_all("turn")
     tx.projections.clear()
@@ -159,7 +162,8 @@ def rebuild(tx: Tx, ontology: Ontology) -> None:
             write(tx, timelines, step)
     turns = tx.turns.scan()
     while page := list(islice(turns, _REBUILD_STEP)):
-        tx.search.index_turns(page)
+        if with_turn_terms:
+            tx.search.index_turns(page)
         tx.turns.work.add(page)
         add_to_conversations(tx, page)
         note_privacy_requests(tx, page)

@@ -63,7 +63,7 @@ def _load(tx: Tx, context: Context, contents: ExportContents, tally: Tally) -> b
     tx.head = replace(tx.head, recorded_at=latest)
     erased = bool(forgotten and forgotten.brought)
     if erased or tally.reordered or tally.added["turns"] or tally.added["revisions"]:
-        rebuild(tx, context.ontology)
+        rebuild(tx, context.ontology, with_turn_terms=False)
         note_restore(tx, tally.times, own_times)
     if erased:
         owe_scrub(tx, context)
