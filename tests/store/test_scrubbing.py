@@ -180,6 +180,41 @@ def test_an_index_loses_its_deleted_terms_each_time_and_gains_no_levels(index, w
         assert len(purging._Structure.read(connection, "words").levels) <= 16
 
 
+class Defensive:
+    """Refuses what Apple's SQLite does."""
+
+    def __init__(self, connection):
+        self._connection = connection
+
+    def setconfig(self, *_):
+        pass
+
+    def execute(self, statement, *parameters):
+        if statement.startswith("UPDATE words_data"):
+            raise sqlite3.OperationalError("table words_data may not be modified")
+        return self._connection.execute(statement, *parameters)
+
+
+@pytest.mark.parametrize("obstacle", ["defensive", "another format"])
+def test_an_index_whose_structure_is_out_of_reach_is_built_again(index, monkeypatch, obstacle):
+    @contextmanager
+    def defensive():
+        with index() as connection:
+            yield Defensive(connection)
+
+    with index() as connection:
+        connection.execute("INSERT INTO words VALUES ('stays')")
+    add_and_delete_a_secret(index)
+    if obstacle == "another format":
+        monkeypatch.setattr(purging, "_NUMBERS_A_SEGMENT", 2)
+
+    purging.purge(defensive if obstacle == "defensive" else index, "words")
+
+    assert not holds_the_secret(index)
+    with index() as connection:
+        assert connection.execute("SELECT terms FROM words('stays')").fetchall() == [("stays",)]
+
+
 def test_an_index_is_merged_in_steps_while_it_is_written_to(index, monkeypatch):
     added = []
 

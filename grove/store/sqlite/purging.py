@@ -5,6 +5,7 @@ when it is done. https://sqlite.org/fts5.html#structure_record_format describes 
 """
 
 import sqlite3
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -22,7 +23,19 @@ _NUMBERS_A_SEGMENT = 3
 _ORDINARY_LEVELS = 12  # more than any index grows to by itself
 
 
+class _ClosedIndex(Exception):
+    """The structure record has an unknown format, or this SQLite lets nobody write it."""
+
+
 def purge(step: Step, table: str) -> None:
+    try:
+        _merge_in_steps(step, table)
+    except _ClosedIndex:
+        with step() as connection:  # this needs no internals, but is one long write
+            connection.execute(f"INSERT INTO {table} ({table}) VALUES ('rebuild')")
+
+
+def _merge_in_steps(step: Step, table: str) -> None:
     sizer, is_begun = StepSizer(_PAGES), False
     while True:
         with sizer.step(), step() as connection:
@@ -50,6 +63,16 @@ class _Structure:
     def read(cls, connection: sqlite3.Connection, table: str) -> Self:
         query = f"SELECT block FROM {table}_data WHERE id = {_STRUCTURE_ID}"
         [record] = connection.execute(query).fetchone()
+        try:
+            structure = cls._parse(record)
+        except ValueError:
+            raise _ClosedIndex from None
+        if structure.record() != record:
+            raise _ClosedIndex
+        return structure
+
+    @classmethod
+    def _parse(cls, record: bytes) -> Self:
         numbers = _numbers(record[_COOKIE_BYTES:])
         level_count, _, writes = islice(numbers, 3)
         levels = []
@@ -57,10 +80,19 @@ class _Structure:
             merging, count = islice(numbers, 2)
             segments = [list(islice(numbers, _NUMBERS_A_SEGMENT)) for _ in range(count)]
             levels.append(_Level(merging, segments))
-        structure = cls(record[:_COOKIE_BYTES], writes, levels)
-        if structure.record() != record:
-            raise sqlite3.DatabaseError(f"the index {table} has an unknown format")
-        return structure
+        return cls(record[:_COOKIE_BYTES], writes, levels)
+
+    def write(self, connection: sqlite3.Connection, table: str) -> None:
+        """Apple's SQLite is defensive by default, which Python can only change from 3.12 on."""
+        if sys.version_info >= (3, 12):
+            connection.setconfig(sqlite3.SQLITE_DBCONFIG_DEFENSIVE, False)
+        update = f"UPDATE {table}_data SET block = ? WHERE id = {_STRUCTURE_ID}"
+        try:
+            connection.execute(update, [self.record()])
+        except sqlite3.OperationalError as error:
+            if "may not be modified" in str(error):
+                raise _ClosedIndex from None
+            raise
 
     @property
     def segments(self) -> int:
@@ -92,8 +124,7 @@ def _begin(connection: sqlite3.Connection, table: str, structure: _Structure, pa
         connection.execute(f"DELETE FROM {table} WHERE rowid = 0")
         return False
     structure.drop_spare_levels()
-    update = f"UPDATE {table}_data SET block = ? WHERE id = {_STRUCTURE_ID}"
-    connection.execute(update, [structure.record()])
+    structure.write(connection, table)
     _command(connection, table, "usermerge", 2)  # or three new segments would stall the merge
     _command(connection, table, "merge", -pages)
     return True

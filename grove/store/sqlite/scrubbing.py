@@ -82,8 +82,7 @@ class Scrubber:
             time.sleep(_READERS_WAIT_MS / 1_000)
 
     def _try_with_empty_wal(self, work: Callable[[], None] | None) -> bool:
-        with self._connect() as connection:
-            connection.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()  # it keeps nobody out
+        self._checkpoint_beside_writers()
         with self._writers.turn(), self._connect() as connection:
             connection.execute(f"PRAGMA busy_timeout = {_READERS_WAIT_MS}")
             [(is_busy, _, _)] = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
@@ -98,6 +97,15 @@ class Scrubber:
             connection.execute(f"PRAGMA application_id = {SECURE}")
             connection.execute("COMMIT")
         return True
+
+    def _checkpoint_beside_writers(self) -> None:
+        """Before SQLite 3.51.3, a commit that resets the WAL as a checkpoint begins can corrupt
+        the file: https://sqlite.org/wal.html#walresetbug. An open read stops one or the other.
+        """
+        with self._connect() as reader, self._connect() as connection:
+            reader.execute("BEGIN")
+            reader.execute("PRAGMA user_version").fetchall()
+            connection.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
 
     @contextmanager
     def _writing(self) -> Iterator[sqlite3.Connection]:
