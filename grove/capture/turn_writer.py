@@ -160,7 +160,7 @@ class TurnWriter:
         """Brings up to date what was made from turns that have changed or moved."""
         if turns:
             summarise_again(tx, turns)
-            tx.rewrote_history()
+            tx.corrected_turns()
             join_on_proof(self._projects, tx, turns)
             self._on_stored(tx, turns)
             self._on_corrected(tx, turns)

@@ -16,6 +16,12 @@ class Spans(Value):
     spans: list[tuple[int, int]]  # first and last recorded time, in order; both ends count
 
 
+class Corrections(Value):
+    """How many of the head's epochs began with no more than a correction of turns."""
+
+    count: int = 0
+
+
 def _forget_failure(forgetting: Forgetting, failure: Failure) -> Failure | None:
     if forgetting.project and failure.project == forgetting.project:
         return None
@@ -53,6 +59,7 @@ FAILURES = StoredKind(
     merge=only_if_empty,  # one that a store in use lacks was closed there, or was never its own
     forget=_forget_failure,
 )
+CORRECTIONS = StoredKind("corrections", Corrections, exported=False, forget=None)
 RESTORES = StoredKind("restore", Spans, exported=False, forget=None)
 PROJECTS = StoredKind("project", Project, merge=_merge_project, forget=_forget_project)
 # A conversation's state is merged and erased together with its turns.

@@ -9,7 +9,7 @@ from functools import cached_property
 from grove.core.errors import StoreUnavailable
 from grove.core.settings import Settings
 from grove.core.times import CLOCK_SLACK, Clock, from_micros, micros
-from grove.store.basic_kinds import FAILURES, PROJECTS
+from grove.store.basic_kinds import CORRECTIONS, FAILURES, PROJECTS, Corrections
 from grove.store.conversations import Conversations
 from grove.store.ledger import Receipts, Revisions
 from grove.store.merges import Merges
@@ -83,6 +83,18 @@ class Tx:
 
     def rewrote_history(self) -> None:
         self.head = replace(self.head, epoch=self.head.epoch + 1)
+
+    def corrected_turns(self) -> None:
+        """Caches notice it as they do any rewriting, but it is not among `rewrites`."""
+        self.rewrote_history()
+        CORRECTIONS.on(self.session).put("turns", Corrections(count=self._corrections() + 1))
+
+    def rewrites(self) -> int:
+        """It changes when something is forgotten or restored."""
+        return self.head.epoch - self._corrections()
+
+    def _corrections(self) -> int:
+        return (CORRECTIONS.on(self.session).get("turns") or Corrections()).count
 
 
 class Store:

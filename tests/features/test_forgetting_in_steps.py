@@ -10,10 +10,11 @@ from grove.core.errors import StoreUnavailable
 from grove.features import audit
 from grove.features.forget import finish_forgetting, job
 from grove.store.transaction import Store
-from tests.features.backup.story import exported, forget, lines, restore
+from tests.features.backup.story import exported, forget, lines, renumber, restore
 from tests.features.test_forgetting import everything_stored, quoting
+from tests.phases.extract.noting import extracted, noting
 from tests.support.costs import cost_of
-from tests.support.grove import TUESDAY, link, put, retract
+from tests.support.grove import MONDAY, TUESDAY, link, put, retract
 from tests.support.waiting import until
 
 pytestmark = pytest.mark.slow
@@ -250,33 +251,113 @@ grove.__main__.main()
     assert b"quillfish" not in everything_stored(grove)
 
 
-def test_what_is_written_between_the_steps_is_not_missed(grove, small_steps):
+def test_what_is_written_between_the_steps_stays_unless_it_was_said_before(grove, small_steps):
     def write(number):
         if 3 <= number <= 9:
-            grove.say(f"Quillfish again, {number}", "An innocent turn", conversation="c3")
+            grove.clock.advance(seconds=1)
+            grove.say("Quillfish, in an old log", conversation="c3", at=MONDAY)
+            grove.say("Quillfish is public now", conversation="c3")
             grove.direct(put(f"task:t{number}", title="Stays", body="On quillfish"))
 
     tell(grove)
     with before_each_write(write):
         forget(grove, matching="quillfish")
 
+    said = [turn.text for turn in grove.client.turns() if "quillfish" in turn.text.lower()]
+    assert said == ["Quillfish is public now"] * 7
+    assert [record.body for record in grove.client.records()].count("On quillfish") == 7
+
+
+def carry_on(grove):
+    grove.clock.advance(days=1)
+    grove.say("Quillfish is public now", conversation="c4")
+    grove.say("Found in an old log", conversation="c5", at=MONDAY)
+    grove.say("More of the first conversation")
+    grove.direct(
+        put("task:launch", title="Launch quillfish"),
+        put("task:retry", body="Quillfish needs five"),
+        put("person:bob", title="Bob of Quillfish"),
+        link("person:bob", "owns", "task:launch"),
+        operation_id="quillfish-launch",
+    )
+
+
+def kept(grove):
+    records = {record.id: record.body for record in grove.client.records()}
+    projects = grove.call("GET", "/v1/projects")["projects"]
+    return [t.text for t in grove.client.turns()], records, [p["slug"] for p in projects]
+
+
+@pytest.mark.parametrize("name", REQUESTS)
+@pytest.mark.parametrize("step", [3, 7])
+@pytest.mark.parametrize("travels", [False, True], ids=["resumed", "restored"])
+def test_a_forget_that_ends_late_spares_what_was_written_since(
+    grove, elsewhere, backup, small_steps, name, step, travels
+):
+    restore(on_time := elsewhere("on-time"), backup)
+    restore(late := elsewhere("late") if travels else grove, backup)
+    forget(on_time, **REQUESTS[name])
+    with failing_at(step), pytest.raises(StoreUnavailable):
+        forget(late, **REQUESTS[name])
+    carry_on(late)
+    carry_on(on_time)
+
+    if travels:
+        restore(grove, exported(late))
+    else:
+        finish_forgetting(grove.memory.context)
+
+    assert not is_unfinished(grove)
+    assert kept(grove) == kept(on_time)
+    assert grove.get("task:launch").title == "Launch quillfish"
+    assert [each.to for each in grove.get("person:bob").links] == ["atlas/task:launch"]
+    assert "quillfish-launch" in [r["receipt"].get("operation_id") for r in ledger(grove)[2]]
+
+
+def test_a_named_record_goes_with_later_changes_but_not_once_it_is_made_anew(grove, small_steps):
+    tell(grove)
+    both = ["atlas/task:early", "atlas/task:ship"]
+    with failing_at(5), pytest.raises(StoreUnavailable):
+        forget(grove, ids=both)
+    assert [record.id for record in grove.client.records() if record.id in both] == both[:1]
+    grove.direct(put("task:early", status="done"), put("task:ship", title="Ship another"))
+
+    finish_forgetting(grove.memory.context)
+
+    assert [record.title for record in grove.client.records() if record.id in both] == [
+        "Ship another"
+    ]
+
+
+def test_what_is_extracted_before_a_forget_ends_goes_with_the_old_turns_alone(open_grove):
+    grove = noting(open_grove())
+    grove.say("Always deploy quillfish from the main branch.")
+    with failing_at(3), pytest.raises(StoreUnavailable):
+        forget(grove, project="atlas")
+    grove.say("Always indent the Makefile with tabs.", conversation="c2")
+    grove.run("update")
+    assert len(extracted(grove)) == 2
+
+    finish_forgetting(grove.memory.context)
+
+    assert ["tabs" in record["title"] for record in extracted(grove)] == [True]
     assert b"quillfish" not in everything_stored(grove)
-    assert [turn.text for turn in grove.client.turns()].count("An innocent turn") == 7
-    assert [record.title for record in grove.client.records()].count("Stays") == 7
 
 
-def test_a_turn_that_is_corrected_after_the_search_is_not_missed(grove, small_steps):
-    def correct(number):
-        if number == 5:
-            with grove.memory.store.write() as tx:
-                [turn] = tx.turns.by_id(ids).values()
-                tx.turns.replace([turn.model_copy(update={"text": "Quillfish after all"})])
-                tx.rewrote_history()
+def test_corrections_at_every_step_neither_starve_a_forget_nor_hide_a_turn(grove, small_steps):
+    def move_every_turn(number):
+        assert number < 60
+        with grove.memory.store.write() as tx:
+            if number % 4 == 0:
+                renumber(tx, thread)
+            tx.corrected_turns()
 
     tell(grove)
-    ids = grove.say("Harmless", conversation="c3")
-    with before_each_write(correct):
-        assert forget(grove, matching="quillfish")["counts"]["turns"] == 4
+    thread = next(iter(grove.client.turns())).thread
+    with before_each_write(move_every_turn):
+        assert forget(grove, matching="quillfish")["counts"]["turns"] == 3
+
+    assert b"quillfish" not in everything_stored(grove)
 
 
 def test_a_record_that_is_revised_after_the_search_is_not_forgotten_for_its_age(grove, small_steps):

@@ -6,12 +6,12 @@ from contextlib import contextmanager
 from datetime import timedelta
 
 from grove.core.pacing import StepSizer
-from grove.core.times import Instant
+from grove.core.times import Instant, from_micros
 from grove.core.values import Value, digest
 from grove.features.forget.account import Account
 from grove.features.forget.erasure import erase
 from grove.features.forget.remains import REMAINS, Remains, RemainsSearch, clear_remains
-from grove.features.forget.selection import Conditions, ForgetSelection, spellings
+from grove.features.forget.selection import Asked, Conditions, ForgetSelection, spellings
 from grove.features.forget.survey import Survey
 from grove.local.locks import is_held, locked
 from grove.phases.phase import Context
@@ -58,8 +58,23 @@ def finish_forgetting(context: Context, *, wait: bool = False) -> None:
 def carry_out(context: Context, conditions: Conditions) -> Account:
     with _sole_forget(context):
         with context.store.write() as tx:
-            key = _note(tx, context, conditions)
+            asked = Asked(at=tx.now, recorded_until=from_micros(tx.head.recorded_at))
+            key = _note(tx, context, conditions.model_copy(update={"asked": asked}))
+            _keep_out(tx, conditions)
         return _Job(context, key).run()
+
+
+def _keep_out(tx: Tx, conditions: Conditions) -> None:
+    """Turn ids stop a second reading. These stop what has not been read yet, from now on."""
+    add_tombstones(tx, "thread", ForgetSelection(conditions).whole_threads(tx))
+    if phrase := conditions.phrase_everywhere:
+        for spelling in spellings(phrase):
+            add_phrase_tombstone(tx, spelling)
+
+
+def _are_in_use_again(tx: Tx, projects: list[str]) -> bool:
+    """What was stored in them since the request still needs their names and locators."""
+    return bool(tx.turns.count(projects) or tx.projections.record_ids(projects, limit=1))
 
 
 @contextmanager
@@ -115,8 +130,8 @@ class _Job:
             note = UNFINISHED.on(tx.session).get(self._key)
         if note is None:
             return self._account
-        while note.conditions and not self._one_pass(note.conditions):
-            pass
+        if note.conditions:
+            self._erase(note.conditions)
         self._account.receipts |= clear_remains(self._store, home)
         remove_unowned_files(self._store, home)
         self._store.backend.scrub(turns=note.of_turns)
@@ -124,29 +139,21 @@ class _Job:
             UNFINISHED.on(tx.session).delete(self._key)
         return self._account
 
-    def _one_pass(self, conditions: Conditions) -> bool:
-        """True if it ended in a transaction in which nothing stored met the conditions any more.
-
-        Otherwise something that it had looked through changed, as by a correction or a restore.
-        """
+    def _erase(self, conditions: Conditions) -> None:
+        """One pass does: a turn that a correction or a restore moves gets a seq ahead of it."""
         survey, sizer = Survey(ForgetSelection(conditions)), StepSizer(_STEP)
-        head = self._head()
-        epoch, is_intact = head.epoch, True
-        while not self._look(survey, head):
-            head = self._head()
+        while not self._look(survey, self._head()):
+            pass
         while True:
             with sizer.step(), self._store.write(long=True) as tx:
                 note = UNFINISHED.on(tx.session).get(self._key)
                 if note is None or note.conditions is None:  # another daemon got there first
-                    return True
-                is_intact &= tx.head.epoch == epoch
+                    return
                 survey.advance(tx, tx.head)
                 self._step(tx, survey, sizer.size, conditions)
                 if survey.is_done:
-                    if is_intact:
-                        self._close(tx, note, conditions)
-                    return is_intact
-                epoch = tx.head.epoch
+                    self._close(tx, note, conditions)
+                    return
 
     def _head(self) -> Head:
         with self._store.write() as tx:  # on Neo4j, a reader may see half of a commit
@@ -162,16 +169,13 @@ class _Job:
         if plan.turns or plan.edits:
             erase(self._context.ontology, plan).keep(tx)
             self._account.add(plan)
-        # Turn ids stop a second reading. This and the phrase's stop what has not been read yet.
-        if conditions.is_whole_conversation:
+        if conditions.is_whole_conversation:  # a subagent's log may have been found since
             add_tombstones(tx, "thread", {turn.thread for turn in plan.turns.values()})
 
     def _close(self, tx: Tx, note: Unfinished, conditions: Conditions) -> None:
-        if conditions.matching and conditions.is_everywhere:
-            for spelling in spellings(conditions.matching):
-                add_phrase_tombstone(tx, spelling)
-        for slug in conditions.whole_projects:
-            forget_all_entries(tx, Forgetting(project=slug))
+        if conditions.whole_projects and not _are_in_use_again(tx, conditions.whole_projects):
+            for slug in conditions.whole_projects:
+                forget_all_entries(tx, Forgetting(project=slug))
         if search := RemainsSearch.of(tx, conditions):
             Remains(search=search).keep(tx)
         UNFINISHED.on(tx.session).put(self._key, note.model_copy(update={"conditions": None}))

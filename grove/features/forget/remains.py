@@ -45,7 +45,9 @@ class RemainsSearch(Value):
         matching, projects = conditions.matching, conditions.whole_projects
         if not matching and not projects:
             return None
-        return cls(matching=matching, projects=projects, until=from_micros(tx.head.recorded_at))
+        asked = conditions.asked
+        until = asked.recorded_until if asked else from_micros(tx.head.recorded_at)
+        return cls(matching=matching, projects=projects, until=until)
 
 
 class Remains(Value):

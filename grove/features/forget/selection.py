@@ -14,7 +14,7 @@ from grove.core.revisions import Revision
 from grove.core.schemas.forgetting import ForgetRequest
 from grove.core.short_ids import is_short_id
 from grove.core.times import Instant
-from grove.core.turns import Turn
+from grove.core.turns import ConversationState, Turn
 from grove.core.values import Value
 from grove.features.forget.plan import ForgetPlan, Matcher, named_records
 from grove.graph import Graph
@@ -52,6 +52,13 @@ def erase_matches(plan: ForgetPlan, revisions: list[Revision]) -> None:
             plan.drop(plan.ledger[subject])
 
 
+class Asked(Value):
+    """When a forget was confirmed. However late it ends, it spares what was stored after that."""
+
+    at: Instant
+    recorded_until: Instant
+
+
 class Conditions(Value):
     """A request to forget, with its names looked up."""
 
@@ -61,6 +68,7 @@ class Conditions(Value):
     projects: list[str] | None  # the members of the one named, or all that the token may see
     matching: str | None
     before: Instant | None
+    asked: Asked | None = None  # a listing needs none
 
     @classmethod
     def of(cls, graph: Graph, request: ForgetRequest, before: datetime | None) -> "Conditions":
@@ -95,9 +103,10 @@ class Conditions(Value):
         return bool(self.conversation) and not (self.has_ids or self.matching or self.before)
 
     @property
-    def is_everywhere(self) -> bool:
-        """Whether there is no condition besides a phrase."""
-        return self.projects is None and not (self.is_narrow or self.before)
+    def phrase_everywhere(self) -> str | None:
+        """The phrase, if there is no other condition."""
+        is_everywhere = self.projects is None and not (self.is_narrow or self.before)
+        return self.matching if is_everywhere else None
 
     @property
     def is_only_of_records(self) -> bool:
@@ -132,16 +141,26 @@ class ForgetSelection:
             candidates = tx.turns.scan(self._caller, after=after)
         return (turn for turn in candidates if turn.seq > after and self._is_named(turn))
 
+    def whole_threads(self, tx: Tx) -> list[str]:
+        """The keys of the conversations that go whole."""
+        name = self.conditions.conversation
+        if not name or not self.conditions.is_whole_conversation:
+            return []
+        threads = tx.threads.get_many(tx.threads.related_to(name))
+        return [key for key, thread in threads.items() if self._is_within(thread)]
+
     def takes(self, turn: Turn) -> bool:
         """Whether a named turn meets the other conditions."""
         phrase = self.conditions.matching
+        if self._is_new(turn):
+            return False
         return self._is_old(turn.at) and (not phrase or self._holds(turn, phrase))
 
     def apply(self, plan: ForgetPlan, subjects: Collection[str]) -> None:
         """Has the plan erase what the conditions mean of these subjects."""
         conditions, own = self.conditions, plan.load(subjects)
         named = self._named_in(plan.tx, own) if conditions.is_narrow else {}
-        revisions = [r for r in own if self._in_scope(r, named)]
+        revisions = self._without_new(plan.tx, [r for r in own if self._in_scope(r, named)])
         if conditions.matching:
             erase_matches(plan, [r for r in revisions if self._is_old(r.said_at)])
         elif conditions.is_narrow:
@@ -149,11 +168,38 @@ class ForgetSelection:
             learned = [r for r in revisions if self._rests_on(r, going) and self._is_old(r.said_at)]
             promoted = {(r.subject, r.target) for r in learned if r.op == "confirm"}
             plan.drop([*learned, *(r for r in own if (r.subject, r.revision) in promoted)])
+            # Later changes cannot keep a record that was named. One that was made anew is another.
+            outright = conditions.subjects.intersection(r.subject for r in learned)
+            plan.drop(r for r in own if r.subject in outright and self._is_old(r.said_at))
         elif conditions.before:
             self._drop_untouched(plan, revisions)
         else:
             self._drop_project(plan, revisions)
-            plan.drop(plan.load(self._project_records.intersection(subjects)))
+            its_record = plan.load(self._project_records.intersection(subjects))
+            plan.drop(self._without_new(plan.tx, its_record))
+
+    def _is_new(self, turn: Turn) -> bool:
+        """Stored after the request, and nothing that its tombstones are there to keep out."""
+        conditions, asked = self.conditions, self.conditions.asked
+        if asked is None or turn.recorded_at <= asked.recorded_until:
+            return False
+        has_tombstones = conditions.is_whole_conversation or conditions.phrase_everywhere
+        return turn.at > asked.at or not has_tombstones
+
+    def _without_new(self, tx: Tx, revisions: list[Revision]) -> list[Revision]:
+        """Those that were stored by the request, and what a phase has since made of nothing new."""
+        if (asked := self.conditions.asked) is None:
+            return revisions
+
+        def is_new(revision: Revision) -> bool:
+            if revision.recorded_at <= asked.recorded_until:
+                return False
+            if not (revision.run or revision.extracted):
+                return True
+            cited = tx.turns.by_id([item.locator for item in revision.evidence if item.locator])
+            return any(map(self._is_new, cited.values()))
+
+        return [revision for revision in revisions if not is_new(revision)]
 
     def _named_in(self, tx: Tx, revisions: list[Revision]) -> dict[str, Turn]:
         cited = {item.locator for r in revisions for item in r.evidence if item.locator}
@@ -161,10 +207,13 @@ class ForgetSelection:
 
     def _is_named(self, turn: Turn) -> bool:
         conditions = self.conditions
-        return (
-            (turn.id in conditions.turns or not conditions.has_ids)
-            and _belongs(turn, conditions.conversation)
-            and (conditions.projects is None or turn.project in conditions.projects)
+        return (turn.id in conditions.turns or not conditions.has_ids) and self._is_within(turn)
+
+    def _is_within(self, said: Turn | ConversationState) -> bool:
+        """A conversation includes those of its subagents."""
+        names = (None, said.conversation, said.conversation.partition(SUBAGENT)[0])
+        return self.conditions.conversation in names and (
+            self.conditions.projects is None or said.project in self.conditions.projects
         )
 
     def _holds(self, turn: Turn, phrase: str) -> bool:
@@ -214,18 +263,15 @@ class ForgetSelection:
     def _in_other_use(self, plan: ForgetPlan, records: set[str]) -> set[str]:
         """Those that a revision speaks of which is too new, or is another project's."""
         near = [*plan.load(records), *plan.load_around(records)]
-        others = [r for r in near if not (self._in_scope(r) and self._is_old(r.said_at))]
+        old = [r for r in near if self._in_scope(r) and self._is_old(r.said_at)]
+        going = {(r.subject, r.revision) for r in self._without_new(plan.tx, old)}
+        others = [r for r in near if (r.subject, r.revision) not in going]
         return records & {record for r in others for record in (r.subject, *named_records(r))}
 
 
 def _names_a_record(graph: Graph, name: str) -> bool:
     names = Names(graph.tx, graph.ontology, graph.caller)
     return ":" in name or (is_short_id(name) and bool(names.by_short_id(name)))
-
-
-def _belongs(turn: Turn, conversation: str | None) -> bool:
-    """A conversation includes those of its subagents."""
-    return conversation in (None, turn.conversation, turn.conversation.partition(SUBAGENT)[0])
 
 
 def _wrote(turn: Turn, phrase: str) -> bool:

@@ -4,6 +4,7 @@ import io
 import json
 from pathlib import Path
 
+from grove.capture.corrections import insert_turns
 from grove.capture.reading import Position
 from grove.capture.tailer import CURSORS, Cursor
 from grove.client.transfer import export_into, restore_from
@@ -107,3 +108,11 @@ def assert_holds_the_story(grove):
         assert CURSORS.on(tx.session).get("c1").position.offset == 310
     grove.say("Codename quillfish.", at=MONDAY)
     assert grove.status().turns == 3
+
+
+def renumber(tx, thread):
+    """Moves a conversation's turns behind one that its mended log gave."""
+    first = tx.turns.after(thread, 0, 1)[0]
+    mended = first.model_copy(update={"id": f"mended-{tx.head.seq}", "text": "Mended"})
+    insert_turns(tx, thread, [(None, mended)])
+    tx.corrected_turns()
