@@ -20,6 +20,7 @@ from tests.features.backup.story import (
     forget,
     lines,
     reads,
+    renumber,
     restore,
     tell,
 )
@@ -90,7 +91,7 @@ def during_the_ledger(monkeypatch, actions):
 
     def interrupted(tx, head, writer):
         next(actions, None)
-        write_ledger(tx, head, writer)
+        return write_ledger(tx, head, writer)
 
     monkeypatch.setattr(exporting, "_write_ledger", interrupted)
 
@@ -112,6 +113,32 @@ def test_a_forget_during_an_export_starts_it_again(grove, monkeypatch):
 
     assert b"Still unread" not in export
     assert export == exported(grove)
+
+
+def test_turns_that_prove_to_be_an_agents_do_not_start_an_export_again(grove, monkeypatch):
+    prompts = [f"Review the billing module, part {number}" for number in range(3)]
+    grove.say(*prompts, conversation="child")
+    launches = (grove.say("Ran it", role="tool", detail={"prompts": [each]}) for each in prompts)
+    during_the_ledger(monkeypatch, launches)
+
+    turns = lines(exported(grove), "turn")
+
+    assert [turn["text"] for turn in turns] == prompts
+    assert [turn.speaker for turn in grove.client.turns()].count("relayed") == 1
+
+
+def test_an_export_misses_no_turn_that_is_moved_meanwhile(grove, monkeypatch):
+    def move():
+        with grove.memory.store.write() as tx:
+            renumber(tx, next(tx.turns.scan()).thread)
+
+    grove.say("First", "Second")
+    moves = 3 if grove.memory.store.backend.has_snapshots else 1
+    during_the_ledger(monkeypatch, (move() for _ in range(moves)))
+
+    turns = lines(exported(grove), "turn")
+
+    assert [turn["text"] for turn in turns] == ["Mended", "First", "Second"]
 
 
 def test_an_export_gives_up_if_history_keeps_changing(elsewhere, monkeypatch):
