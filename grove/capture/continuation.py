@@ -69,6 +69,12 @@ def line_hash(data: bytes) -> str:
     return blake2b(data.strip(), digest_size=8).hexdigest()
 
 
+def may_be_found_elsewhere(position: Position) -> bool:
+    """Whether a reading that ended here could be recognised under another path."""
+    is_in_doubt = position.format == "plain" or position.was_cut
+    return is_in_doubt and len(position.tail) >= _FEWEST_LINES_ELSEWHERE
+
+
 def find_overlap(
     lines: Iterable[Line], own: Position, elsewhere: FindEnds | None
 ) -> Overlap | None:

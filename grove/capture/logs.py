@@ -155,7 +155,7 @@ class _Log:
             self.position, start = Position(is_mending=stored.had_faults), 0
         from_start = start == 0
         if start and self.position is not stored:  # the cursor must move even if nothing is new
-            yield Chunk([], [], self.position)
+            yield Chunk([], [], self.position, takes_over=True)
         if self.position.offset < self.size:
             kind = READERS.get(self.position.format) or self._recognise(start)
             state = copy.deepcopy(self.position.state.get("reader", {}))

@@ -76,5 +76,6 @@ class Chunk:
     broken: list[BrokenLine]
     position: Position
     from_start: bool = False  # the first chunk of a reading that began at byte 0
+    takes_over: bool = False  # it only moves to where an earlier reading ended, maybe elsewhere
     may_mend: bool = False  # a new message here may belong before some that are stored
     tables: list[TableFile] = field(default_factory=list)

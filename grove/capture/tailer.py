@@ -10,6 +10,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Annotated
 
+from grove.capture.continuation import may_be_found_elsewhere
 from grove.capture.documents.table_files import keep_table
 from grove.capture.files import Stamp, placed_messages, shown
 from grove.capture.logs import NotALog, read_file
@@ -46,7 +47,15 @@ class Cursor(Value):
 
 CURSORS = StoredKind("cursor", Cursor, forget=None)
 # Where the reading of each plain or cut log last ended, by the hash of its last line.
-LOG_ENDS = StoredKind("log_end", Cursor, forget=None)
+# One stays for each such log even when it is gone, as does the cursor of a cut one. If the log
+# came back without its start, nothing else would give its turns the ids that they had: they would
+# be stored twice, forgotten ones included, and a new message that repeats an old one would be lost.
+LOG_ENDS = StoredKind(
+    "log_end",
+    Cursor,
+    forget=None,
+    is_expired=lambda end, _: not may_be_found_elsewhere(end.position),
+)
 
 
 def read_from_the_start(tx: Tx, key: str) -> None:
@@ -205,7 +214,8 @@ class Tailer:
             self._note_lines(tx, path, chunk)
             # What `since` leaves out must stay ahead of the cursor, for a later full reading.
             if since is None and not options.document:
-                self._save(tx, path, chunk.position, goes_on=bool(found) and not chunk.from_start)
+                goes_on = not (chunk.from_start or chunk.takes_over)
+                self._save(tx, path, chunk.position, goes_on=goes_on)
         progress.turns += stored
 
     def _keep_table(self, tx: Tx, path: Path, table: TableFile, options: Options) -> None:
@@ -224,7 +234,7 @@ class Tailer:
             reader_version=READER_VERSION,
         )
         cursors, ends = CURSORS.on(tx.session), LOG_ENDS.on(tx.session)
-        if position.tail and (position.format == "plain" or position.was_cut):
+        if may_be_found_elsewhere(position):
             # The end of what this path held before stays, since that may have been rotated away.
             if goes_on and (before := cursors.get(self.key(path))):
                 ends.delete(*before.position.tail[-1:])

@@ -6,7 +6,7 @@ import pytest
 
 from grove.capture import unread
 from grove.capture.files import Stamp
-from grove.capture.tailer import CURSORS
+from grove.capture.tailer import CURSORS, LOG_ENDS, Cursor
 from grove.features import store_bytes
 from tests.capture.log_samples import LINE_LOGS, append, plain, write
 from tests.support.costs import cost_of
@@ -84,6 +84,38 @@ def test_the_cursor_of_a_cut_log_or_of_another_host_stays(open_grove, grove, log
     let_pass(grove, days=40)
 
     assert cursors(grove) == ["cut.jsonl", "theirs.jsonl"]
+
+
+def log_ends(grove):
+    with grove.memory.store.read() as tx:
+        return len(LOG_ENDS.on(tx.session).all())
+
+
+def test_a_log_leaves_one_end_however_often_it_grows_without_speech(grove, logs):
+    log = logs / "a.jsonl"
+    log.write_text("".join(log_line(f"Message {number}.") for number in range(3)))
+    (logs / "short.jsonl").write_text(log_line("Too little to be recognised."))
+    for number in range(4):
+        grove.run("update")
+        append(log, log_line(f"Heartbeat {number}", role="system").encode())
+
+    assert log_ends(grove) == 1
+
+
+def test_a_log_that_comes_back_without_its_start_is_known_after_its_cursor_went(grove, logs):
+    lines = [log_line(f"This is message {number}.", conversation=None) for number in range(7)]
+    (logs / "a.jsonl").write_text("".join(lines[:6]))
+    grove.run("update")
+    (logs / "a.jsonl").unlink()
+    with grove.memory.store.write() as tx:
+        LOG_ENDS.on(tx.session).put("too short", Cursor(host="here", path="/short.jsonl"))
+    let_pass(grove, days=40)
+    assert (cursors(grove), log_ends(grove)) == ([], 1)
+
+    (logs / "a.jsonl").write_text("".join(lines[2:]))
+    grove.run("update")
+
+    assert grove.status().turns == 7
 
 
 def test_the_report_of_a_run_that_wrote_goes_after_90_days_and_its_receipt_stays(grove):
