@@ -194,12 +194,19 @@ class Graph:
             self._links[hub] = self._latest_links(hub, most or 0)
 
     def _latest_links(self, hub: str, most: int) -> list[Link]:
-        verbs, scopes = list(self.ontology.verbs), self.caller.scopes
-        found = self.tx.projections.latest_links(hub, verbs, scopes, self.valid_at, most + 1)
-        if any(n > most for n in Counter((link.verb, link.to == hub) for link in found).values()):
+        verbs, scopes, limit = list(self.ontology.verbs), self.caller.scopes, most + 1
+        while True:
+            found = self.tx.projections.latest_links(hub, verbs, scopes, self.valid_at, limit)
+            shown = self._shown(found)
+            sizes, seen = _count_alike(found, hub), _count_alike(shown, hub)
+            # Others' private links must neither take the place of the caller's, nor count as more.
+            if all(sizes[kind] < limit or seen[kind] > most for kind in sizes):
+                break
+            limit *= 4
+        if any(size > most for size in seen.values()):
             self._cut.add(hub)
         alike = defaultdict(list)
-        for link in sorted(self._shown(found), key=lambda link: link.valid_from, reverse=True):
+        for link in sorted(shown, key=lambda link: link.valid_from, reverse=True):
             is_from_a_ruling = RecordId.split(link.from_).type in ("decision", "convention")
             alike[link.verb, link.to == hub, is_from_a_ruling].append(link)
         return sorted((link for links in alike.values() for link in links[:most]), key=_link_order)
@@ -278,3 +285,8 @@ def _merges_into(link: Link, record: str) -> bool:
 
 def _link_order(link: Link) -> tuple[str, str, str]:
     return link.verb, link.from_, link.to
+
+
+def _count_alike(links: Iterable[Link], hub: str) -> Counter[tuple[str, bool]]:
+    """By verb and direction."""
+    return Counter((link.verb, link.to == hub) for link in links)
