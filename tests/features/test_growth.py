@@ -2,12 +2,14 @@
 
 from itertools import count
 
+import numpy as np
 import pytest
 
 from grove.core.short_ids import hashed_record_id
 from grove.graph.projection import BUILT
 from grove.graph.view import FEW_LINKS
 from tests.features.backup.story import exported, forget, restore
+from tests.phases.extract.noting import noting, records
 from tests.support.agents import inside
 from tests.support.costs import cost_of
 from tests.support.grove import MONDAY, link, put, retract
@@ -144,6 +146,23 @@ def test_other_projects_links_do_not_crowd_ones_own_out_of_a_shared_hub(grove):
     ann = next(record for record in grove.recall("Ann").records if record.id == "person:ann")
 
     assert ([each.to for each in ann.links], ann.more_links) == (["atlas/task:own"], False)
+
+
+def test_anothers_private_links_neither_show_as_more_nor_crowd_a_hub(grove):
+    def kiln(reader):
+        [hub] = [each for each in reader.recall("kiln").records if each.id == f"atlas/{HUB}"]
+        return len(hub.links), hub.more_links
+
+    grove.state(put(HUB, title="The kiln"), put("task:own", title="Glaze"))
+    grove.state(link("task:own", "about", HUB))
+    grove.clock.advance(days=1)
+    ann = noting(grove).as_token("ann", owner="ann", access="write")
+    ann.say(*(f"Always wrap batch{number:04d}." for number in range(FEW_LINKS + 5)))
+    grove.memory.extraction.catch_up()
+    ann.state(*(link(record["id"], "about", HUB) for record in records(ann, type="convention")))
+
+    assert kiln(ann) == (FEW_LINKS, True)
+    assert kiln(grove) == (1, False)
 
 
 def test_a_hub_is_flagged_for_a_fallen_source_that_is_not_among_its_latest_links(grove):
@@ -285,3 +304,17 @@ def test_a_reply_is_compared_with_the_tool_output_near_it(grove, monkeypatch, ne
     text = brief(grove)["text"]
 
     assert (far in text, near in text) == (is_repeated, False)
+
+
+def test_consolidation_embeds_each_statement_once(grove, monkeypatch):
+    def vectors(texts):
+        embedded.extend(texts)
+        return np.ones((len(texts), 4), dtype=np.int8)
+
+    embedded, said = [], [f"Always wrap batch{number} before you stack it." for number in range(5)]
+    noting(grove).say(*said)
+    grove.memory.extraction.catch_up()
+    monkeypatch.setattr(grove.memory.recaller, "vectors", vectors)
+
+    assert grove.run("consolidate")["counts"]["same_matter"] == 10
+    assert sorted(embedded) == said

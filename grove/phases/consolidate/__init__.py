@@ -6,6 +6,7 @@ from typing import Literal
 
 from grove.core.schemas.runs import PhaseName, PhaseState
 from grove.core.times import has_passed, start_of
+from grove.phases.consolidate.matters import TitleVectors
 from grove.phases.consolidate.progress import Window, advance, next_window, progress
 from grove.phases.consolidate.reflection import Reflection
 from grove.phases.consolidate.rules import apply_rules
@@ -57,7 +58,8 @@ class Consolidate:
                 tx.now,
                 tx.recorded_until,
             )  # so that a run ends, however fast the ledger grows
-        self._follow(writer, "rules", until, lambda window: apply_rules(writer, window))
+        titles = TitleVectors(self._context.recaller)
+        self._follow(writer, "rules", until, lambda window: apply_rules(writer, window, titles))
         with self._context.store.read() as tx:
             checkpoint = progress(tx)
         if not self._context.model.name or checkpoint.rules is None:

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from grove.core.extracted import private_mark
 from grove.core.records import Record
 from grove.core.values import Flag
@@ -11,6 +13,7 @@ from grove.graph.lookups import records_with
 from grove.phases.shared.plans import Plan, connect, pair_key
 from grove.phases.shared.records import pointing_to, stands
 from grove.phases.shared.wording import Relation, relation
+from grove.recall.embedding.embedder import Vectors
 from grove.recall.recaller import Recaller
 from grove.recall.statements.scorer import unit_vectors
 from grove.recall.text.wording import announces_a_change, subject_terms
@@ -24,7 +27,23 @@ _RARE = 2  # of the records compared, at most this many hold a word that names a
 _CLOSE, _NEAR = 0.72, 0.5  # cosines
 
 
-def same_matter(graph: Graph, recaller: Recaller, record: Record) -> Iterator[Plan]:
+class TitleVectors:
+    """Embeds each title once in a run, though it is compared with many."""
+
+    def __init__(self, recaller: Recaller) -> None:
+        self._recaller = recaller
+        self._known: dict[str, Vectors] = {}
+
+    def of(self, titles: Sequence[str]) -> Vectors | None:
+        """None unless the model is at hand."""
+        if new := sorted(set(titles) - self._known.keys()):
+            if (vectors := self._recaller.vectors(new)) is None:
+                return None
+            self._known.update(zip(new, vectors, strict=True))
+        return np.stack([self._known[title] for title in titles])
+
+
+def same_matter(graph: Graph, titles: TitleVectors, record: Record) -> Iterator[Plan]:
     """Logs arrive in any order, so the record may be the earlier or the later of a pair."""
     if not _is_a_statement(record):
         return
@@ -36,7 +55,7 @@ def same_matter(graph: Graph, recaller: Recaller, record: Record) -> Iterator[Pl
     ]
     if not others:
         return
-    vectors = recaller.vectors([record.title, *(other.title for other in others)])
+    vectors = titles.of([record.title, *(other.title for other in others)])
     cosines = [0.0] * len(others)
     if vectors is not None:
         cosines = list(unit_vectors(vectors[1:]) @ unit_vectors(vectors[:1])[0])

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from grove.core.ids import SHARED, RecordId
 from grove.phases.consolidate.contradictions import circles, opposite_claims, outlived_disputes
 from grove.phases.consolidate.convergence import ANCHORS, converging
-from grove.phases.consolidate.matters import same_matter
+from grove.phases.consolidate.matters import TitleVectors, same_matter
 from grove.phases.consolidate.mentions import co_mentions
 from grove.phases.consolidate.progress import Window
 from grove.phases.consolidate.support import by_the_rules, derived_downstream, sources_of
@@ -16,12 +16,12 @@ from grove.phases.shared.records import by_project
 _RECORDS_A_STEP = 50
 
 
-def apply_rules(writer: PlanWriter, window: Window) -> None:
+def apply_rules(writer: PlanWriter, window: Window, titles: TitleVectors) -> None:
     review_support(writer, window.shaken)
     for project, ids in by_project(sorted({*window.changed, *window.linked}), _RECORDS_A_STEP):
         if not writer.carry_on():
             return
-        writer.commit(project, _findings(writer, project, ids, window))
+        writer.commit(project, _findings(writer, project, ids, window, titles))
     changed = map(RecordId.split, window.changed)
     for project in sorted(
         {context.project for context in changed if context.type in ANCHORS} - {SHARED}
@@ -44,7 +44,9 @@ def review_support(writer: PlanWriter, shaken: Collection[str]) -> None:
             written += writer.commit(project, list(filter(None, plans)))
 
 
-def _findings(writer: PlanWriter, project: str, ids: Collection[str], window: Window) -> list[Plan]:
+def _findings(
+    writer: PlanWriter, project: str, ids: Collection[str], window: Window, titles: TitleVectors
+) -> list[Plan]:
     plans: list[Plan] = []
     # In curated mode, taking a dispute back would only add a second item to the inbox.
     may_close = writer.context.settings.review != "curated"
@@ -55,7 +57,7 @@ def _findings(writer: PlanWriter, project: str, ids: Collection[str], window: Wi
             plans += circles(graph, record)
             if record.id in window.changed:
                 plans += opposite_claims(graph, record)
-                plans += same_matter(graph, writer.context.recaller, record)
+                plans += same_matter(graph, titles, record)
                 plans += co_mentions(graph, record)
                 plans += outlived_disputes(graph, record) if may_close else ()
     return plans

@@ -122,6 +122,7 @@ def _read(text: str) -> _Wording:
     )
 
 
+@lru_cache(maxsize=16_384)  # two texts are compared word against word
 def _stem(word: str) -> str:
     is_english = word.isascii() and word.isalpha()
     return next(iter(query_terms(word)), word) if is_english else word
