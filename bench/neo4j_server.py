@@ -1,6 +1,8 @@
 """A Neo4j to measure against: the one named, or one started for the run."""
 
 import os
+import shutil
+import signal
 import socket
 import subprocess
 import time
@@ -63,18 +65,48 @@ def named(uri: str) -> Iterator[Server]:
         server.wipe()
 
 
+class LocalServer(Server):
+    """One that the run starts, with its data in a folder."""
+
+    def __init__(self, folder: Path) -> None:
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            port = probe.getsockname()[1]
+        super().__init__(f"bolt://127.0.0.1:{port}")
+        self._command = [str(_SCRIPT), "--port", str(port), "--data", str(folder)]
+        self._data = folder / "data"
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def start(self) -> None:
+        self._process = subprocess.Popen(self._command)
+        _wait_for(self, self._process)
+
+    def stop(self, how: signal.Signals) -> None:
+        if self._process:
+            self._process.send_signal(how)
+            self._process.wait()
+
+    def save(self, copy: Path) -> None:
+        self.stop(signal.SIGTERM)
+        shutil.copytree(self._data, copy)
+        self.start()
+
+    def load(self, copy: Path) -> None:
+        """Replaces all its data with a copy that was saved."""
+        self.stop(signal.SIGKILL)
+        shutil.rmtree(self._data)
+        shutil.copytree(copy, self._data)
+        self.start()
+
+
 @contextmanager
-def started(folder: Path) -> Iterator[Server]:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    server = Server(f"bolt://127.0.0.1:{port}")
-    with subprocess.Popen([_SCRIPT, "--port", str(port), "--data", folder]) as process:
-        try:
-            _wait_for(server, process)
-            yield server
-        finally:
-            process.kill()  # its data is thrown away
+def started(folder: Path) -> Iterator[LocalServer]:
+    server = LocalServer(folder)
+    try:
+        server.start()
+        yield server
+    finally:
+        server.stop(signal.SIGKILL)  # its data is thrown away
 
 
 def _wait_for(server: Server, process: subprocess.Popen[bytes]) -> None:

@@ -78,16 +78,24 @@ class Run:
         """Leaves a year of this size in the sandbox's own store."""
         year = Year((self._options.keep or self._scratch) / f"year-{size:g}", size)
         home = Path(os.environ["GROVE_HOME"])
-        self._empty()
         if not year.home.exists():
+            self._empty()
             shutil.rmtree(year.folder, ignore_errors=True)  # a making that was cut short
             with Driver(store=self._context.store) as grove:
                 self._embedder = copy_vectors(grove, self._embedder)
                 fill(grove, year, self._material)
             if self._options.keep:
+                if self._server:
+                    self._server.save(year.folder / "neo4j")
+                home.mkdir(exist_ok=True)
                 shutil.copytree(home, year.home)
+        elif (year.folder / "neo4j").exists() != bool(self._server):
+            raise Unmeasurable(f"{year.folder} holds another kind of store. Check --keep.")
         else:
+            shutil.rmtree(home, ignore_errors=True)
             shutil.copytree(year.home, home)
+            if self._server:
+                self._server.load(year.folder / "neo4j")
         return year
 
     @cached_property
@@ -118,8 +126,6 @@ def main() -> None:
     parser.add_argument("--quick", action="store_true", help="few prompts, and a short rest")
     parser.add_argument("--only", choices=("reads", "waits"), help="one half of the measures")
     options = parser.parse_args()
-    if options.keep and options.store == "neo4j":
-        parser.error("--keep is for SQLite")
     with sandbox() as scratch, ExitStack() as stack:
         turns = round(CONVERSATIONS * TURNS_EACH * options.size)
         print(f"{machine()} About {turns:,} turns, on {options.store}.", end="\n\n", flush=True)
