@@ -15,6 +15,7 @@ def test_both_stores_have_the_same_queries_and_versions():
     sqlite, neo4j = "grove.store.sqlite", "grove.store.neo4j"
 
     assert named_queries(sqlite).keys() ^ named_queries(neo4j).keys() == {
+        "empty_kinds",
         "entries_put_since",
         "entry_counts",
     }

@@ -1,6 +1,8 @@
 """Queries and their rows."""
 
+import re
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any
 
 import neo4j
@@ -10,8 +12,19 @@ from grove.store.scripts import named_queries
 
 QUERIES = named_queries(__package__)
 ROWS_AT_ONCE = 1_000
+_PARAMETER = re.compile(r"\$(\w+)")
 
 Runner = Callable[[str, dict[str, Any]], neo4j.Result]
+
+
+@cache
+def as_sent(statement: str) -> tuple[str, frozenset[str]]:
+    """The statement with its parameters in one map, and their names.
+
+    Neo4j plans a statement anew for each type and each order of size of a parameter, which takes
+    far longer than running it. It does not look inside a map.
+    """
+    return _PARAMETER.sub(r"$given.\1", statement), frozenset(_PARAMETER.findall(statement))
 
 
 class Neo4jSession:
@@ -23,7 +36,8 @@ class Neo4jSession:
     def run(self, query: str, /, **parameters: Any) -> list[Row]:
         rows: list[Row] = []
         for statement in QUERIES[query]:
-            result = self._runner(statement, parameters)
+            text, names = as_sent(statement)
+            result = self._runner(text, {"given": {name: parameters[name] for name in names}})
             keys = result.keys()
             rows = [dict(zip(keys, tuple.__iter__(record), strict=True)) for record in result]
         return rows

@@ -17,7 +17,8 @@ from neo4j.exceptions import DriverError, Neo4jError
 
 from grove.core.errors import StoreUnavailable
 from grove.local.home import is_alive
-from grove.store.neo4j.session import QUERIES, ROWS_AT_ONCE, Neo4jSession
+from grove.store.neo4j.session import QUERIES, ROWS_AT_ONCE
+from grove.store.neo4j.sparing import SparingSession
 
 _SILENCE_MS = 60_000  # after which a filler counts as dead
 _LABELS = sorted(set(re.findall(r"[:|](Grove\w+)", str(QUERIES))) - {"GroveHead"})
@@ -34,7 +35,7 @@ _BRING_BACK_KEPT = "MATCH (k:GroveEntryBefore) REMOVE k:GroveEntryBefore SET k:G
 _fillers_here: set[str] = set()
 
 
-class Neo4jWrite(Neo4jSession):
+class Neo4jWrite(SparingSession):
     """One write: a single transaction, unless it fills the store."""
 
     def __init__(self, begin: Callable[[], neo4j.Transaction]) -> None:
@@ -45,10 +46,12 @@ class Neo4jWrite(Neo4jSession):
         super().__init__(lambda statement, given: self._transaction.run(statement, given))
 
     def begin_filling(self) -> None:
+        self.send_held()
         self._execute(_KEEP_ENTRIES)
         self._take_over()
 
     def commit(self) -> None:
+        self.send_held()
         if self._filler:
             self._execute(_DROP_KEPT)
             self._execute(_UNMARK)

@@ -40,3 +40,11 @@ SET e.weight = row.weight, e.place = row.place, e.doc = row.doc, e.put_at = now;
 // name: delete_entry
 UNWIND $rows AS row
 MATCH (e:GroveEntry {kind: row.kind, key: row.key}) DETACH DELETE e;
+
+// name: empty_kinds
+// Only Neo4j has it, to spare round trips.
+UNWIND $kinds AS kind
+WITH kind WHERE NOT EXISTS {
+    MATCH (e:GroveEntry {kind: kind}) USING INDEX e:GroveEntry(kind, key) WHERE e.key IS NOT NULL
+}
+RETURN collect(kind) AS kinds;
