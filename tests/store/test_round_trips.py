@@ -1,11 +1,13 @@
 """A write to Neo4j holds small changes back and remembers entries, and nobody can tell."""
 
 import random
+import re
 from collections import Counter
 
 import pytest
 
 from grove.core.projects import Project
+from grove.store.neo4j.session import as_sent
 from grove.store.tallies import Part, RunningTotal
 from tests.support import neo4j_server
 from tests.support.costs import cost_of
@@ -76,3 +78,14 @@ def test_capturing_a_log_takes_few_round_trips(open_sqlite, empty_neo4j):
     grove.say("The first words.")
 
     assert cost_of(lambda: grove.say("More words.", conversation="second")).queries <= 18
+
+
+def test_an_index_is_sought_between_both_bounds(open_sqlite, empty_neo4j):
+    open_sqlite(store=neo4j_server.settings(empty_neo4j))
+    text, _ = as_sent("MATCH (t:GroveTurn) WHERE $after < t.seq <= $last RETURN t.id")
+
+    step = neo4j_server.plan(empty_neo4j, text)
+    while step.get("children"):
+        [step] = step["children"]
+
+    assert re.search("WHERE seq > .*after.* AND seq <= .*last", step["args"]["Details"])

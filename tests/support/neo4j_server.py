@@ -73,6 +73,10 @@ def cypher(uri, text, **parameters):
     return [record.data() for record in _driver(uri).execute_query(text, parameters).records]
 
 
+def plan(uri, text):
+    return _driver(uri).execute_query(f"EXPLAIN {text}").summary.plan
+
+
 @cache
 def _driver(uri):
     return neo4j.GraphDatabase.driver(

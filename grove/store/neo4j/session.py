@@ -22,9 +22,11 @@ def as_sent(statement: str) -> tuple[str, frozenset[str]]:
     """The statement with its parameters in one map, and their names.
 
     Neo4j plans a statement anew for each type and each order of size of a parameter, which takes
-    far longer than running it. It does not look inside a map.
+    far longer than running it. It does not look inside a map. Without `coalesce`, the planner
+    would not take the left side of `$low < t.seq` for a bound, and would read the index from 0.
     """
-    return _PARAMETER.sub(r"$given.\1", statement), frozenset(_PARAMETER.findall(statement))
+    text = _PARAMETER.sub(r"coalesce($given.\1)", statement)
+    return text, frozenset(_PARAMETER.findall(statement))
 
 
 class Neo4jSession:
