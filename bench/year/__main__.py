@@ -96,6 +96,9 @@ class Run:
             shutil.copytree(year.home, home)
             if self._server:
                 self._server.load(year.folder / "neo4j")
+        if self._server:  # it is the daemon that restarts, beside a Neo4j that has been in use
+            with Driver(store=self._context.store) as grove:
+                grove.memory.store.backend.plan_ahead(carry_on=lambda: True)
         return year
 
     @cached_property

@@ -25,6 +25,7 @@ _SETTINGS_SECONDS = 1
 _IMPORT_POLL_SECONDS = 0.25
 _REFRESH_SECONDS = 60
 _RECOVER_SECONDS = 30
+_PLAN_SECONDS = 600  # again, since the database may have restarted
 _LONGEST_TICK = 30  # a phase judges for itself whether it is due, so it can be asked often
 _RETRY_SCAN_SECONDS = 2
 # They would slow an import down, and what they made of half a history would be done again.
@@ -129,6 +130,10 @@ class Background:
             ),
             "refresh": (_REFRESH_SECONDS, partial(refresh_due, memory.store, memory.ontology)),
             "recover": (_RECOVER_SECONDS, self._recover),
+            "plan": (
+                _PLAN_SECONDS,
+                partial(memory.store.backend.plan_ahead, memory.throttle.carry_on),
+            ),
         }
 
     def _recover(self) -> None:

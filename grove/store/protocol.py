@@ -1,6 +1,6 @@
 """What a database must offer. Both backends hold the same named queries, with the same columns."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, Protocol
 
@@ -48,5 +48,8 @@ class Backend(Protocol):
 
         Without `turns`, the index of turns is known to hold none.
         """
+
+    def plan_ahead(self, carry_on: Callable[[], bool]) -> None:
+        """Readies the queries, so that the first use of each is as quick as the next."""
 
     def close(self) -> None: ...

@@ -89,3 +89,14 @@ def test_an_index_is_sought_between_both_bounds(open_sqlite, empty_neo4j):
         [step] = step["children"]
 
     assert re.search("WHERE seq > .*after.* AND seq <= .*last", step["args"]["Details"])
+
+
+def test_planning_ahead_neither_waits_for_a_write_nor_stores_anything(open_sqlite, empty_neo4j):
+    store = open_sqlite(store=neo4j_server.settings(empty_neo4j)).memory.store
+    count = "MATCH (n) RETURN count(n) AS nodes"
+    before = neo4j_server.cypher(empty_neo4j, count)
+
+    with store.write(long=True):
+        store.backend.plan_ahead(carry_on=lambda: True)
+
+    assert neo4j_server.cypher(empty_neo4j, count) == before

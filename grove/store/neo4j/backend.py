@@ -2,7 +2,7 @@
 
 import os
 import socket
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, cast
 
@@ -12,6 +12,7 @@ from neo4j.exceptions import AuthError, DriverError, Neo4jError, ServiceUnavaila
 from grove.core.errors import StoreUnavailable
 from grove.core.settings import StoreSettings
 from grove.store.neo4j.migrate import migrate
+from grove.store.neo4j.planning import plan_ahead
 from grove.store.neo4j.raw import raw_query
 from grove.store.neo4j.session import Neo4jSession
 from grove.store.neo4j.writing import Neo4jWrite
@@ -82,6 +83,10 @@ class Neo4jBackend:
 
     def scrub(self, *, turns: bool) -> None:
         """Neo4j reuses freed space and prunes its transaction logs in its own time."""
+
+    def plan_ahead(self, carry_on: Callable[[], bool]) -> None:
+        with self._session() as session:
+            plan_ahead(session, carry_on)
 
     def close(self) -> None:
         self._driver.close()

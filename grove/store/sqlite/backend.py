@@ -3,7 +3,7 @@
 import json
 import sqlite3
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -99,6 +99,9 @@ class SqliteBackend:
             Scrubber(self.path, connect, self._writers, self._patience).run(turns=turns)
         except OSError as error:
             raise self._unavailable(error) from error
+
+    def plan_ahead(self, carry_on: Callable[[], bool]) -> None:
+        """SQLite plans a query in microseconds."""
 
     def close(self) -> None:
         self._opened = {}
