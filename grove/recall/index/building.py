@@ -114,8 +114,8 @@ def _cover(keys: Range) -> Iterator[Range]:
 
 def _entries(segment: Segment, reads: Reads) -> dict[str, bytes]:
     pages = [Entries.read(search, segment.kind, None, page) for search, page in reads]
-    entries = Entries.joined(segment.kind, pages)
-    return {project: part.to_bytes() for project, part in entries.by_project().items()}
+    by_project = Entries.joined(segment.kind, pages).by_project(segment.kind)
+    return {project: part.to_bytes() for project, part in by_project.items()}
 
 
 def _words(segment: Segment, reads: Reads) -> dict[str, bytes]:

@@ -1,8 +1,8 @@
-"""The columns of an index: a few numbers and a label for each entry."""
+"""The columns of an index: a few numbers and labels for each entry."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from itertools import count
+from itertools import chain, count
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -21,19 +21,27 @@ Label = TypeVar("Label", bound=Hashable)
 NO_ROWS: Rows = np.empty(0, np.intp)
 _PAGE = 5_000
 _HEADER = 4  # bytes, which give the size of the labels
-_COMMON = [("key", "<i8"), ("label", "<i4"), ("length", "<f4")]
-_NUMBERS: dict[Kind, np.dtype[np.void]] = {
-    "record": np.dtype(_COMMON),
-    "turn": np.dtype([*_COMMON, ("at", "<i8"), ("recorded_at", "<i8"), ("asks", "?")]),
+# The fields of each label. Those that vary together share one, so that there are few of each.
+_LABELS: dict[Kind, dict[str, tuple[str, ...]]] = {
+    "record": {"sight": ("project", "id")},
+    "turn": {
+        "sight": ("project", "audience"),
+        "talk": ("thread", "conversation"),
+        "voice": ("role", "speaker"),
+    },
 }
-_LABELS: dict[Kind, tuple[str, ...]] = {
-    "record": ("project", "id"),
-    "turn": ("project", "audience", "thread", "conversation", "role", "speaker"),
+_MEASURES: dict[Kind, dict[str, str]] = {
+    "record": {"key": "<i8", "length": "<f4"},
+    "turn": {"key": "<i8", "length": "<f4", "at": "<i8", "recorded_at": "<i8", "asks": "?"},
+}
+_NUMBERS: dict[Kind, np.dtype[np.void]] = {
+    kind: np.dtype([*_MEASURES[kind].items(), *((label, "<i4") for label in _LABELS[kind])])
+    for kind in _LABELS
 }
 
 
 class Entries(NamedTuple):
-    """Some entries in key order. Many share a label, so each has only the place of its own."""
+    """Some entries in key order. Many share a label, so each has only the places of its own."""
 
     numbers: NDArray[np.void]
     labels: dict[str, list[str]]  # by field
@@ -51,27 +59,30 @@ class Entries(NamedTuple):
 
     @classmethod
     def _from_columns(cls, kind: Kind, columns: Columns) -> "Entries":
-        places: dict[Sequence[str], int] = {}
-        labels = zip(*(columns[name] for name in _LABELS[kind]), strict=True)
-        numbers = np.empty(len(columns["key"]), _NUMBERS[kind])
-        numbers["label"] = [places.setdefault(label, len(places)) for label in labels]
-        for name in columns.keys() - _LABELS[kind]:
+        numbers, labels = np.empty(len(columns["key"]), _NUMBERS[kind]), {}
+        for name in _MEASURES[kind]:
             numbers[name] = columns[name]
-        fields = enumerate(_LABELS[kind])
-        return cls(numbers, {name: [label[field] for label in places] for field, name in fields})
+        for label, fields in _LABELS[kind].items():
+            places: dict[Sequence[str], int] = {}
+            values = zip(*(columns[name] for name in fields), strict=True)
+            numbers[label] = [places.setdefault(value, len(places)) for value in values]
+            labels |= {name: [value[n] for value in places] for n, name in enumerate(fields)}
+        return cls(numbers, labels)
 
     @classmethod
     def joined(cls, kind: Kind, parts: Sequence["Entries"]) -> "Entries":
         if len(parts) == 1:
             return parts[0]
         numbers = np.frombuffer(bytearray().join(p.numbers.data for p in parts), _NUMBERS[kind])
-        labels: dict[str, list[str]] = {name: [] for name in _LABELS[kind]}
+        labels: dict[str, list[str]] = {name: [] for name in chain(*_LABELS[kind].values())}
         start = 0
         for part in parts:
-            numbers["label"][start : start + len(part.numbers)] += len(labels["project"])
-            start += len(part.numbers)
+            end = start + len(part.numbers)
+            for label, fields in _LABELS[kind].items():
+                numbers[label][start:end] += len(labels[fields[0]])
             for name, values in part.labels.items():
                 labels[name] += values
+            start = end
         keys = numbers["key"]
         if (keys[1:] < keys[:-1]).any():
             numbers = numbers.take(np.argsort(keys, kind="stable"))
@@ -81,14 +92,15 @@ class Entries(NamedTuple):
         start, end = np.searchsorted(self.numbers["key"], keys, side="right")
         return Entries(self.numbers[start:end], self.labels)
 
-    def by_project(self) -> dict[str, "Entries"]:
+    def by_project(self, kind: Kind) -> dict[str, "Entries"]:
         projects = Labels[str]()
-        projects.extend(self.labels["project"], self.numbers["label"])
+        projects.extend(self.labels["project"], self.numbers["sight"])
         parts = {}
         for project, code in projects.codes.items():
-            numbers = self.numbers[projects.column == code]
-            used, numbers["label"] = np.unique(numbers["label"], return_inverse=True)
-            labels = {name: [each[place] for place in used] for name, each in self.labels.items()}
+            numbers, labels = self.numbers[projects.column == code], {}
+            for label, fields in _LABELS[kind].items():
+                used, numbers[label] = np.unique(numbers[label], return_inverse=True)
+                labels |= {name: [self.labels[name][place] for place in used] for name in fields}
             parts[project] = Entries(numbers, labels)
         return parts
 

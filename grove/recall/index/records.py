@@ -33,10 +33,10 @@ class RecordIndex(Index):
         return seen & self._is_latest
 
     def _describe(self, entries: Entries, first: int) -> None:
-        ids = [entries.labels["id"][place] for place in entries.numbers["label"].tolist()]
+        ids = [entries.labels["id"][place] for place in entries.numbers["sight"].tolist()]
         self.ids += ids
         sights = map(_seen_like, entries.labels["project"], entries.labels["id"])
-        self._sights.extend(sights, entries.numbers["label"])
+        self._sights.extend(sights, entries.numbers["sight"])
         self._is_latest = extended(self._is_latest, [True] * len(ids))
         for row, record in enumerate(ids, start=first):
             if record in self.rows:

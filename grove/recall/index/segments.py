@@ -24,7 +24,7 @@ from grove.store.segments import SIZES, Kind, Segment
 
 Keys = NDArray[np.int64]
 
-ENTRIES = "entries 2"
+ENTRIES = "entries 3"
 WORDS = "words 1"
 _KEYS_A_BUCKET = 32
 _CHECKSUM = 4  # bytes, at the end of each part

@@ -53,19 +53,19 @@ class TurnIndex(Index):
 
     def _describe(self, entries: Entries, first: int) -> None:
         numbers, labels = entries
-        places = numbers["label"].astype(np.intp)
-        self.threads.extend(labels["thread"], places)
-        self.conversations.extend(labels["conversation"], places)
-        self.speakers.extend(zip(labels["role"], labels["speaker"], strict=True), places)
-        self._sights.extend(zip(labels["project"], labels["audience"], strict=True), places)
+        sights, talks, voices = (numbers[label] for label in ("sight", "talk", "voice"))
+        self.threads.extend(labels["thread"], talks)
+        self.conversations.extend(labels["conversation"], talks)
+        self.speakers.extend(zip(labels["role"], labels["speaker"], strict=True), voices)
+        self._sights.extend(zip(labels["project"], labels["audience"], strict=True), sights)
         roles = np.array(labels["role"])
         self.at = extended(self.at, numbers["at"])
         self._recorded_at = extended(self._recorded_at, numbers["recorded_at"])
         self.asks = extended(self.asks, numbers["asks"])
-        self.is_tool = extended(self.is_tool, (roles == "tool")[places])
-        self.is_human = extended(self.is_human, (roles == "human")[places])
-        self.before = extended(self.before, np.full(len(places), NOBODY))
-        self.after = extended(self.after, np.full(len(places), NOBODY))
+        self.is_tool = extended(self.is_tool, (roles == "tool")[voices])
+        self.is_human = extended(self.is_human, (roles == "human")[voices])
+        self.before = extended(self.before, np.full(len(numbers), NOBODY))
+        self.after = extended(self.after, np.full(len(numbers), NOBODY))
         self._link(first + np.flatnonzero(~self.is_tool[first:]))
 
     def _link(self, speech: Rows) -> None:
