@@ -19,13 +19,15 @@ HOOK_TRIES = 5
 _REPEATS = 15
 _LARGEST, _OTHER = PROJECTS[:2]
 _QUIET = 0.05  # of a core
+_A_TURN = {"id": "latest", "conversation": "latest", "role": "human", "text": "Go on."}
 
 
 @dataclass(frozen=True, slots=True)
 class Reads:
     """Times are in seconds."""
 
-    first_recall: float
+    first_recall: float  # in the largest project, which was worked in last
+    first_recall_unforeseen: float  # in the same, when another was
     first_recall_elsewhere: float
     medians: dict[str, float]
     prompt_p95: float
@@ -47,7 +49,10 @@ def measure(context: Context, year: Year, prompts: Sequence[str]) -> Reads:
         times = each_timed(lambda prompt: recall(daemon, year, _LARGEST, prompt), prompts[2:])
         in_time = sum(_hook_gives_a_brief(year, session) for session in range(HOOK_TRIES))
         idle = _share_of_a_core(daemon, context.sized(round(CaptureSettings().rescan_seconds), 1))
-    return Reads(first, elsewhere, medians, p95(times), in_time, idle)
+        daemon.post("/v1/turns", turns=[_A_TURN | {"project": str(year.checkout(_OTHER))}])
+    with serving(context, "--watch", year.logs) as daemon:
+        unforeseen = seconds(lambda: recall(daemon, year, _LARGEST, prompts[0]))
+    return Reads(first, unforeseen, elsewhere, medians, p95(times), in_time, idle)
 
 
 def recall(daemon: Daemon, year: Year, project: str, prompt: str) -> None:

@@ -29,7 +29,7 @@ _NOTHING_READ = {"updated": 0, "message_row": 0, "part_row": 0}
 
 
 def is_database(path: Path) -> bool:
-    return path.suffix == ".db"
+    return str(path).endswith(".db")  # `suffix` is slow, and a rescan asks of every file
 
 
 def side_file(database: Path) -> Path:

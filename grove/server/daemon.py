@@ -7,9 +7,12 @@ import os
 import signal
 import socket
 import sys
+import threading
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
+from types import FrameType
 
 import filelock
 import uvicorn
@@ -20,13 +23,14 @@ from grove.core.redaction.secret_catalog import load_catalog
 from grove.core.redaction.text import redact
 from grove.core.settings import Settings
 from grove.features.memory import Memory
+from grove.features.warm_up import warm_up
 from grove.local import home
 from grove.server import systemd
 from grove.server.app import create_app
 from grove.server.scheduler import Background
 
 _GRACE_SECONDS = 3
-_TICKS_A_SECOND = 10
+_WARM_UP_SECONDS = 2  # without its segments, a large index takes far longer to open
 
 
 def serve(settings: Settings, on_ready: Callable[[str], None]) -> None:
@@ -49,6 +53,9 @@ def serve(settings: Settings, on_ready: Callable[[str], None]) -> None:
 def _run(memory: Memory, listener: socket.socket, on_ready: Callable[[str], None]) -> "_Server":
     load_catalog()  # it stops every thread while it loads, so do it before serving
     memory.recaller.load_model()  # which takes longer than a hook will wait
+    warming = threading.Thread(target=warm_up, args=[memory], name="warm-up", daemon=True)
+    warming.start()
+    warming.join(_WARM_UP_SECONDS)
     server = _Server(memory, _address(listener), on_ready)
     # uvicorn raises the signal again once it has stopped, and that must not end the process.
     for number in (signal.SIGINT, signal.SIGTERM):
@@ -79,6 +86,7 @@ class _Server(uvicorn.Server):
         self._memory = memory
         self._url = url
         self._on_ready = on_ready
+        self._wake: Callable[[], object] = lambda: None
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
@@ -97,14 +105,28 @@ class _Server(uvicorn.Server):
         systemd.notify("READY=1")
         await asyncio.to_thread(self._on_ready, self._url)  # it may call the daemon
 
+    async def main_loop(self) -> None:
+        """It ticks once a second. uvicorn's ten ticks would be a third of the work at rest."""
+        woken = asyncio.Event()
+        self._wake = partial(asyncio.get_running_loop().call_soon_threadsafe, woken.set)
+        try:
+            while not await self.on_tick(0):
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(woken.wait(), 1)
+        finally:
+            self._wake = lambda: None
+
     async def on_tick(self, counter: int) -> bool:
         # Sent from the event loop, so a hung server or a dead worker both stop the heartbeat.
-        if counter % _TICKS_A_SECOND == 0:
-            self.background.follow_the_clock()
-            self._memory.health.stopped_threads = stopped = self.background.stopped_threads()
-            if not stopped:
-                systemd.notify("WATCHDOG=1")
+        self.background.follow_the_clock()
+        self._memory.health.stopped_threads = stopped = self.background.stopped_threads()
+        if not stopped:
+            systemd.notify("WATCHDOG=1")
         return await super().on_tick(counter)
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        super().handle_exit(sig, frame)
+        self._wake()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         systemd.notify("STOPPING=1")

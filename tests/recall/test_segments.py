@@ -8,6 +8,7 @@ import pytest
 from grove.capture.corrections import replace_turns
 from grove.client.transfer import export_into, restore_from
 from grove.core.ranges import Range
+from grove.features.warm_up import warm_up
 from grove.recall.index import building, segments
 from grove.recall.index.segments import ENTRIES, WORDS, vectors_of
 from grove.store import segments as stored
@@ -229,3 +230,19 @@ def test_a_daemon_makes_them_by_itself(open_sqlite, processes):
     processes.serve()
 
     until(lambda: list(listed(grove, WORDS)) == [(0, 1_024)])
+
+
+def test_a_daemon_starts_with_the_index_of_the_latest_conversation_open(grove, reopen, monkeypatch):
+    grove.clock.advance(minutes=1)
+    grove.say("The boats are in.", project="borneo")
+    grove.memory.recaller.index_pending()
+    restarted, opened, entries = reopen(), [], segments.SegmentReader.entries
+    warm_up(restarted.memory)
+    monkeypatch.setattr(
+        segments.SegmentReader, "entries", lambda *given: opened.append(given) or entries(*given)
+    )
+
+    assert restarted.recall("boats", project="borneo").turns
+    assert [keys for _, _, keys in opened if keys.after == 0] == []
+    assert restarted.recall("boats", project="atlas").turns
+    assert [keys for _, _, keys in opened if keys.after == 0] != []
