@@ -74,7 +74,9 @@ def measure(
         one_record = seconds(partial(_forget, daemon, ids=[_a_record(daemon)]))
         peak = peak_megabytes(daemon.pid)
         during["an export"] = _waits(partial(_export, daemon, export), write)
-        during["a restore into the store in use"] = _waits(partial(_restore, daemon, export), write)
+        during["a restore into the store that it came from"] = _waits(
+            partial(_restore, daemon, export), write
+        )
     empty()
     with serving(context) as daemon:
         # Its guard fails under the lock. One that was stored would put the store in use.

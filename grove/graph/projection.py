@@ -17,8 +17,9 @@ from grove.core.records import InboxItem, Record
 from grove.core.revisions import flatten, nest
 from grove.core.short_ids import shortest_record_id
 from grove.core.times import CLOCK_SLACK, Instant, micros
+from grove.core.turns import Turn
 from grove.core.values import Flag, Outcome, Value, digest
-from grove.graph.conversation_projection import add_to_conversations
+from grove.graph.conversation_projection import add_to_conversations, summarise_again
 from grove.graph.timelines import Timelines
 from grove.graph.volunteering import note_privacy_requests
 from grove.store import Store, StoredKind, Tx
@@ -168,6 +169,23 @@ def rebuild(tx: Tx, ontology: Ontology, *, with_turn_terms: bool = True) -> None
         add_to_conversations(tx, page)
         note_privacy_requests(tx, page)
     _count_again(tx)
+    tx.rewrote_history()
+
+
+def project_restored(
+    tx: Tx, ontology: Ontology, subjects: Collection[str], after_seq: int, moved: Collection[Turn]
+) -> None:
+    """For subjects with new revisions, and the turns after a seq, of which some are only moved."""
+    turns = tx.turns.scan(after=after_seq)
+    while page := list(islice(turns, _REBUILD_STEP)):
+        note_privacy_requests(tx, page)
+        add_to_conversations(tx, page)
+    summarise_again(tx, moved)
+    quoting = tx.revisions.mentioning([turn.id for turn in moved])
+    # Records come first, since a link needs its ends.
+    remaining = iter(sorted({*subjects, *quoting}, key=lambda subject: (is_link(subject), subject)))
+    while step := list(islice(remaining, _REBUILD_STEP)):
+        update_projections(tx, Timelines(tx, ontology), step)
     tx.rewrote_history()
 
 

@@ -66,6 +66,11 @@ class Revisions:
         """With the head's epoch, it tells whether any record or link has been written since."""
         return next((row["recorded_at"] for row in self._session.run("last_revision_time")), None)
 
+    def times_between(self, first: int, last: int) -> set[int]:
+        """The recorded times of the commits that wrote any, with both ends."""
+        rows = self._session.run("revision_times", first=first, last=last)
+        return {row["recorded_at"] for row in rows}
+
     def scan(self, after: datetime | None = None) -> Iterator[Revision]:
         """All that was recorded after a time, in recorded order."""
         for row in _by_recorded_time(self._session, "revisions_between", after):

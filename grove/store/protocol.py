@@ -37,8 +37,11 @@ class Backend(Protocol):
     def begin_filling(self, write: Session) -> None:
         """Lets a write load an empty store, with any amount, and still all or nothing.
 
-        Until it ends, other writers are refused, and readers either see nothing of it or are too.
+        Until it ends, requests to write are refused. Readers see nothing of it, or are refused too.
         """
+
+    def turn_requests_away(self) -> None:
+        """Until the present write ends, this process refuses a request that wants to write."""
 
     def undo_abandoned_filling(self) -> None:
         """For one whose process has died."""

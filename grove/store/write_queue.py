@@ -6,11 +6,25 @@ import time
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 from grove.core.errors import StoreUnavailable
 
 FILLING = "A restore is filling the empty store. Try again when it has ended."
+RESTORING = "A restore is writing to the store. Try again when it has ended."
 _MOMENT = 0.25  # seconds
+
+_is_a_request = ContextVar("is_a_request", default=False)
+
+
+@contextmanager
+def answering_a_request() -> Iterator[None]:
+    """Marks writes that may be refused. Background work waits, so as to keep what it paid for."""
+    token = _is_a_request.set(True)
+    try:
+        yield
+    finally:
+        _is_a_request.reset(token)
 
 
 class WriteQueue:
@@ -20,7 +34,7 @@ class WriteQueue:
         self._patience = patience
         self._changed = threading.Condition()
         self._waiting: deque[object] = deque()  # the first has the turn
-        self._is_filling = False
+        self._refusal: str | None = None
 
     @contextmanager
     def turn(self) -> Iterator[None]:
@@ -33,19 +47,19 @@ class WriteQueue:
         finally:
             with self._changed:
                 if self._waiting[0] is ticket:
-                    self._is_filling = False
+                    self._refusal = None
                 self._waiting.remove(ticket)
                 self._changed.notify_all()
 
-    def begin_filling(self) -> None:
-        """Until the present turn ends, the others wait only a moment and are then refused."""
-        self._is_filling = True
+    def refuse_requests(self, message: str) -> None:
+        """Until the present turn ends, they wait only a moment and are then refused."""
+        self._refusal = message
 
     def _wait_for(self, ticket: object) -> None:
         deadline = time.monotonic() + self._patience
         while not self._changed.wait_for(lambda: self._waiting[0] is ticket, _MOMENT):
-            if self._is_filling:
-                raise StoreUnavailable(FILLING)
+            if self._refusal and _is_a_request.get():
+                raise StoreUnavailable(self._refusal)
             if time.monotonic() > deadline:
                 raise StoreUnavailable(
                     f"Other writes or a restore kept the store busy for {self._patience} s. "

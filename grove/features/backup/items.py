@@ -16,7 +16,7 @@ from grove.core.times import Instant, micros
 from grove.core.turns import Turn
 from grove.core.validation import describe
 from grove.core.values import Value
-from grove.features.backup.stream import bodies, refusal
+from grove.features.backup.stream import bodies, refusal, verify
 from grove.store.kinds import STORED_KINDS
 from grove.store.ledger import StoredReceipt
 from grove.store.protocol import Row
@@ -58,9 +58,10 @@ _SECTIONS: dict[str, type[BaseModel]] = {
 class ExportContents:
     """A verified export, which can be read a section at a time, and more than once."""
 
-    def __init__(self, file: IO[bytes]) -> None:
+    def __init__(self, file: IO[bytes], head: ExportHead, lines: int) -> None:
         self._file = file
-        self.head = self._check()
+        self.head = head
+        self.lines = lines
 
     def pages(self, model: type[T]) -> Iterator[list[T]]:
         lines = (body for _, kind, body in bodies(self._file) if _SECTIONS[kind] is model)
@@ -73,9 +74,11 @@ class ExportContents:
                 if is_exported(shelf):
                     yield shelf, list(entries)
 
-    def _check(self) -> ExportHead:
+    @classmethod
+    def checked(cls, file: IO[bytes]) -> "ExportContents":
+        counts = verify(file).counts
         head: ExportHead | None = None
-        for kind, lines in groupby(bodies(self._file), itemgetter(1)):
+        for kind, lines in groupby(bodies(file), itemgetter(1)):
             last = None
             for number, _, body in lines:
                 try:
@@ -87,7 +90,7 @@ class ExportContents:
                     raise refusal(f"has a bad line {number}: {str(cause).rstrip('.')}") from None
         if head is None:
             raise refusal("has no head line")
-        return head
+        return cls(file, head, sum(counts.model_dump().values()))
 
 
 def is_exported(shelf: str) -> bool:

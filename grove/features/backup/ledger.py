@@ -54,6 +54,7 @@ class LedgerMerge:
         self._tx.revisions.add(added)
         tally.added.update(revisions=len(added))
         tally.times.update(micros(revision.recorded_at) for revision in added)
+        tally.subjects.update(revision.subject for revision in added)
         tally.living.update(p for r in added for p in (r.project, project_of(r.subject)))
 
     def _is_forgotten(self, revision: Revision) -> bool:

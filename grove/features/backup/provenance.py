@@ -1,7 +1,7 @@
 """Which recorded times came by a restore, so that they are not taken for this store's own work."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 from itertools import groupby
 
 from grove.core.revisions import Revision
@@ -16,13 +16,15 @@ def restored(tx: Tx) -> Callable[[Revision], bool]:
     return lambda revision: any(_covers(spans, micros(revision.recorded_at)) for spans in restores)
 
 
-def note_restore(tx: Tx, brought: Iterable[int], held: Iterable[int]) -> None:
-    """Both are recorded times. A span ends wherever the store had a commit already."""
-    own = sorted(held)
+def note_restore(tx: Tx, brought: Collection[int]) -> None:
+    """For recorded times. A span ends wherever the store had a commit already."""
+    if not brought:
+        return
+    held = tx.revisions.times_between(min(brought), max(brought))
+    own = sorted(held.difference(brought))
     runs = [list(run) for _, run in groupby(sorted(brought), lambda at: bisect_left(own, at))]
-    if runs:
-        spans = Spans(spans=[(run[0], run[-1]) for run in runs])
-        RESTORES.on(tx.session).put(str(tx.head.epoch), spans)
+    spans = Spans(spans=[(run[0], run[-1]) for run in runs])
+    RESTORES.on(tx.session).put(str(tx.head.epoch), spans)
 
 
 def _covers(spans: list[tuple[int, int]], moment: int) -> bool:

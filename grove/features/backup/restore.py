@@ -8,30 +8,40 @@ from grove.core.schemas.backup import Restored
 from grove.core.times import micros
 from grove.core.turns import Turn
 from grove.features.backup.entries import EntryMerge
+from grove.features.backup.files import scratch
 from grove.features.backup.items import ExportContents
 from grove.features.backup.ledger import LedgerMerge
 from grove.features.backup.provenance import note_restore
-from grove.features.backup.stream import verify
+from grove.features.backup.sifting import sift
 from grove.features.backup.tally import Tally
 from grove.features.backup.tombstone_filter import TombstoneFilter
 from grove.features.backup.turns import TurnMerge
 from grove.features.forget import finish_forgetting, owe_scrub
-from grove.graph.projection import rebuild
+from grove.graph.projection import project_restored, rebuild
 from grove.phases.phase import Context
 from grove.store import Tx
 from grove.store.ledger import StoredReceipt
 from grove.store.registry import adopt_files, remove_unowned_files
 from grove.store.tombstones import TOMBSTONES
 
+# More lines than this hold the write lock for more than a moment.
+_FEW_LINES = 1_000
+
 
 def restore(context: Context, file: IO[bytes]) -> Restored:
     """The file must be seekable, and nobody else may write to it meanwhile."""
-    verify(file)
-    contents, tally = ExportContents(file), Tally()
+    store, tally = context.store, Tally()
+    contents = ExportContents.checked(file)
     try:
-        with context.store.write(long=True) as tx:
-            was_empty = not _is_in_use(tx)
-            erased = _load(tx, context, contents, tally)
+        with scratch(context.settings.home) as rest, context.throttle.importing():
+            with store.write() as tx:  # it waits for another restore to end
+                was_empty = not _is_in_use(tx)
+            sifted = None if was_empty else sift(store, contents, rest)
+            with store.write(long=True) as tx:
+                was_empty = not _is_in_use(tx)
+                if sifted and not was_empty and sifted.still_holds(tx):
+                    contents, tally.present = sifted.rest, sifted.present
+                erased = _load(tx, context, contents, tally)
     except BaseException:
         for path in tally.files:
             path.unlink(missing_ok=True)
@@ -48,8 +58,10 @@ def _load(tx: Tx, context: Context, contents: ExportContents, tally: Tally) -> b
     """True if the export brought tombstones, which may have erased something here."""
     home = context.settings.home
     forgotten = TombstoneFilter(tx) if _is_in_use(tx) else None
-    own_times = {micros(revision.recorded_at) for revision in tx.revisions.scan()}
+    last_seq = tx.head.seq
     if forgotten:
+        if contents.lines > _FEW_LINES:
+            context.store.backend.turn_requests_away()
         adopt_files(tx, home)
         forgotten.bring(contents, context.ontology, tally)
         turns = TurnMerge(tx, forgotten, tally)
@@ -62,11 +74,14 @@ def _load(tx: Tx, context: Context, contents: ExportContents, tally: Tally) -> b
     latest = max(tx.head.recorded_at, micros(contents.head.recorded_at))
     tx.head = replace(tx.head, recorded_at=latest)
     erased = bool(forgotten and forgotten.brought)
-    if erased or tally.reordered or tally.added["turns"] or tally.added["revisions"]:
-        rebuild(tx, context.ontology, with_turn_terms=False)
-        note_restore(tx, tally.times, own_times)
+    if not forgotten:
+        tx.threads.index_again()
     if erased:
+        rebuild(tx, context.ontology, with_turn_terms=False)
         owe_scrub(tx, context)
+    elif tally.moved or tally.added["turns"] or tally.added["revisions"]:
+        project_restored(tx, context.ontology, tally.subjects, last_seq, tally.moved)
+    note_restore(tx, tally.times)
     return erased
 
 
@@ -85,6 +100,7 @@ def _copy(tx: Tx, contents: ExportContents, tally: Tally) -> None:
         tx.revisions.add(revisions)
         tally.added.update(revisions=len(revisions))
         tally.times.update(micros(revision.recorded_at) for revision in revisions)
+        tally.subjects.update(revision.subject for revision in revisions)
     for receipts in contents.pages(StoredReceipt):
         tx.receipts.add(receipts)
         tally.added.update(receipts=len(receipts))

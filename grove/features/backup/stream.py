@@ -23,14 +23,14 @@ _PACKED = (b"\x1f\x8b", b"\x28\xb5\x2f\xfd", b"PK\x03\x04", b"\xfd7zXZ", b"BZh")
 class _Tally:
     def __init__(self, header: bytes) -> None:
         self._hash = hashlib.sha256(header)
-        self._kinds: Counter[str] = Counter()
+        self.kinds: Counter[str] = Counter()
 
     def add(self, line: bytes) -> None:
         self._hash.update(line)
-        self._kinds[kind_of(line)] += 1
+        self.kinds[kind_of(line)] += 1
 
     def seal(self) -> Seal:
-        counts = {name: self._kinds[kind] for kind, name in _COUNTED.items()}
+        counts = {name: self.kinds[kind] for kind, name in _COUNTED.items()}
         return Seal(counts=Counts(**counts), sha256=self._hash.hexdigest())
 
 
@@ -42,6 +42,10 @@ class Writer:
         file.write(header)
         self._file = file
         self._tally = _Tally(header)
+
+    @property
+    def lines(self) -> int:
+        return self._tally.kinds.total()
 
     def write(self, kind: str, item: BaseModel) -> None:
         line = _line(kind, item)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from grove.core.schemas.backup import Counts, Restored
+from grove.core.turns import Turn
 
 
 @dataclass(slots=True)
@@ -18,7 +19,8 @@ class Tally:
     projects_skipped: set[str] = field(default_factory=set)
     merged_kinds: set[str] = field(default_factory=set)  # taken with the turns, and counted there
     files: list[Path] = field(default_factory=list)  # written so far
-    reordered: bool = False  # some of the store's own turns have a new seq
+    subjects: set[str] = field(default_factory=set)  # of the added revisions
+    moved: list[Turn] = field(default_factory=list)  # the store's own turns that have a new seq
 
     def result(self) -> Restored:
         return Restored(

@@ -105,7 +105,7 @@ class TurnMerge:
         tx.turns.delete(old)
         pairs = zip(turns, tx.take_seqs(len(turns)), strict=True)
         tx.turns.add([turn.model_copy(update={"seq": seq}) for turn, seq in pairs])
-        self._tally.reordered = True
+        self._tally.moved += turns
 
 
 def _joined(

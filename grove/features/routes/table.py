@@ -11,6 +11,7 @@ from grove.core.errors import Forbidden, InvalidInput
 from grove.core.validation import describe
 from grove.features.memory import Memory
 from grove.graph.kept import seeing_kept
+from grove.store.write_queue import answering_a_request
 
 Handler = TypeVar("Handler", bound=Callable[..., BaseModel])
 TABLE: dict[tuple[str, str], "Operation"] = {}
@@ -34,7 +35,8 @@ class Operation:
         authorise(caller, self.needs, self.all_projects)
         caller = seeing_kept(memory.store, caller)
         given = {"request": request, "id": id}
-        return self.handler(memory, caller, **{k: v for k, v in given.items() if v is not None})
+        with answering_a_request():
+            return self.handler(memory, caller, **{k: v for k, v in given.items() if v is not None})
 
     def parse(self, data: Mapping[str, Any]) -> BaseModel | None:
         try:

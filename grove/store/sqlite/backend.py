@@ -16,7 +16,7 @@ from grove.store.scripts import named_queries
 from grove.store.sqlite.migrate import migrate
 from grove.store.sqlite.raw import raw_query
 from grove.store.sqlite.scrubbing import Scrubber
-from grove.store.write_queue import WriteQueue
+from grove.store.write_queue import FILLING, RESTORING, WriteQueue
 
 QUERIES = named_queries(__package__)
 _NO_ROOM_TO_SHARE = (sqlite3.SQLITE_IOERR_SHMOPEN, sqlite3.SQLITE_IOERR_SHMSIZE)
@@ -88,7 +88,10 @@ class SqliteBackend:
         return raw_query(self.path, text, max_rows, seconds)
 
     def begin_filling(self, write: Session) -> None:
-        self._writers.begin_filling()
+        self._writers.refuse_requests(FILLING)
+
+    def turn_requests_away(self) -> None:
+        self._writers.refuse_requests(RESTORING)
 
     def undo_abandoned_filling(self) -> None:
         """It was one transaction."""

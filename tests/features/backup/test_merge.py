@@ -1,13 +1,46 @@
 """A store in use takes only what it lacks and has not forgotten."""
 
+import sqlite3
+from collections import Counter
+from contextlib import closing
+
 import pytest
 
 from grove.core.errors import Conflict, NotFound
 from grove.core.schemas.backup import Counts
 from grove.features.backup.provenance import restored
+from grove.graph.projection import rebuild
 from grove.phases.consolidate.progress import progress
-from tests.features.backup.story import exported, forget, interpret, lines, reads, restore, tell
+from tests.features.backup import story
+from tests.features.backup.story import exported, forget, interpret, lines, reads, tell
+from tests.support import neo4j_server
 from tests.support.grove import link, put
+
+_TABLES = "links names inbox citations conversations work_keys record_lists thread_index"
+_RELATIONSHIPS = """MATCH (a)-[r]->(b)
+RETURN type(r) AS type, [n IN [a, b] | coalesce(n.id, n.subject, n.path, n.slug)] AS ends"""
+_DOCUMENTS = "MATCH (n:GroveRecord|GroveConversation) RETURN n.doc AS doc"
+
+
+def projected(grove):
+    if uri := grove.memory.settings.store.uri:
+        rows = [row for q in (_RELATIONSHIPS, _DOCUMENTS) for row in neo4j_server.cypher(uri, q)]
+    else:
+        with closing(sqlite3.connect(grove.memory.store.backend.path)) as connection:
+            queries = [f"SELECT * FROM {table}" for table in _TABLES.split()]
+            queries.append("SELECT doc, refresh_at FROM records")  # without their row numbers
+            rows = [row for query in queries for row in connection.execute(query)]
+    return Counter(map(str, rows))
+
+
+def restore(grove, export):
+    """A restore projects only what it brings, and that must give what a rebuild does."""
+    done = story.restore(grove, export)
+    brought_up_to_date = projected(grove)
+    with grove.memory.store.write() as tx:
+        rebuild(tx, grove.memory.ontology)
+    assert projected(grove) == brought_up_to_date
+    return done
 
 
 @pytest.fixture
@@ -94,6 +127,29 @@ def test_each_turn_is_interpreted_once_whichever_store_got_to_it(
     assert grove.status().backlog.interpret == len(waiting.split())
     assert interpret(grove) == waiting.split()
     assert interpret(grove) == []
+
+
+def test_a_quoted_turn_that_is_moved_stays_its_records_evidence(grove, other):
+    ship(grove, "x", "a")
+    grove.direct(put("task:x", title="X", evidence=[{"locator": "x", "quote": "x"}]))
+    ship(other, "a")
+    interpret(other)
+
+    restore(grove, exported(other))
+
+    assert [turn["text"] for turn in reads(grove)["turns"]] == ["a", "x"]
+    assert grove.get("task:x").evidence[0].checked
+
+
+def test_a_conversation_that_goes_off_the_record_in_the_export_is_no_longer_listed(grove, other):
+    ship(other, "a")
+    restore(grove, exported(other))
+    assert grove.call("GET", "/v1/conversations")["conversations"]
+    ship(other, "This conversation is off the record.")
+
+    restore(grove, exported(other))
+
+    assert not grove.call("GET", "/v1/conversations")["conversations"]
 
 
 def test_consolidation_goes_back_for_what_the_export_had_not_consolidated(grove, other):

@@ -1,6 +1,9 @@
 -- name: entry_kinds
 SELECT DISTINCT kind FROM entries;
 
+-- name: count_entries
+SELECT count(*) AS count FROM entries WHERE kind = :kind;
+
 -- name: entries_from
 SELECT key, weight, doc FROM entries WHERE kind = :kind AND key >= :low ORDER BY key LIMIT :limit;
 
@@ -9,3 +12,6 @@ SELECT key, weight, doc FROM entries WHERE kind = :kind AND key >= :low ORDER BY
 SELECT doc FROM receipts WHERE id IN (SELECT value FROM json_each(:ids))
 UNION
 SELECT doc FROM receipts WHERE operation IN (SELECT value FROM json_each(:operations));
+
+-- name: revision_times
+SELECT DISTINCT recorded_at FROM revisions WHERE recorded_at BETWEEN :first AND :last;

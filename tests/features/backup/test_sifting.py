@@ -1,0 +1,98 @@
+"""A restore into a store in use holds the write lock only for what the store lacks."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from grove.core.errors import StoreUnavailable
+from grove.core.schemas.backup import Counts
+from grove.features.backup import restore as restoring
+from grove.graph import projection
+from tests.features.backup.story import exported, forget, restore, tell
+from tests.support.grove import link, put
+from tests.support.waiting import until
+
+
+@pytest.fixture
+def ahead(grove, elsewhere):
+    """Another store, which holds all that this one does."""
+    other = elsewhere()
+    tell(other)
+    restore(grove, exported(other))
+    other.clock.advance(minutes=1)
+    return other
+
+
+def before(monkeypatch, module, name, action):
+    function = getattr(module, name)
+    monkeypatch.setattr(module, name, lambda *given: (action(*given), function(*given))[1])
+
+
+def test_only_what_is_new_is_read_and_projected_under_the_lock(grove, ahead, monkeypatch):
+    ahead.say("One more thing.", conversation="c2")
+    ahead.direct(put("task:new", title="New"))
+    export, lines, projected = exported(ahead), [], []
+    before(monkeypatch, restoring, "_load", lambda tx, _, rest, tally: lines.append(rest.lines))
+    before(monkeypatch, projection, "_project_records", lambda tx, _, ids: projected.extend(ids))
+
+    done = restore(grove, export)
+
+    assert done.added == Counts(turns=1, entries=1, revisions=1, receipts=1)
+    assert (lines, projected) == ([4], ["atlas/task:new"])
+    assert sum(done.present.model_dump().values()) == len(export.splitlines()) - 3 - 4
+
+
+def test_a_write_while_the_export_is_sifted_is_stored(grove, ahead, monkeypatch):
+    def write(*_):
+        with ThreadPoolExecutor(1) as pool:
+            pool.submit(grove.direct, put("task:ours", title="Ours")).result()
+
+    ahead.direct(put("task:theirs", title="Theirs"))
+    export = exported(ahead)
+    grove.clock.advance(minutes=1)
+    before(monkeypatch, restoring, "sift", write)
+
+    restore(grove, export)
+
+    assert [grove.get(id).title for id in ("task:ours", "task:theirs")] == ["Ours", "Theirs"]
+
+
+def test_what_is_forgotten_after_the_sifting_gains_no_link(grove, ahead, monkeypatch):
+    def sift_then_forget(*given):
+        sifted = sift(*given)
+        forget(grove, ids=["atlas/system:ledger"])
+        return sifted
+
+    ahead.direct(link("task:ship-billing", "depends_on", "system:ledger"))
+    export, sift = exported(ahead), restoring.sift
+    monkeypatch.setattr(restoring, "sift", sift_then_forget)
+
+    restore(grove, export)
+
+    assert b"system:ledger" not in exported(grove)
+
+
+def test_a_long_merge_turns_requests_away_and_keeps_background_work_waiting(
+    grove, ahead, monkeypatch
+):
+    def in_the_background():
+        with store.write() as tx:
+            return tx.head.seq
+
+    def meanwhile(*_):
+        waiting.append(pool.submit(in_the_background))
+        until(lambda: len(store.backend._writers._waiting) == 2)
+        refusals.append(pool.submit(grove.direct, put("task:new", title="New")).exception())
+
+    ahead.say("One more thing.")
+    store, waiting, refusals = grove.memory.store, [], []
+    monkeypatch.setattr(restoring, "_FEW_LINES", 0)
+    before(monkeypatch, restoring, "note_restore", meanwhile)
+
+    with ThreadPoolExecutor(2) as pool:
+        restore(grove, exported(ahead))
+
+    [refusal], [work] = refusals, waiting
+    assert isinstance(refusal, StoreUnavailable) and "A restore is writing" in str(refusal)
+    assert work.result() == 5
+    assert grove.direct(put("task:new", title="New")).items[0].outcome == "written"
