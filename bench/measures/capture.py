@@ -3,6 +3,7 @@
 One pass, against the best of five passes of `json.loads`.
 """
 
+import gc
 import json
 from collections.abc import Iterator
 from pathlib import Path
@@ -35,4 +36,5 @@ def _capture(context: Context, logs: list[Path]) -> float:
     with context.open() as grove:
         load_catalog()
         grove.ingest(prose.write_log(context.folder / "first.jsonl", "first", range(10)))
+        gc.freeze()  # as a daemon does
         return seconds(lambda: grove.ingest(*logs))

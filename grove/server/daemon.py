@@ -2,6 +2,7 @@
 
 import asyncio
 import errno
+import gc
 import logging
 import os
 import signal
@@ -53,10 +54,11 @@ def serve(settings: Settings, on_ready: Callable[[str], None]) -> None:
 def _run(memory: Memory, listener: socket.socket, on_ready: Callable[[str], None]) -> "_Server":
     load_catalog()  # it stops every thread while it loads, so do it before serving
     memory.recaller.load_model()  # which takes longer than a hook will wait
+    server = _Server(memory, _address(listener), on_ready)
+    gc.freeze()  # or each full collection stops every thread, to look through all the modules
     warming = threading.Thread(target=warm_up, args=[memory], name="warm-up", daemon=True)
     warming.start()
     warming.join(_WARM_UP_SECONDS)
-    server = _Server(memory, _address(listener), on_ready)
     # uvicorn raises the signal again once it has stopped, and that must not end the process.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, server.handle_exit)
