@@ -58,7 +58,7 @@ class Scanner:
         """Reads all that is unread, newest file first. Returns the number of new turns."""
         self._upgrade.finish()
         errors: list[OSError] = []
-        stamps = self._stamps(self._logs(errors.append))
+        stamps = self._stamps(self._throttle.giving_way(self._logs(errors.append)))
         self._read_at = {p: stamp for p, stamp in self._read_at.copy().items() if p in stamps}
         self._review_failures(stamps, errors)
         changed = [path for path, stamp in stamps.items() if self._read_at.get(path) != stamp]

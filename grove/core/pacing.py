@@ -3,12 +3,15 @@
 import math
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
+T = TypeVar("T")
 _LONGEST_WAIT = 0.25  # seconds, so that steady questions cannot starve the background
 _LULL = 1.0
 _STEP = 0.1
+_SMALL_STEPS = 500  # between two looks for a question
 _RANGE = 8  # how many times a step may grow or shrink
 
 
@@ -78,3 +81,10 @@ class BackgroundThrottle:
         with self._quiet:
             self._quiet.wait_for(lambda: not self._questions, _LONGEST_WAIT)
         return not self.stopping.is_set()
+
+    def giving_way(self, items: Iterable[T]) -> Iterator[T]:
+        """For a long run of small steps, which goes on to its end even if the daemon stops."""
+        for number, item in enumerate(items, start=1):
+            if number % _SMALL_STEPS == 0:
+                self.carry_on()
+            yield item
