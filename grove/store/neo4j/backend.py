@@ -17,7 +17,7 @@ from grove.store.neo4j.raw import raw_query
 from grove.store.neo4j.session import Neo4jSession
 from grove.store.neo4j.writing import Neo4jWrite
 from grove.store.protocol import Session
-from grove.store.write_queue import FILLING, WriteQueue
+from grove.store.write_queue import FILLING, RESTORING, WriteQueue
 
 _TRUSTED_IDLE_SECONDS = 1.0
 _QUEUE_SECONDS = 120
@@ -74,8 +74,11 @@ class Neo4jBackend:
             return raw_query(session, text, max_rows, seconds)
 
     def begin_filling(self, write: Session) -> None:
-        self._writers.begin_filling()
+        self._writers.refuse_requests(FILLING)
         cast(Neo4jWrite, write).begin_filling()
+
+    def turn_requests_away(self) -> None:
+        self._writers.refuse_requests(RESTORING)
 
     def undo_abandoned_filling(self) -> None:
         with self._writing(self._settings.transaction_seconds) as write:
