@@ -85,6 +85,8 @@ def note_launches(tx: Tx, turns: Sequence[Turn]) -> list[Turn]:
 
 def with_relayed_marked(tx: Tx, turns: Sequence[Turn]) -> list[Turn]:
     """The same turns, with the role corrected in each that a noted call explains."""
+    if not LAUNCHES.on(tx.session).items(last=1):  # as is usual, and openings are slow to find
+        return list(turns)
     openings = [(turn, opening) for turn in turns for opening in _openings(turn)]
     keys = [digest(turn.owner, opening) for turn, opening in openings]
     noted = LAUNCHES.on(tx.session).get_many(set(keys))
@@ -111,7 +113,7 @@ def _openings(turn: Turn) -> set[str]:
     """What is piped to an agent follows the prompt, so the first line alone may be it."""
     if turn.role != "human" or turn.detail.kind in (TurnKind.ANSWER, TurnKind.REFUSAL):
         return set()
-    return {_opening(turn.text), _opening(turn.text.partition("\n")[0])} - {""}
+    return set(map(_opening, {turn.text, turn.text.partition("\n")[0]})) - {""}
 
 
 def _opening(text: str) -> str:

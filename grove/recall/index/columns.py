@@ -59,7 +59,8 @@ class Entries(NamedTuple):
 
     @classmethod
     def _from_columns(cls, kind: Kind, columns: Columns) -> "Entries":
-        numbers, labels = np.empty(len(columns["key"]), _NUMBERS[kind]), {}
+        numbers = np.empty(len(columns["key"]), _NUMBERS[kind])
+        labels: dict[str, list[str]] = {}
         for name in _MEASURES[kind]:
             numbers[name] = columns[name]
         for label, fields in _LABELS[kind].items():
@@ -97,7 +98,8 @@ class Entries(NamedTuple):
         projects.extend(self.labels["project"], self.numbers["sight"])
         parts = {}
         for project, code in projects.codes.items():
-            numbers, labels = self.numbers[projects.column == code], {}
+            numbers = self.numbers[projects.column == code]
+            labels: dict[str, list[str]] = {}
             for label, fields in _LABELS[kind].items():
                 used, numbers[label] = np.unique(numbers[label], return_inverse=True)
                 labels |= {name: [self.labels[name][place] for place in used] for name in fields}
