@@ -57,7 +57,8 @@ class Run:
             yield f"{name}, at ten times the data", growth(small.medians[name], time)
         yield "The prompt hook's recall, p95, likewise", growth(small.prompt_p95, large.prompt_p95)
         yield "The first recall after a restart", ms(large.first_recall)
-        yield "Then the first in another project", ms(large.first_recall_elsewhere)
+        yield "The same, if another was worked in last", ms(large.first_recall_unforeseen)
+        yield "The first in a small project", ms(large.first_recall_elsewhere)
         yield "Briefs within the hook's deadline", f"{large.briefs_in_time} of {reads.HOOK_TRIES}"
         yield "The daemon at rest", f"{large.idle_share:.2%} of a core"
 

@@ -32,6 +32,7 @@ def restore(context: Context, file: IO[bytes]) -> Restored:
     """The file must be seekable, and nobody else may write to it meanwhile."""
     store, tally = context.store, Tally()
     contents = ExportContents.checked(file)
+    finish_forgetting(context, wait=True)  # or it would erase some of what is restored
     try:
         with scratch(context.settings.home) as rest, context.throttle.importing():
             with store.write() as tx:  # it waits for another restore to end
@@ -39,8 +40,12 @@ def restore(context: Context, file: IO[bytes]) -> Restored:
             sifted = None if was_empty else sift(store, contents, rest)
             with store.write(long=True) as tx:
                 was_empty = not _is_in_use(tx)
+                is_brief = False
                 if sifted and not was_empty and sifted.still_holds(tx):
                     contents, tally.present = sifted.rest, sifted.present
+                    is_brief = contents.lines <= _FEW_LINES
+                if not is_brief:
+                    store.backend.turn_requests_away()
                 erased = _load(tx, context, contents, tally)
     except BaseException:
         for path in tally.files:
@@ -48,8 +53,7 @@ def restore(context: Context, file: IO[bytes]) -> Restored:
         raise
     if erased:  # first, or finishing would adopt the files of what was erased
         remove_unowned_files(context.store, context.settings.home)
-    # An empty store takes an unfinished forget. Left for later, it would erase new turns too.
-    if erased or was_empty:
+    if erased or was_empty:  # an empty store takes an unfinished forget
         finish_forgetting(context, wait=True)
     return tally.result()
 
@@ -60,8 +64,6 @@ def _load(tx: Tx, context: Context, contents: ExportContents, tally: Tally) -> b
     forgotten = TombstoneFilter(tx) if _is_in_use(tx) else None
     last_seq = tx.head.seq
     if forgotten:
-        if contents.lines > _FEW_LINES:
-            context.store.backend.turn_requests_away()
         adopt_files(tx, home)
         forgotten.bring(contents, context.ontology, tally)
         turns = TurnMerge(tx, forgotten, tally)

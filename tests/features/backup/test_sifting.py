@@ -7,8 +7,9 @@ import pytest
 from grove.core.errors import StoreUnavailable
 from grove.core.schemas.backup import Counts
 from grove.features.backup import restore as restoring
+from grove.features.forget import finish_forgetting, job
 from grove.graph import projection
-from tests.features.backup.story import exported, forget, restore, tell
+from tests.features.backup.story import exported, forget, reads, restore, tell
 from tests.support.grove import link, put
 from tests.support.waiting import until
 
@@ -96,3 +97,23 @@ def test_a_long_merge_turns_requests_away_and_keeps_background_work_waiting(
     assert isinstance(refusal, StoreUnavailable) and "A restore is writing" in str(refusal)
     assert work.result() == 5
     assert grove.direct(put("task:new", title="New")).items[0].outcome == "written"
+
+
+def test_a_forget_that_was_cut_short_takes_nothing_that_is_restored_later(
+    grove, elsewhere, monkeypatch
+):
+    def fail(*_):
+        raise StoreUnavailable("The disk is full.")
+
+    other = elsewhere()
+    other.say("Their words.", conversation="theirs")
+    grove.clock.advance(minutes=1)
+    grove.say("Our words.")
+    with monkeypatch.context() as patch, pytest.raises(StoreUnavailable):
+        patch.setattr(job._Job, "run", fail)
+        forget(grove, project="atlas")
+
+    restore(grove, exported(other))
+    finish_forgetting(grove.memory.context)
+
+    assert [turn["text"] for turn in reads(grove)["turns"]] == ["Their words."]
