@@ -153,13 +153,14 @@ def test_anothers_private_links_neither_show_as_more_nor_crowd_a_hub(grove):
         [hub] = [each for each in reader.recall("kiln").records if each.id == f"atlas/{HUB}"]
         return len(hub.links), hub.more_links
 
-    grove.state(put(HUB, title="The kiln"), put("task:own", title="Glaze"))
-    grove.state(link("task:own", "about", HUB))
+    grove.state(put(HUB, title="The kiln"), put("convention:own", title="Glaze"))
+    grove.state(link("convention:own", "about", HUB))
     grove.clock.advance(days=1)
     ann = noting(grove).as_token("ann", owner="ann", access="write")
     ann.say(*(f"Always wrap batch{number:04d}." for number in range(FEW_LINKS + 5)))
     grove.memory.extraction.catch_up()
-    ann.state(*(link(record["id"], "about", HUB) for record in records(ann, type="convention")))
+    private = [record["id"] for record in records(ann) if record["title"].startswith("Always")]
+    ann.state(*(link(record, "about", HUB) for record in private))
 
     assert kiln(ann) == (FEW_LINKS, True)
     assert kiln(grove) == (1, False)
