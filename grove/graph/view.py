@@ -207,8 +207,7 @@ class Graph:
             self._cut.add(hub)
         alike = defaultdict(list)
         for link in sorted(shown, key=lambda link: link.valid_from, reverse=True):
-            is_from_a_ruling = RecordId.split(link.from_).type in ("decision", "convention")
-            alike[link.verb, link.to == hub, is_from_a_ruling].append(link)
+            alike[_kind_of(link, hub)].append(link)
         return sorted((link for links in alike.values() for link in links[:most]), key=_link_order)
 
     def _shown(self, links: Iterable[Link]) -> list[Link]:
@@ -287,6 +286,12 @@ def _link_order(link: Link) -> tuple[str, str, str]:
     return link.verb, link.from_, link.to
 
 
-def _count_alike(links: Iterable[Link], hub: str) -> Counter[tuple[str, bool]]:
-    """By verb and direction."""
-    return Counter((link.verb, link.to == hub) for link in links)
+def _count_alike(links: Iterable[Link], hub: str) -> Counter[tuple[str, bool, bool]]:
+    return Counter(_kind_of(link, hub) for link in links)
+
+
+def _kind_of(link: Link, hub: str) -> tuple[str, bool, bool]:
+    """Its verb, its direction, and whether a decision or a convention leads to the hub by it."""
+    leads_in = link.to == hub
+    is_from_a_ruling = RecordId.split(link.from_).type in ("decision", "convention")
+    return link.verb, leads_in, leads_in and is_from_a_ruling

@@ -148,6 +148,26 @@ def test_other_projects_links_do_not_crowd_ones_own_out_of_a_shared_hub(grove):
     assert ([each.to for each in ann.links], ann.more_links) == (["atlas/task:own"], False)
 
 
+@pytest.mark.parametrize(("crowd", "lone"), [("convention", "task"), ("task", "convention")])
+def test_a_crowd_of_one_kind_hides_no_link_of_the_other_from_a_hub(grove, crowd, lone):
+    def kiln():
+        [hub] = [each for each in grove.recall("kiln").records if each.id == f"atlas/{HUB}"]
+        return len(hub.links), hub.more_links, f"atlas/{lone}:0" in {k.from_ for k in hub.links}
+
+    def add(kind, numbers):
+        grove.clock.advance(days=1)
+        ids = [f"{kind}:{number}" for number in numbers]
+        grove.state(*(put(id, title=f"Batch {id}") for id in ids))
+        grove.state(*(link(id, "about", HUB) for id in ids))
+
+    grove.state(put(HUB, title="The kiln"))
+    add(lone, [0])
+    add(crowd, range(FEW_LINKS))
+    assert kiln() == (FEW_LINKS + 1, False, True)
+    add(crowd, range(FEW_LINKS, FEW_LINKS + 5))
+    assert kiln() == (FEW_LINKS + 1, True, True)
+
+
 def test_anothers_private_links_neither_show_as_more_nor_crowd_a_hub(grove):
     def kiln(reader):
         [hub] = [each for each in reader.recall("kiln").records if each.id == f"atlas/{HUB}"]

@@ -84,22 +84,17 @@ SELECT doc FROM json_each(:verbs) AS verbs CROSS JOIN links ON links.rowid IN (
     ORDER BY l.valid_from DESC LIMIT :limit
 )
 UNION ALL
-SELECT doc FROM json_each(:verbs) AS verbs CROSS JOIN links ON links.rowid IN (
+-- Those from decisions and conventions count apart, so that a crowd of events does not hide them.
+SELECT doc FROM json_each(:verbs) AS verbs CROSS JOIN json_each('[0, 1]') AS rulings
+CROSS JOIN links ON links.rowid IN (
     SELECT l.rowid FROM links AS l CROSS JOIN records AS other ON other.id = l.source
     WHERE l.target = :record AND l.verb = verbs.value AND l.standing != 'proposed'
         AND l.valid_from <= :now AND (l.valid_to IS NULL OR :now < l.valid_to)
+        -- The id spares a crowd the look at each record.
+        AND (NOT rulings.value OR instr(l.source, 'decision:') OR instr(l.source, 'convention:'))
+        AND (other.type IN ('decision', 'convention')) = rulings.value
         AND (:projects IS NULL OR other.project IN (SELECT value FROM json_each(:projects)))
     ORDER BY l.valid_from DESC LIMIT :limit
-)
-UNION
--- And the latest from decisions and conventions, which a crowd of events must not hide.
-SELECT doc FROM links WHERE rowid IN (
-    SELECT l.rowid FROM links AS l CROSS JOIN records AS other ON other.id = l.source
-    WHERE l.target = :record AND (instr(l.source, 'decision:') OR instr(l.source, 'convention:'))
-        AND l.standing != 'proposed'
-        AND +l.valid_from <= :now AND (l.valid_to IS NULL OR :now < l.valid_to)
-        AND (:projects IS NULL OR other.project IN (SELECT value FROM json_each(:projects)))
-    ORDER BY +l.valid_from DESC LIMIT :limit
 );
 
 -- name: delete_names
