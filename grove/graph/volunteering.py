@@ -73,6 +73,13 @@ def note_privacy_requests(tx: Tx, turns: Collection[Turn]) -> None:
             _take_off_the_record(tx, thread)
 
 
+def take_subagents_off_the_record(tx: Tx, parent: ConversationState) -> None:
+    """For a conversation that came to be off the record by other means than a new turn."""
+    for thread in tx.threads.get_many(tx.threads.related_to(parent.conversation)).values():
+        if not thread.off_the_record and parent.key in _own_and_parent(thread):
+            _take_off_the_record(tx, thread)
+
+
 def _take_off_the_record(tx: Tx, thread: ConversationState) -> None:
     log.info("off_the_record", project=thread.project, conversation=thread.conversation)
     update = {"off_the_record": True, "cursor": tx.head.seq, "pending": 0, **UNTRIED}

@@ -7,6 +7,7 @@ from grove.core.turns import UNTRIED, ConversationState, Turn
 from grove.features.backup.items import ExportContents
 from grove.features.backup.tally import Tally
 from grove.features.backup.tombstone_filter import TombstoneFilter
+from grove.graph.volunteering import take_subagents_off_the_record
 from grove.store import Tx
 from grove.store.basic_kinds import THREADS
 from grove.store.failures import close_failure
@@ -23,6 +24,7 @@ class TurnMerge:
         self._tally = tally
         self._theirs: dict[str, ConversationState] = {}
         self._grown: set[str] = set()
+        self._made_private: list[ConversationState] = []
         # By thread, this store's seqs of the turns that the export has as interpreted.
         self._interpreted: defaultdict[str, set[int]] = defaultdict(set)
 
@@ -38,6 +40,9 @@ class TurnMerge:
         ours = self._tx.threads.get_many({*self._theirs, *self._interpreted})
         for key in sorted(self._grown | self._interpreted.keys()):
             self._settle(ours.get(key), self._theirs.get(key))
+        for thread in self._made_private:  # the export may lack some of its subagents
+            take_subagents_off_the_record(self._tx, thread)
+            self._tx.conversations.delete([thread.key])
         for key in self._theirs:
             tally = self._tally
             edit = tally.added if key in self._grown else tally.left_out
@@ -97,6 +102,8 @@ class TurnMerge:
             close_failure(self._tx, "update", thread.key)  # that batch is no longer the next
             thread = thread.model_copy(update=UNTRIED)
         self._tx.threads.put(thread.key, thread.model_copy(update=update))
+        if thread.off_the_record and not (ours and ours.off_the_record):
+            self._made_private.append(thread)
 
     def _move_to_the_end(self, turns: list[Turn]) -> None:
         """One cursor cannot say that a later turn is interpreted while an earlier one waits."""

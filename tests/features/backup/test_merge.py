@@ -152,6 +152,21 @@ def test_a_conversation_that_goes_off_the_record_in_the_export_is_no_longer_list
     assert not grove.call("GET", "/v1/conversations")["conversations"]
 
 
+@pytest.mark.parametrize("has_the_parent", [True, False])
+def test_a_subagent_here_goes_off_the_record_with_its_parent_in_the_export(
+    grove, other, has_the_parent
+):
+    ship(other, "a")
+    if has_the_parent:
+        restore(grove, exported(other))
+    grove.say("A subagent's report.", conversation="c1:agent-1")
+    ship(other, "This conversation is off the record.")
+
+    story.restore(grove, exported(other))
+
+    assert (interpret(grove), grove.status().backlog.interpret) == ([], 0)
+
+
 def test_consolidation_goes_back_for_what_the_export_had_not_consolidated(grove, other):
     other.direct(put("task:early", title="Early"))
     other.run("consolidate")
