@@ -8,6 +8,7 @@ from grove.core.settings import Settings
 from grove.core.times import start_of
 from grove.core.values import Value
 from grove.store import Store, StoredKind, Tx
+from grove.store.write_queue import see_the_request_through
 
 
 class Usage(Value):
@@ -54,7 +55,8 @@ class Budget:
             USAGE.on(tx.session).put(
                 day, Usage(tokens=usage.tokens + estimate, calls=usage.calls + 1)
             )
-            return day
+        see_the_request_through()
+        return day
 
     def adjust(self, day: str, tokens: int) -> None:
         with self._store.write() as tx:

@@ -20,6 +20,7 @@ from grove.phases.phase import Context, Phase, PhaseRun
 from grove.phases.retries import back_off
 from grove.store import Forgetting, StoredKind, Tx
 from grove.store.failures import close_failure, record_failure
+from grove.store.write_queue import see_the_request_through
 
 PHASE_KEY = "phase"  # of the one ledger entry for a phase that is paused or broken
 _LONGEST_PAUSE = 86_400
@@ -93,6 +94,7 @@ class Runner:
                         started_at=now,
                         note=note,
                     )
+            see_the_request_through()
             return self._run(name, "request", lease, counts)
 
     def runs(self, name: PhaseName | None, limit: int) -> list[Run]:

@@ -27,6 +27,11 @@ def answering_a_request() -> Iterator[None]:
         _is_a_request.reset(token)
 
 
+def see_the_request_through() -> None:
+    """Its later writes wait as background work does, since a refusal would waste what it began."""
+    _is_a_request.set(False)
+
+
 class WriteQueue:
     """First come, first served. A plain lock would let work in steps keep everyone else out."""
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import IO
 
+from grove.core.errors import StoreUnavailable
 from grove.core.revisions import Revision
 from grove.core.schemas.backup import Restored
 from grove.core.times import micros
@@ -16,7 +17,7 @@ from grove.features.backup.sifting import sift
 from grove.features.backup.tally import Tally
 from grove.features.backup.tombstone_filter import TombstoneFilter
 from grove.features.backup.turns import TurnMerge
-from grove.features.forget import finish_forgetting, owe_scrub
+from grove.features.forget import finish_forgetting, is_forgetting, owe_scrub
 from grove.graph.projection import project_restored, rebuild
 from grove.phases.phase import Context
 from grove.store import Tx
@@ -26,19 +27,23 @@ from grove.store.tombstones import TOMBSTONES
 
 # More lines than this hold the write lock for more than a moment.
 _FEW_LINES = 1_000
+_FORGETTING = "A forget has not finished, so nothing was restored. Try again when it has ended."
 
 
 def restore(context: Context, file: IO[bytes]) -> Restored:
     """The file must be seekable, and nobody else may write to it meanwhile."""
     store, tally = context.store, Tally()
     contents = ExportContents.checked(file)
-    finish_forgetting(context, wait=True)  # or it would erase some of what is restored
+    finish_forgetting(context, wait=True)
     try:
         with scratch(context.settings.home) as rest, context.throttle.importing():
             with store.write() as tx:  # it waits for another restore to end
                 was_empty = not _is_in_use(tx)
             sifted = None if was_empty else sift(store, contents, rest)
+            finish_forgetting(context, wait=True)  # one may have begun meanwhile
             with store.write(long=True) as tx:
+                if is_forgetting(tx):  # it would take what is restored for what it was to erase
+                    raise StoreUnavailable(_FORGETTING)
                 was_empty = not _is_in_use(tx)
                 is_brief = False
                 if sifted and not was_empty and sifted.still_holds(tx):

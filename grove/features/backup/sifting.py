@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import IO
 
-import orjson
+from pydantic_core import from_json
 
 from grove.core.revisions import Revision
 from grove.core.turns import ConversationState, Turn
 from grove.features.backup.items import ExportContents, ExportEntry
 from grove.features.backup.stream import Writer
+from grove.phases.consolidate.progress import PROGRESS
 from grove.store import Store, Tx
 from grove.store.basic_kinds import THREADS
 from grove.store.ledger import StoredReceipt
@@ -121,8 +122,10 @@ class _Sieve:
             return entry.key in self._threads_to_merge
         if entry.shelf == TOMBSTONES.kind:
             return False
+        if entry.shelf == PROGRESS.kind:  # ours may move past what is restored before the merge
+            return True
         # Its file may be missing here.
-        return entry.file is not None or orjson.loads(our_document) != entry.value
+        return entry.file is not None or from_json(our_document) != entry.value
 
     def _held(self, shelf: str, entries: list[ExportEntry]) -> dict[str, str]:
         keys = [entry.key for entry in entries]

@@ -1,6 +1,7 @@
 """A restore into a store in use holds the write lock only for what the store lacks."""
 
 from concurrent.futures import ThreadPoolExecutor
+from threading import Event
 
 import pytest
 
@@ -9,8 +10,10 @@ from grove.core.schemas.backup import Counts
 from grove.features.backup import restore as restoring
 from grove.features.forget import finish_forgetting, job
 from grove.graph import projection
+from grove.phases.consolidate.progress import progress
 from tests.features.backup.story import exported, forget, reads, restore, tell
 from tests.support.grove import link, put
+from tests.support.model import claims, message
 from tests.support.waiting import until
 
 
@@ -99,21 +102,98 @@ def test_a_long_merge_turns_requests_away_and_keeps_background_work_waiting(
     assert grove.direct(put("task:new", title="New")).items[0].outcome == "written"
 
 
-def test_a_forget_that_was_cut_short_takes_nothing_that_is_restored_later(
+@pytest.mark.parametrize("is_a_question", [False, True], ids=["a run", "a question"])
+def test_a_request_keeps_what_it_paid_for_during_a_long_merge(open_grove, model, is_a_question):
+    def restoring_meanwhile():
+        with store.write():
+            store.backend.turn_requests_away()
+            has_begun.set()
+            until(lambda: len(store.backend._writers._waiting) == 2)
+            refusals.append(pool.submit(grove.direct, put("task:new", title="New")).exception())
+
+    def answer(_):
+        pool.submit(restoring_meanwhile)
+        has_begun.wait()
+        return message("Postgres.") if is_a_question else claims()
+
+    grove = open_grove(model=model.settings, update={"extract": False})
+    store, has_begun, refusals = grove.memory.store, Event(), []
+    grove.say("We will use Postgres for the ledger.")
+    model.queued.append(answer)
+
+    with ThreadPoolExecutor(2) as pool:
+        if is_a_question:
+            assert grove.client.ask("Which database?", project="atlas").answer == "Postgres."
+        else:
+            assert (grove.run("update")["outcome"], grove.status().backlog.interpret) == ("ok", 0)
+
+    assert isinstance(refusals[0], StoreUnavailable)
+    assert len(model.requests) == 1
+
+
+def test_consolidation_that_moves_on_during_the_sifting_goes_back_for_what_is_restored(
     grove, elsewhere, monkeypatch
 ):
+    def sift_then_consolidate(*given):
+        sifted = sift(*given)
+        grove.clock.advance(minutes=1)
+        grove.direct(put("task:ours", title="Ours"))
+        grove.run("consolidate")
+        return sifted
+
+    (other := elsewhere()).direct(put("task:early", title="Early"))
+    other.run("consolidate")
+    restore(grove, exported(other))
+    other.clock.advance(minutes=1)
+    receipt = other.direct(put("task:theirs", title="Theirs"))
+    sift = restoring.sift
+    monkeypatch.setattr(restoring, "sift", sift_then_consolidate)
+
+    restore(grove, exported(other))
+
+    with grove.memory.store.read() as tx:
+        assert progress(tx).rules < receipt.recorded_at
+
+
+def cut_short_a_forget(grove):
     def fail(*_):
         raise StoreUnavailable("The disk is full.")
 
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(StoreUnavailable):
+        patch.setattr(job._Job, "run", fail)
+        forget(grove, project="atlas")
+
+
+@pytest.fixture
+def theirs(grove, elsewhere):
+    """An export whose turn is older than the one in this store."""
     other = elsewhere()
     other.say("Their words.", conversation="theirs")
     grove.clock.advance(minutes=1)
     grove.say("Our words.")
-    with monkeypatch.context() as patch, pytest.raises(StoreUnavailable):
-        patch.setattr(job._Job, "run", fail)
-        forget(grove, project="atlas")
+    return exported(other)
 
-    restore(grove, exported(other))
+
+@pytest.mark.parametrize("while_sifting", [False, True])
+def test_a_forget_that_has_not_ended_takes_nothing_that_is_restored_later(
+    grove, theirs, monkeypatch, while_sifting
+):
+    if while_sifting:
+        before(monkeypatch, restoring, "sift", lambda *_: cut_short_a_forget(grove))
+    else:
+        cut_short_a_forget(grove)
+
+    restore(grove, theirs)
     finish_forgetting(grove.memory.context)
 
     assert [turn["text"] for turn in reads(grove)["turns"]] == ["Their words."]
+
+
+def test_a_restore_is_refused_while_a_forget_is_left_to_another_home(grove, theirs, monkeypatch):
+    cut_short_a_forget(grove)
+    monkeypatch.setattr(job, "_home", lambda _: "another")
+
+    with pytest.raises(StoreUnavailable, match="A forget has not finished"):
+        restore(grove, theirs)
+
+    assert [turn["text"] for turn in reads(grove)["turns"]] == ["Our words."]
