@@ -24,17 +24,17 @@ class Sifted:
 
     rest: ExportContents
     present: Counter[str]
-    tombstones: int
+    rewrites: int
 
     def still_holds(self, tx: Tx) -> bool:
-        """Only forgetting takes anything away, and it leaves tombstones."""
-        return _count_tombstones(tx) == self.tombstones
+        """Only forgetting takes anything away."""
+        return tx.rewrites() == self.rewrites
 
 
 def sift(store: Store, contents: ExportContents, scratch: IO[bytes]) -> Sifted | None:
     """None if the export brings tombstones, since what they erase may be among what is held."""
     with store.write() as tx:  # on Neo4j, a reader may see half of a commit
-        tombstones = _count_tombstones(tx)
+        rewrites = tx.rewrites()
     writer, present = Writer(scratch), Counter[str]()
     with store.read(long=True) as tx:
         sieve = _Sieve(tx, contents, present)
@@ -49,7 +49,7 @@ def sift(store: Store, contents: ExportContents, scratch: IO[bytes]) -> Sifted |
         ):
             for item in items:
                 writer.write(kind, item)
-    return Sifted(ExportContents(scratch, contents.head, writer.lines), present, tombstones)
+    return Sifted(ExportContents(scratch, contents.head, writer.lines), present, rewrites)
 
 
 class _Sieve:
@@ -131,7 +131,3 @@ class _Sieve:
         keys = [entry.key for entry in entries]
         rows = self._tx.session.run("entries_by_key", kind=shelf, keys=keys)
         return {row["key"]: row["doc"] for row in rows}
-
-
-def _count_tombstones(tx: Tx) -> int:
-    return int(tx.session.run("count_entries", kind=TOMBSTONES.kind)[0]["count"])

@@ -76,6 +76,28 @@ def test_what_is_forgotten_after_the_sifting_gains_no_link(grove, ahead, monkeyp
     assert b"system:ledger" not in exported(grove)
 
 
+def test_a_forget_that_adds_no_tombstone_is_noticed_after_the_sifting(
+    grove, elsewhere, monkeypatch
+):
+    def sift_then_forget(*given):
+        sifted = sift(*given)
+        forget(grove, ids=["atlas/system:ledger"])
+        return sifted
+
+    other = elsewhere()
+    other.direct(put("task:ship", title="Ship"))
+    other.direct(put("system:ledger", title="Ledger", body="quillfish"), operation_id="quillfish")
+    forget(other, matching="quillfish")  # so the revision and its receipt have theirs already
+    restore(grove, exported(other))
+    other.direct(link("task:ship", "depends_on", "system:ledger"))
+    sift = restoring.sift
+    monkeypatch.setattr(restoring, "sift", sift_then_forget)
+
+    restore(grove, exported(other))
+
+    assert b"system:ledger" not in exported(grove)
+
+
 def test_a_long_merge_turns_requests_away_and_keeps_background_work_waiting(
     grove, ahead, monkeypatch
 ):

@@ -1,10 +1,6 @@
 // name: entry_kinds
 MATCH (e:GroveEntry) RETURN DISTINCT e.kind AS kind;
 
-// name: count_entries
-MATCH (e:GroveEntry {kind: $kind}) USING INDEX e:GroveEntry(kind, key) WHERE e.key IS NOT NULL
-RETURN count(*) AS count;
-
 // name: entries_from
 MATCH (e:GroveEntry {kind: $kind}) USING INDEX e:GroveEntry(kind, key) WHERE e.key >= $low
 WITH e ORDER BY e.key LIMIT $limit

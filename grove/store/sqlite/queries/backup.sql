@@ -1,9 +1,6 @@
 -- name: entry_kinds
 SELECT DISTINCT kind FROM entries;
 
--- name: count_entries
-SELECT count(*) AS count FROM entries WHERE kind = :kind;
-
 -- name: entries_from
 SELECT key, weight, doc FROM entries WHERE kind = :kind AND key >= :low ORDER BY key LIMIT :limit;
 
