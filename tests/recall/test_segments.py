@@ -8,6 +8,7 @@ import pytest
 from grove.capture.corrections import replace_turns
 from grove.client.transfer import export_into, restore_from
 from grove.core.ranges import Range
+from grove.features.forget.erasure import expire_turns
 from grove.features.warm_up import warm_up
 from grove.recall.index import building, segments
 from grove.recall.index.segments import ENTRIES, WORDS, vectors_of
@@ -159,6 +160,18 @@ def test_forgetting_drops_the_segments_that_hold_it_and_no_others(grove, reopen)
     build(grove)
     assert (0, 32) in listed(grove, WORDS)
     assert answers(reopen()) == with_a_hole
+
+
+def test_a_segment_that_is_made_again_keeps_no_part_of_expired_turns(grove):
+    build(grove)
+    with grove.memory.store.write() as tx:
+        expire_turns(tx, [turn for turn in tx.turns.scan() if turn.project == "borneo"])
+
+    build(grove)
+
+    with grove.memory.store.read() as tx:
+        first = stored.Segment("turn", ENTRIES, Range(0, 32))
+        assert list(tx.search.segments.parts({first: ["atlas", "borneo"]})[first]) == ["atlas"]
 
 
 def test_what_is_forgotten_during_a_build_is_not_written_back(grove, reopen, monkeypatch):

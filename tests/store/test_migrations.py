@@ -19,7 +19,7 @@ from tests.features.backup.story import (
 )
 from tests.release.stores import load_sqlite
 from tests.support import neo4j_server
-from tests.support.grove import outcomes, put
+from tests.support.grove import link, outcomes, put
 
 _CONSTRAINTS = (
     "SHOW CONSTRAINTS YIELD name WHERE name STARTS WITH 'grove' RETURN name ORDER BY name"
@@ -108,6 +108,20 @@ def test_neo4j_of_the_oldest_schema_is_migrated(open_sqlite, empty_neo4j):
 
     assert (exported(grove), reads(grove), cypher(_CONSTRAINTS), cypher(_INDEXES)) == before
     assert_works(grove)
+
+
+def test_neo4j_counts_the_links_that_it_held_before_it_had_spans(open_sqlite, empty_neo4j):
+    store = neo4j_server.settings(empty_neo4j)
+    open_sqlite(store=store).direct(
+        *(put(f"task:{name}", title=name) for name in "abc"),
+        link("task:a", "depends_on", "task:b"),
+        link("task:a", "depends_on", "task:c"),
+    )
+    neo4j_server.cypher(empty_neo4j, "MATCH (s:GroveLinkSpan) DELETE s")
+
+    for _ in range(2):  # a migration may be repeated
+        neo4j_server.cypher(empty_neo4j, "MATCH (h:GroveHead) SET h.version = 10")
+        assert open_sqlite(store=store).status().links == 2
 
 
 def test_a_newer_sqlite_store_is_refused_in_one_line(processes, tmp_path):

@@ -15,6 +15,8 @@ def test_both_stores_have_the_same_queries_and_versions():
     sqlite, neo4j = "grove.store.sqlite", "grove.store.neo4j"
 
     assert named_queries(sqlite).keys() ^ named_queries(neo4j).keys() == {
+        "delete_segment_part",
+        "dropped_segment_parts",
         "empty_kinds",
         "entries_put_since",
         "entry_counts",

@@ -21,6 +21,7 @@ from grove.store.write_queue import FILLING, RESTORING, WriteQueue
 
 _TRUSTED_IDLE_SECONDS = 1.0
 _QUEUE_SECONDS = 120
+_PARTS_A_WRITE = 100
 
 
 class Neo4jBackend:
@@ -86,6 +87,12 @@ class Neo4jBackend:
 
     def scrub(self, *, turns: bool) -> None:
         """Neo4j reuses freed space and prunes its transaction logs in its own time."""
+        with self.read() as session:
+            parts = session.run("dropped_segment_parts")
+        for start in range(0, len(parts), _PARTS_A_WRITE):
+            with self.write() as session:
+                session.run("lock_head")
+                session.run_each("delete_segment_part", parts[start : start + _PARTS_A_WRITE])
 
     def plan_ahead(self, carry_on: Callable[[], bool]) -> None:
         with self._session() as session:

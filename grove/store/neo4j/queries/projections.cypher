@@ -59,6 +59,10 @@ UNWIND $rows AS row
 MATCH (s:GroveListEntry {record: row.id}) DETACH DELETE s;
 UNWIND $rows AS row
 MATCH (r:GroveRecord {id: row.id})
+UNWIND [(r)-[l]-(:GroveRecord) | l.slot] AS slot
+MATCH (s:GroveLinkSpan {slot: slot}) DETACH DELETE s;
+UNWIND $rows AS row
+MATCH (r:GroveRecord {id: row.id})
 WITH r, [(r)-[:CONCERNS|IN_PROJECT]->(other:GroveFile|GroveProject) | other] AS others
 DETACH DELETE r
 WITH others UNWIND others AS other
@@ -100,6 +104,8 @@ UNWIND $rows AS row
 MATCH (a:GroveRecord {id: row.source}), (b:GroveRecord {id: row.target})
 WITH a, b, row.slot AS slot
 MATCH (a)-[l]->(b) WHERE l.slot = slot DELETE l;
+UNWIND $rows AS row
+MATCH (s:GroveLinkSpan {slot: row.slot}) DETACH DELETE s;
 
 // name: add_link
 // The relationship type comes from a verb that the ontology has validated.
@@ -109,7 +115,9 @@ CREATE (a)-[l:$(toUpper(row.verb))]->(b)
 SET l = row {.slot, .basis, .standing, .doc},
     l.valid_from = datetime('1970-01-01T00:00Z') + duration({microseconds: row.valid_from}),
     l.valid_to = CASE WHEN row.valid_to IS NOT NULL
-        THEN datetime('1970-01-01T00:00Z') + duration({microseconds: row.valid_to}) END;
+        THEN datetime('1970-01-01T00:00Z') + duration({microseconds: row.valid_to}) END
+WITH l WHERE l.standing <> 'proposed' AND (l.valid_to IS NULL OR l.valid_from < l.valid_to)
+CREATE (:GroveLinkSpan {slot: l.slot, starts: l.valid_from, ends: l.valid_to});
 
 // name: links_touching
 // Here and below, a relationship without Grove's own properties is a user's, and is passed over.
@@ -118,11 +126,14 @@ MATCH (r)-[l]-(:GroveRecord) WHERE l.slot STARTS WITH 'link:' AND l.doc IS NOT N
 WITH DISTINCT l RETURN l.doc AS doc;
 
 // name: count_links
-WITH datetime('1970-01-01T00:00Z') + duration({microseconds: $now}) AS now
-MATCH (:GroveRecord)-[l]->(:GroveRecord)
-WHERE l.slot STARTS WITH 'link:' AND l.doc IS NOT NULL
-    AND l.standing <> 'proposed' AND l.valid_from <= now AND (l.valid_to IS NULL OR now < l.valid_to)
-RETURN count(l) AS count;
+// All, less the few that do not hold. Neo4j keeps the count of each label.
+MATCH (s:GroveLinkSpan)
+WITH count(s) AS every
+WITH every, datetime('1970-01-01T00:00Z') + duration({microseconds: $now}) AS now
+RETURN every
+    - COUNT { MATCH (s:GroveLinkSpan) USING INDEX s:GroveLinkSpan(starts) WHERE s.starts > now }
+    - COUNT { MATCH (s:GroveLinkSpan) USING INDEX s:GroveLinkSpan(ends) WHERE s.ends <= now }
+    AS count;
 
 // name: count_links_among
 WITH datetime('1970-01-01T00:00Z') + duration({microseconds: $now}) AS now
@@ -188,7 +199,7 @@ MATCH (i:GroveInboxItem {id: $id}) RETURN i.doc AS doc;
 // name: clear_projections
 MATCH (n:GroveRecord|GroveName|GroveInboxItem|GroveCitation|GroveConversation|GroveWorkKey)
 DETACH DELETE n;
-MATCH (n:GroveFile|GroveProject|GroveListEntry) DETACH DELETE n;
+MATCH (n:GroveFile|GroveProject|GroveListEntry|GroveLinkSpan) DETACH DELETE n;
 
 // name: links_by_direction
 MATCH (r:GroveRecord)-[l]->(:GroveRecord) WHERE r.id IN $records AND toLower(type(l)) IN $outgoing

@@ -1,0 +1,1 @@
+-- Neo4j gains nodes by which it counts links. SQLite has had its indexes for that since 0009.
