@@ -1,6 +1,8 @@
 """Chooses where a call goes: the named daemon, this home's daemon, or the store itself."""
 
+import math
 import threading
+import time
 import uuid
 from collections.abc import Callable, Mapping
 from datetime import date
@@ -11,7 +13,13 @@ from pydantic import BaseModel, ValidationError
 from grove.client.http import HttpTransport, NotListening
 from grove.client.spool import Pending, Spool
 from grove.core.changes import Directive, Receipt
-from grove.core.errors import DaemonUnreachable, IgnoredProject, InvalidInput, Unavailable
+from grove.core.errors import (
+    DaemonUnreachable,
+    IgnoredProject,
+    InvalidInput,
+    RestoreUnderWay,
+    Unavailable,
+)
 from grove.core.settings import Settings
 from grove.core.validation import describe, storable
 from grove.local import home
@@ -25,6 +33,7 @@ USUAL_SECONDS = 30.0
 MODEL_SECONDS = 900.0
 # The daemon finishes a slower write by itself, and the next attempt gets its receipt.
 _SPOOLED_SECONDS = 10.0
+_BETWEEN_TRIES = 0.5  # seconds
 _WRITES = ("/v1/directives", "/v1/statements")
 
 
@@ -53,17 +62,19 @@ class Connection:
         *,
         id: str | None = None,
         seconds: float | None = USUAL_SECONDS,
+        waits_for_a_restore: bool = True,
     ) -> Result:
         """`path` is the route as declared, with `{id}` left in. Values of None are left out."""
         given = {k: _plain(v) for k, v in (data or {}).items() if v is not None}
-        if daemon := self.daemon():
+        deadline = time.monotonic() + (math.inf if seconds is None else seconds)
+        while True:
             try:
-                self._send_spool(daemon, before_a_write=path in _WRITES)
-                return result.model_validate(daemon.call(method, path, given, id, seconds))
-            except NotListening:
-                if self.settings.url:
+                return result.model_validate(self._send(method, path, given, id, seconds))
+            except Unavailable as error:
+                may_wait = waits_for_a_restore and time.monotonic() < deadline
+                if error.code != RestoreUnderWay.code or not may_wait:
                     raise
-        return result.model_validate(self.local().call(method, path, given, id, seconds))
+            time.sleep(_BETWEEN_TRIES)
 
     def write(self, directive: Mapping[str, Any], *, by_person: bool = False) -> Receipt | Pending:
         path = "/v1/statements" if by_person else "/v1/directives"
@@ -74,8 +85,11 @@ class Connection:
             checked = Directive.model_validate(body)
         except ValidationError as error:
             raise InvalidInput(describe(error.errors())) from None
+        seconds, must_wait = _patience(body), bool(checked.text or not self.settings.url)
         try:
-            return self.call("POST", path, Receipt, body, seconds=_patience(body))
+            return self.call(
+                "POST", path, Receipt, body, seconds=seconds, waits_for_a_restore=must_wait
+            )
         except Unavailable as error:
             # With prose, the outage may be the model's, and that is for the writer to hear.
             if not self.settings.url or (checked.text and not isinstance(error, DaemonUnreachable)):
@@ -109,6 +123,18 @@ class Connection:
         if self._local and not self._fixed:
             self._local.close()
             self._local = None
+
+    def _send(
+        self, method: str, path: str, given: dict[str, Any], id: str | None, seconds: float | None
+    ) -> Any:
+        if daemon := self.daemon():
+            try:
+                self._send_spool(daemon, before_a_write=path in _WRITES)
+                return daemon.call(method, path, given, id, seconds)
+            except NotListening:
+                if self.settings.url:
+                    raise
+        return self.local().call(method, path, given, id, seconds)
 
     def _refuse_if_ignored(self, project: str | None) -> None:
         """The spool is on the disk too."""

@@ -94,6 +94,10 @@ class StoreUnavailable(Unavailable):
     code = "store_unavailable"
 
 
+class RestoreUnderWay(StoreUnavailable):
+    code = "restore_under_way"
+
+
 class DaemonUnreachable(Unavailable):
     code = "daemon_unreachable"
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 
-from grove.core.errors import StoreUnavailable
+from grove.core.errors import RestoreUnderWay, StoreUnavailable
 from grove.core.settings import Settings
 from grove.core.times import CLOCK_SLACK, Clock, from_micros, micros
 from grove.store.basic_kinds import CORRECTIONS, FAILURES, PROJECTS, Corrections
@@ -56,7 +56,7 @@ class Tx:
             )
         row = rows[0]
         if row["filling"]:
-            raise StoreUnavailable(FILLING)
+            raise RestoreUnderWay(FILLING)
         return Head(row["recorded_at"], row["seq"], row["epoch"])
 
     @property

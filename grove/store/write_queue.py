@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from grove.core.errors import StoreUnavailable
+from grove.core.errors import RestoreUnderWay, StoreUnavailable
 
 FILLING = "A restore is filling the empty store. Try again when it has ended."
 RESTORING = "A restore is writing to the store. Try again when it has ended."
@@ -64,7 +64,7 @@ class WriteQueue:
         deadline = time.monotonic() + self._patience
         while not self._changed.wait_for(lambda: self._waiting[0] is ticket, _MOMENT):
             if self._refusal and _is_a_request.get():
-                raise StoreUnavailable(self._refusal)
+                raise RestoreUnderWay(self._refusal)
             if time.monotonic() > deadline:
                 raise StoreUnavailable(
                     f"Other writes or a restore kept the store busy for {self._patience} s. "

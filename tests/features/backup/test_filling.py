@@ -40,7 +40,8 @@ def assert_shows_nothing(status):
 def test_a_writer_is_refused_and_a_reader_sees_nothing(grove, monkeypatch):
     def meanwhile():
         with ThreadPoolExecutor(1) as pool:
-            refused = pool.submit(grove.direct, put("task:new", title="New")).exception()
+            directive = {"project": "atlas", "changes": [put("task:new", title="New")]}
+            refused = pool.submit(grove.call, "POST", "/v1/directives", **directive).exception()
         assert isinstance(refused, StoreUnavailable) and "A restore is filling" in str(refused)
         seen.append(grove.status())
 
@@ -111,7 +112,7 @@ def test_another_grove_leaves_a_living_restore_into_neo4j_alone(open_neo4j, monk
     def meanwhile():
         other.memory.store.backend.undo_abandoned_filling()
         with pytest.raises(StoreUnavailable, match="A restore is filling"):
-            other.get("task:ship-billing")
+            other.call("GET", "/v1/records")
 
     grove, other = open_neo4j(), open_neo4j()
     before_the_last_step(monkeypatch, meanwhile)

@@ -5,6 +5,7 @@ from threading import Event
 
 import pytest
 
+from grove.client.connection import Connection
 from grove.core.errors import StoreUnavailable
 from grove.core.schemas.backup import Counts
 from grove.features.backup import restore as restoring
@@ -15,6 +16,8 @@ from tests.features.backup.story import exported, forget, reads, restore, tell
 from tests.support.grove import link, put
 from tests.support.model import claims, message
 from tests.support.waiting import until
+
+NEW = {"project": "atlas", "changes": [put("task:new", title="New")]}
 
 
 @pytest.fixture
@@ -108,7 +111,7 @@ def test_a_long_merge_turns_requests_away_and_keeps_background_work_waiting(
     def meanwhile(*_):
         waiting.append(pool.submit(in_the_background))
         until(lambda: len(store.backend._writers._waiting) == 2)
-        refusals.append(pool.submit(grove.direct, put("task:new", title="New")).exception())
+        refusals.append(pool.submit(grove.call, "POST", "/v1/directives", **NEW).exception())
 
     ahead.say("One more thing.")
     store, waiting, refusals = grove.memory.store, [], []
@@ -131,7 +134,7 @@ def test_a_request_keeps_what_it_paid_for_during_a_long_merge(open_grove, model,
             store.backend.turn_requests_away()
             has_begun.set()
             until(lambda: len(store.backend._writers._waiting) == 2)
-            refusals.append(pool.submit(grove.direct, put("task:new", title="New")).exception())
+            refusals.append(pool.submit(grove.call, "POST", "/v1/directives", **NEW).exception())
 
     def answer(_):
         pool.submit(restoring_meanwhile)
@@ -219,3 +222,23 @@ def test_a_restore_is_refused_while_a_forget_is_left_to_another_home(grove, thei
         restore(grove, theirs)
 
     assert [turn["text"] for turn in reads(grove)["turns"]] == ["Our words."]
+
+
+def test_a_client_that_is_turned_away_sends_its_write_again_until_it_is_stored(
+    grove, ahead, monkeypatch
+):
+    def meanwhile(*_):
+        writes.append(pool.submit(grove.client.direct, NEW))
+        until(lambda: len(tries) > 1)
+
+    ahead.say("One more thing.")
+    export, writes, tries = exported(ahead), [], []
+    monkeypatch.setattr(restoring, "_FEW_LINES", 0)
+    before(monkeypatch, restoring, "note_restore", meanwhile)
+    before(monkeypatch, Connection, "_send", lambda *given: tries.append(given))
+
+    with ThreadPoolExecutor(1) as pool:
+        restore(grove, export)
+
+    assert writes[0].result().items[0].outcome == "written"
+    assert len(grove.history("task:new")) == 1
