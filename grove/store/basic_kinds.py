@@ -16,7 +16,7 @@ class Spans(Value):
     spans: list[tuple[int, int]]  # first and last recorded time, in order; both ends count
 
 
-class Corrections(Value):
+class CorrectionCount(Value):
     """How many of the head's epochs began with no more than a correction of turns."""
 
     count: int = 0
@@ -59,7 +59,7 @@ FAILURES = StoredKind(
     merge=only_if_empty,  # one that a store in use lacks was closed there, or was never its own
     forget=_forget_failure,
 )
-CORRECTIONS = StoredKind("corrections", Corrections, exported=False, forget=None)
+CORRECTIONS = StoredKind("corrections", CorrectionCount, exported=False, forget=None)
 RESTORES = StoredKind("restore", Spans, exported=False, forget=None)
 PROJECTS = StoredKind("project", Project, merge=_merge_project, forget=_forget_project)
 # A conversation's state is merged and erased together with its turns.

@@ -9,7 +9,7 @@ from functools import cached_property
 from grove.core.errors import RestoreUnderWay, StoreUnavailable
 from grove.core.settings import Settings
 from grove.core.times import CLOCK_SLACK, Clock, from_micros, micros
-from grove.store.basic_kinds import CORRECTIONS, FAILURES, PROJECTS, Corrections
+from grove.store.basic_kinds import CORRECTIONS, FAILURES, PROJECTS, CorrectionCount
 from grove.store.conversations import Conversations
 from grove.store.ledger import Receipts, Revisions
 from grove.store.merges import Merges
@@ -87,14 +87,14 @@ class Tx:
     def corrected_turns(self) -> None:
         """Caches notice it as they do any rewriting, but it is not among `rewrites`."""
         self.rewrote_history()
-        CORRECTIONS.on(self.session).put("turns", Corrections(count=self._corrections() + 1))
+        CORRECTIONS.on(self.session).put("turns", CorrectionCount(count=self._corrections() + 1))
 
     def rewrites(self) -> int:
         """It changes when something is forgotten or restored."""
         return self.head.epoch - self._corrections()
 
     def _corrections(self) -> int:
-        return (CORRECTIONS.on(self.session).get("turns") or Corrections()).count
+        return (CORRECTIONS.on(self.session).get("turns") or CorrectionCount()).count
 
 
 class Store:
