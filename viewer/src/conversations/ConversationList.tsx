@@ -1,4 +1,4 @@
-import { useEffect } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import { route } from "../api/client";
 import { useLoad } from "../api/load";
 import type { Conversations } from "../api/work";
@@ -54,7 +54,8 @@ function Page() {
   const query = { project, agent, branch, day };
   const url = route("conversations", null, { ...query, limit: PAGE, after });
   const { data, error, tag: shown } = useLoad<Conversations, string>(url, { tag: url });
-  useEffect(() => void document.querySelector("main")!.scrollTo(0, 0), [shown, error]);
+  // Before the list is painted, or this would undo a scroll that had begun.
+  useLayoutEffect(() => void document.querySelector("main")!.scrollTo(0, 0), [shown, error]);
   const next = data?.next ?? null;
   const isFiltered = Object.values(query).some(Boolean);
   return (

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { projects } from "../state/setting";
 import { go, view, type View } from "../state/view";
 
@@ -16,7 +16,7 @@ interface Props {
 export function Sheet({ title, about, tools, wide, children }: Props) {
   const content = useRef<HTMLDivElement>(null);
   // After a link, the keys that scroll must reach the new page. Typing a search goes on.
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (navigator.userActivation.hasBeenActive && !document.activeElement?.matches("input"))
       content.current!.focus({ preventScroll: true });
   }, []);
