@@ -9,6 +9,7 @@ from bench.context import Context, Row
 def measure(context: Context) -> Iterator[Row]:
     turns = range(context.sized(5_000, 200))
     with context.open() as grove:
+        grove.memory.store.backend.plan_ahead(carry_on=lambda: True)  # as a daemon does
         grove.ingest(prose.write_log(context.folder / "log.jsonl", "atlas", turns))
         for directive in graphs.directives()[: context.sized(40, 2)]:
             grove.post("/v1/statements", **directive)
