@@ -1,6 +1,7 @@
 """How long a small write waits while a daemon forgets, exports or restores, and its peak memory."""
 
 import shutil
+import sys
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -52,7 +53,12 @@ def measure(
     context: Context, year: Year, prompts: Sequence[str], empty: Callable[[], None]
 ) -> Measured:
     """It forgets some of the year. `empty` removes all that is stored."""
-    export = context.folder / "export.jsonl"
+    export, during = context.folder / "export.jsonl", {}
+
+    def watch(name: str, work: Callable[[], object], write: Callable[[], None]) -> None:
+        during[name] = _waits(work, write)
+        print(f"{name}: {during[name]}", file=sys.stderr, flush=True)  # the whole takes long
+
     with serving(context, "--watch", year.logs) as daemon:  # it may have a store to bring up
         wait_until_quiet(daemon)
     with serving(context, "--watch", year.logs) as daemon:
@@ -69,19 +75,18 @@ def measure(
             "forgetting a phrase": partial(_forget, daemon, matching=_PHRASE),
             "forgetting a small project": partial(_forget, daemon, project=_FORGOTTEN),
         }
-        during = {name: _waits(work, write) for name, work in works.items()}
+        for name, work in works.items():
+            watch(name, work, write)
         wait_until_quiet(daemon)
         one_record = seconds(partial(_forget, daemon, ids=[_a_record(daemon)]))
         peak = peak_megabytes(daemon.pid)
-        during["an export"] = _waits(partial(_export, daemon, export), write)
-        during["a restore into the store that it came from"] = _waits(
-            partial(_restore, daemon, export), write
-        )
+        watch("an export", partial(_export, daemon, export), write)
+        watch("a restore into its own store", partial(_restore, daemon, export), write)
     empty()
     with serving(context) as daemon:
         # Its guard fails under the lock. One that was stored would put the store in use.
         write = partial(_write, daemon, project=_WRITTEN_TO, expected_revision=1)
-        during["a restore into an empty store"] = _waits(partial(_restore, daemon, export), write)
+        watch("a restore into an empty store", partial(_restore, daemon, export), write)
     export.unlink()
     return Measured(one_record, audit, peak, during)
 
