@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import BinaryIO, cast
 
 _IN_MEMORY = 32 * 2**20
+# A thread that lets go of the GIL very often, as for small reads, keeps the others from getting it.
+AT_ONCE = 2**20  # bytes
 
 
 def scratch(home: Path) -> BinaryIO:
@@ -16,4 +18,6 @@ def scratch(home: Path) -> BinaryIO:
     with suppress(FileNotFoundError):  # raised if no temporary folder can be written to
         folders.append(Path(tempfile.gettempdir()))
     roomiest = max(folders, key=lambda folder: shutil.disk_usage(folder).free)
-    return cast(BinaryIO, tempfile.SpooledTemporaryFile(_IN_MEMORY, dir=str(roomiest)))
+    return cast(
+        BinaryIO, tempfile.SpooledTemporaryFile(_IN_MEMORY, buffering=AT_ONCE, dir=str(roomiest))
+    )

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 
 from grove.core.errors import InvalidInput
 from grove.core.schemas.backup import Counts, Seal
+from grove.features.backup.files import AT_ONCE
 
 FORMAT = "grove-export"
 VERSION = 1
@@ -23,15 +24,23 @@ _PACKED = (b"\x1f\x8b", b"\x28\xb5\x2f\xfd", b"PK\x03\x04", b"\xfd7zXZ", b"BZh")
 class _Tally:
     def __init__(self, header: bytes) -> None:
         self._hash = hashlib.sha256(header)
+        self._unhashed = bytearray()
         self.kinds: Counter[str] = Counter()
 
     def add(self, line: bytes) -> None:
-        self._hash.update(line)
+        self._unhashed += line
+        if len(self._unhashed) >= AT_ONCE:
+            self._catch_up()
         self.kinds[kind_of(line)] += 1
 
     def seal(self) -> Seal:
+        self._catch_up()
         counts = {name: self.kinds[kind] for kind, name in _COUNTED.items()}
         return Seal(counts=Counts(**counts), sha256=self._hash.hexdigest())
+
+    def _catch_up(self) -> None:
+        self._hash.update(self._unhashed)
+        self._unhashed.clear()
 
 
 class Writer:
