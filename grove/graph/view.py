@@ -197,17 +197,16 @@ class Graph:
         verbs, scopes, limit = list(self.ontology.verbs), self.caller.scopes, most + 1
         while True:
             found = self.tx.projections.latest_links(hub, verbs, scopes, self.valid_at, limit)
-            shown = self._shown(found)
-            sizes, seen = _count_alike(found, hub), _count_alike(shown, hub)
+            sizes = Counter(_kind_of(link, hub) for link in found)
+            alike = defaultdict(list)
+            for link in sorted(self._shown(found), key=lambda link: link.valid_from, reverse=True):
+                alike[_kind_of(link, hub)].append(link)
             # Others' private links must neither take the place of the caller's, nor count as more.
-            if all(sizes[kind] < limit or seen[kind] > most for kind in sizes):
+            if all(sizes[kind] < limit or len(alike.get(kind, ())) > most for kind in sizes):
                 break
             limit *= 4
-        if any(size > most for size in seen.values()):
+        if any(len(links) > most for links in alike.values()):
             self._cut.add(hub)
-        alike = defaultdict(list)
-        for link in sorted(shown, key=lambda link: link.valid_from, reverse=True):
-            alike[_kind_of(link, hub)].append(link)
         return sorted((link for links in alike.values() for link in links[:most]), key=_link_order)
 
     def _shown(self, links: Iterable[Link]) -> list[Link]:
@@ -284,10 +283,6 @@ def _merges_into(link: Link, record: str) -> bool:
 
 def _link_order(link: Link) -> tuple[str, str, str]:
     return link.verb, link.from_, link.to
-
-
-def _count_alike(links: Iterable[Link], hub: str) -> Counter[tuple[str, bool, bool]]:
-    return Counter(_kind_of(link, hub) for link in links)
 
 
 def _kind_of(link: Link, hub: str) -> tuple[str, bool, bool]:
